@@ -56,7 +56,7 @@ fn by_family() -> Vec<Vec<&'static Code>> {
 const INTRODUCTION: &str = "\
 # Findings
 
-<!-- Made from the records in src/checks. `UPDATE_DOCS=1 cargo test --test docs` writes it again. -->
+<!-- Made from the records in src/checks. `UPDATE_DOCS=1 cargo test docs::` writes it again. -->
 
 Severity follows the effect, so one code can have several:
 

@@ -1,4 +1,4 @@
-// Drives Chromium through the served page and a saved report. tests/serve.rs starts the servers.
+// Drives Chromium through the served page and a saved report. tests/commands/serve.rs starts the servers.
 "use strict";
 
 const assert = require("node:assert/strict");

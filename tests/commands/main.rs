@@ -1,0 +1,25 @@
+//! The commands, their inputs and their output.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod archives;
+mod basics;
+mod bulk;
+mod decompress;
+mod diff;
+mod docs;
+mod fetching;
+mod fix;
+mod html;
+mod layers;
+mod lessons;
+mod live;
+mod logs;
+mod real_archives;
+mod repair_corpus;
+mod responses;
+mod sarif;
+mod serve;
+mod server;
+mod worst_cases;

@@ -1,0 +1,146 @@
+//! `fix` and `diff` on real files, with Google's own parser as the judge.
+
+use crate::common::oracle::Oracle;
+use fastrand::Rng;
+use robotscope::Report;
+use robotscope::checks::Severity;
+use robotscope::jobs::diff::{LIMITS, diff};
+use robotscope::jobs::fix::{Options, Refusal, Revive, fix};
+use robotscope::parser::{Fate, GOOGLE, Line};
+use robotscope::policy::{Policy, witness};
+
+/// The oracle parses the file anew for each question, so a pair of files gets only so many.
+const QUESTIONS: usize = 24;
+
+/// Agents and paths, picked at random from what the files name.
+fn probes(bodies: [&[u8]; 2], rng: &mut Rng) -> Vec<(String, String)> {
+    let policies = bodies.map(|body| Policy::parse(&GOOGLE, body));
+    let mut probes = vec![("ExampleBot".to_owned(), "/".to_owned())];
+    for policy in &policies {
+        for group in &policy.groups {
+            let agent = rng.choice(policy.agents_of(group)).expect("a group has an agent").token();
+            let agent = if agent.is_empty() { b"ExampleBot" } else { agent };
+            let paths =
+                policy.rules_of(group).iter().flat_map(|r| witness::filled(&r.pattern, b'Z'));
+            probes.extend(paths.map(|path| (String::from_utf8_lossy(agent).into_owned(), path)));
+        }
+    }
+    rng.choose_multiple(probes, QUESTIONS)
+}
+
+#[test]
+#[ignore = "needs the corpus and Google's parser"]
+fn fix_is_idempotent_and_google_confirms_its_verdicts() {
+    let (mut oracle, mut rng) = (Oracle::start(&GOOGLE), Rng::with_seed(9309));
+    let [mut unchanged, mut repaired, mut decoded, mut refused, mut flagged] = [0; 5];
+    for (name, body) in crate::common::corpus() {
+        let report = robotscope::analyze(&body, None);
+        let repair = match fix(&body, None, &Options::default()) {
+            Err(Refusal::NoRules | Refusal::OnlyDeadRules) => {
+                assert!(report.reading.policy.rules.is_empty(), "{name}");
+                refused += 1;
+                continue;
+            }
+            other => other.unwrap_or_else(|refusal| panic!("{name}: {refusal}")),
+        };
+        let text = repair.text.as_bytes();
+        flagged += usize::from(repair.needs_attention());
+        if text == body {
+            unchanged += 1;
+            continue;
+        }
+        let is_clean = report.conforms() && report.worst() <= Some(Severity::Note);
+        assert!(!is_clean || !body.is_ascii(), "{name} is clean: {:?}", repair.edits);
+        assert!(fix(text, None, &Options::default()).unwrap().text == repair.text, "{name}");
+        let reviving = Options { revive: Revive::All, ..Options::default() };
+        let revived = fix(&body, None, &reviving).unwrap().text;
+        assert!(fix(revived.as_bytes(), None, &reviving).unwrap().text == revived, "{name}");
+        if repair.decoded_from.is_empty() {
+            let probes = probes([&body, text], &mut rng);
+            assert_eq!(oracle.ask(&body, &probes), oracle.ask(text, &probes), "{name}: {probes:?}");
+            repaired += 1;
+        } else {
+            decoded += 1;
+        }
+    }
+    println!("{unchanged} unchanged, {repaired} repaired, {decoded} decoded, {refused} refused");
+    println!("{flagged} need attention");
+    assert!(repaired > 0);
+}
+
+/// The file with one of its live lines removed, moved, altered, or joined by a new one.
+fn mutated(body: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
+    let used: Vec<Line> = GOOGLE.lines(body).filter(Line::is_live).collect();
+    let (line, other) = (rng.choice(&used)?, rng.choice(&used)?);
+    let (own, value) = (line.span.of(body), line.record?.value.of(body));
+    let half = |text: &[u8]| text[text.len() / 2..].to_vec();
+    let replacement = match rng.u8(..8) {
+        0 => Vec::new(),
+        1 => [line.content.of(body), b"$"].concat(),
+        2 => [line.content.of(body), b"*"].concat(),
+        3 => [b"Allow: ", value].concat(),
+        4 => [own, b"\nAllow: /*", &half(other.record?.value.of(body))].concat(),
+        5 => [own, b"\nDisallow: /*", &half(value), b"*.php$"].concat(),
+        6 => [other.span.of(body), b"\n", own].concat(),
+        _ => [own, b"\nUser-agent: Googlebot"].concat(),
+    };
+    Some([&body[..line.span.start], &replacement, &body[line.span.end..]].concat())
+}
+
+#[test]
+#[ignore = "needs the corpus and Google's parser"]
+fn diff_decides_real_pairs_and_google_confirms_its_witnesses() {
+    let (mut oracle, mut rng) = (Oracle::start(&GOOGLE), Rng::with_seed(9309));
+    let [mut same, mut different, mut open, mut confirmed] = [0; 4];
+    for (name, old) in crate::common::corpus() {
+        for _ in 0..2 {
+            let Some(new) = mutated(&old, &mut rng) else { continue };
+            let [before, after] = [&old, &new].map(|body| Report::new(body, None, LIMITS));
+            let found = diff(&before, &after).raw;
+            match found.equivalent() {
+                None => open += 1,
+                Some(true) => {
+                    let probes = probes([&old, &new], &mut rng);
+                    assert_eq!(oracle.ask(&old, &probes), oracle.ask(&new, &probes), "{name}");
+                    same += 1;
+                }
+                Some(false) => {
+                    let changes = rng.choose_multiple(found.each(), QUESTIONS);
+                    let asked: Vec<_> = changes.iter().map(|(agent, c)| (agent, &c.url)).collect();
+                    let said = changes.iter().map(|(_, c)| (c.old.verdict, c.new.verdict)).unzip();
+                    let real = (oracle.ask(&old, &asked), oracle.ask(&new, &asked));
+                    assert_eq!(real, said, "{name}: {asked:?}");
+                    confirmed += asked.len();
+                    different += 1;
+                }
+            }
+        }
+    }
+    println!("{same} equivalent, {different} different, {open} not proved, {confirmed} witnesses");
+    assert!(same > 0 && open * 100 <= same + different);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn reordering_rules_and_adding_a_comment_is_no_change() {
+    for (name, old) in crate::common::corpus().into_iter().filter(|(_, body)| body.len() < 500_000)
+    {
+        let before = Report::new(&old, None, LIMITS);
+        let lines: Vec<Line> = GOOGLE.lines(&old).collect();
+        let is_rule = |line: &Line| line.fate == Fate::Rule && line.number > 1;
+        let runs = lines.chunk_by(|a, b| is_rule(a) && is_rule(b));
+        let reversed = runs.flat_map(|run| run.iter().rev().map(|line| line.span.of(&old)));
+        let new = reversed.chain([&b"# reviewed\n"[..]]).collect::<Vec<_>>().join(&b'\n');
+        if before.reading.regions.iter().all(|region| !region.kind.is_opaque())
+            && before.reading.markup.kind.is_none()
+        {
+            let after = Report::new(&new, None, LIMITS);
+            let found = diff(&before, &after);
+            assert!(
+                found.is_complete() && !found.is_different(),
+                "{name}: {:?}",
+                found.new_findings
+            );
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What the analysis finds in a body or response.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod causes;
+mod encoding;
+mod field_cases;
+mod http_checks;
+mod payload;
+mod properties;
+mod security;
+mod summary;
+mod surveys;
+mod syntax;
