@@ -5,7 +5,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use robotscope::analyze;
 
-use super::{assert_cases, assert_lines, common};
+use super::{assert_cases, assert_lines};
 
 #[test]
 fn orphans_are_one_finding() {
