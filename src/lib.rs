@@ -35,6 +35,7 @@
 
 pub mod analysis;
 pub mod checks;
+pub mod edit;
 pub mod escape;
 pub mod http;
 pub mod jobs;

@@ -10,11 +10,13 @@ pub struct Limits {
     pub max_size: usize,
     /// How many findings of one code and severity are kept. The rest are counted.
     pub findings_per_code: usize,
+    /// Whether lines that have the same fault share one finding.
+    pub groups_repeats: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { max_size: DEFAULT_MAX_SIZE, findings_per_code: 50 }
+        Self { max_size: DEFAULT_MAX_SIZE, findings_per_code: 50, groups_repeats: true }
     }
 }
 

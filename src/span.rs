@@ -69,6 +69,19 @@ impl Span {
         })
     }
 
+    /// Sorts the spans, and joins those that touch or whose gap passes `bridges`.
+    pub(crate) fn coalesce(mut spans: Vec<Self>, bridges: impl Fn(Self) -> bool) -> Vec<Self> {
+        spans.sort_unstable();
+        spans.dedup_by(|next, last| {
+            let joins = next.start <= last.end || bridges(Self::new(last.end, next.start));
+            if joins {
+                *last = last.join(*next);
+            }
+            joins
+        });
+        spans
+    }
+
     /// The same bytes, counted from `by` bytes earlier.
     pub const fn shift(self, by: usize) -> Self {
         Self::new(self.start.saturating_add(by), self.end.saturating_add(by))
@@ -90,5 +103,21 @@ impl From<Range<usize>> for Span {
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#x}..{:#x}", self.start, self.end)
+    }
+}
+
+/// Spans that can be searched quickly.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SpanSet(Vec<Span>);
+
+impl SpanSet {
+    pub fn new(spans: Vec<Span>) -> Self {
+        Self(Span::coalesce(spans, |_| false))
+    }
+
+    /// Whether one of them shares a byte with `span`.
+    pub fn overlaps(&self, span: Span) -> bool {
+        let index = self.0.partition_point(|other| other.end <= span.start);
+        self.0.get(index).is_some_and(|other| other.overlaps(span))
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
         let reading = Reading::new(body, response, limits);
-        let checks::Findings { kept: mut findings, tallies, truncated, .. } = checks::run(&reading);
+        let checks::Results { kept: mut findings, tallies, truncated, .. } = checks::run(&reading);
         findings.sort_by_key(|finding| (Reverse(finding.severity), finding.span.map(|s| s.start)));
         Self { reading, findings, tallies, filtered: 0, truncated }
     }

@@ -2,7 +2,7 @@
 
 use super::payload::GLUED_DIRECTIVE;
 use super::{Code, Family};
-use crate::limits::Truncation;
+use crate::edit::Fix;
 use crate::span::Span;
 
 /// One thing that is wrong, or worth knowing.
@@ -24,6 +24,8 @@ pub struct Finding {
     pub repeats: usize,
     /// Whether Google reads something other than what a person sees.
     pub(crate) misleads_google: bool,
+    /// The ways to deal with it, the best first. They have not been tried on the file yet.
+    pub(crate) fixes: Vec<Fix>,
 }
 
 impl Finding {
@@ -133,6 +135,27 @@ impl Detail {
     pub fn confidence(self, confidence: Confidence) -> Self {
         Self { confidence, ..self }
     }
+
+    pub fn into_finding(
+        self,
+        code: &'static Code,
+        severity: Severity,
+        span: Option<Span>,
+    ) -> Finding {
+        let Self { message, notes, confidence, repeats, misleads_google } = self;
+        let fixes = Vec::new();
+        Finding {
+            code,
+            severity,
+            span,
+            message,
+            notes,
+            confidence,
+            repeats,
+            misleads_google,
+            fixes,
+        }
+    }
 }
 
 impl<T: Into<String>> From<T> for Detail {
@@ -150,59 +173,4 @@ pub struct Tally {
     pub severity: Severity,
     /// Their number.
     pub count: usize,
-}
-
-/// Where the checks put their findings.
-pub(crate) struct Findings {
-    pub kept: Vec<Finding>,
-    pub tallies: Vec<Tally>,
-    pub truncated: Vec<Truncation>,
-    cap: usize,
-}
-
-impl Findings {
-    pub fn new(cap: usize) -> Self {
-        Self { kept: Vec::new(), tallies: Vec::new(), truncated: Vec::new(), cap }
-    }
-
-    /// Counts a finding, and words it unless it is over the cap. Each severity has its own cap,
-    /// so that notes never crowd out an error.
-    #[cold]
-    pub(super) fn add<D: Into<Detail>>(
-        &mut self,
-        code: &'static Code,
-        severity: Severity,
-        span: impl Into<Option<Span>>,
-        detail: impl FnOnce() -> D,
-    ) {
-        if self.count(code, severity) <= self.cap {
-            let Detail { message, notes, confidence, repeats, misleads_google } = detail().into();
-            self.kept.push(Finding {
-                code,
-                severity,
-                span: span.into(),
-                message,
-                notes,
-                confidence,
-                repeats,
-                misleads_google,
-            });
-        }
-    }
-
-    /// Records that a check reached a bound, if it left anything out.
-    pub fn omit(&mut self, what: &str, omitted: usize) {
-        self.truncated.extend((omitted > 0).then(|| Truncation { what: what.to_owned(), omitted }));
-    }
-
-    fn count(&mut self, code: &'static Code, severity: Severity) -> usize {
-        let mut tallies = self.tallies.iter_mut();
-        if let Some(tally) = tallies.find(|tally| tally.code == code && tally.severity == severity)
-        {
-            tally.count += 1;
-            return tally.count;
-        }
-        self.tallies.push(Tally { code, severity, count: 1 });
-        1
-    }
 }

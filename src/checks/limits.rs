@@ -1,6 +1,6 @@
 //! The `limits` family: what lies beyond the bytes that a crawler reads.
 
-use super::{Checks, Code, Detail, Family, Findings, Severity};
+use super::{Checks, Code, Detail, Family, Results, Severity};
 use crate::encoding::text::until;
 use crate::parser::{GOOGLE, Key, LINE_LIMIT, Line, Reach, Record, SIZE_LIMIT, buried_records};
 use crate::reading::{PastLimit, Reading};
@@ -61,7 +61,7 @@ static LONG_LINE: Code = Code {
 /// The smaller reading of Yandex's "500 KB".
 const DECIMAL_LIMIT: usize = 500_000;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     if reading.body.len() <= LINE_LIMIT || reading.is_bare_page() {
         return;
     }
@@ -80,7 +80,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings) {
     }
 }
 
-fn past_limit(reading: &Reading<'_>, past: PastLimit, findings: &mut Findings) {
+fn past_limit(reading: &Reading<'_>, past: PastLimit, findings: &mut Results) {
     // A long page may have a line of script that starts like a key.
     if past.rules == 0 && reading.foreign_at(past.span.start).is_some() {
         return;
@@ -102,7 +102,7 @@ fn past_limit(reading: &Reading<'_>, past: PastLimit, findings: &mut Findings) {
     });
 }
 
-fn cut_by_limit(body: &[u8], line: &Line, findings: &mut Findings) {
+fn cut_by_limit(body: &[u8], line: &Line, findings: &mut Results) {
     let Some(change) = Change::of(body, line, SIZE_LIMIT) else { return };
     findings.add(&CUT_BY_LIMIT, change.severity(), line.span, || {
         let caveat = "This assumes that the crawler keeps the first part of the line, as its \
@@ -112,7 +112,7 @@ fn cut_by_limit(body: &[u8], line: &Line, findings: &mut Findings) {
     });
 }
 
-fn long_line(reading: &Reading<'_>, line: &Line, findings: &mut Findings) {
+fn long_line(reading: &Reading<'_>, line: &Line, findings: &mut Results) {
     let (body, limit) = (reading.body, line.seen.start + LINE_LIMIT);
     let change = Change::of(body, line, limit);
     let is_foreign = reading.foreign_in(line.span).next().is_some();
@@ -135,14 +135,15 @@ fn long_line(reading: &Reading<'_>, line: &Line, findings: &mut Findings) {
     });
 }
 
-fn oversize(reading: &Reading<'_>, findings: &mut Findings) {
+fn oversize(reading: &Reading<'_>, findings: &mut Results) {
     let size = reading.body.len();
     let has_rules = !reading.policy.rules.is_empty() || reading.past_limit.is_some();
     if size <= SIZE_LIMIT {
-        return findings.add(&OVERSIZE, Severity::Note, Span::new(DECIMAL_LIMIT, size), || {
+        findings.add(&OVERSIZE, Severity::Note, Span::new(DECIMAL_LIMIT, size), || {
             Detail::new(format!("the file is {} bytes, close to the limit", words::number(size)))
                 .note("If Yandex's \"500 KB\" means 500,000 bytes, it ignores the whole file.")
         });
+        return;
     }
     let severity = if has_rules { Severity::Warning } else { Severity::Note };
     let excess = Span::new(SIZE_LIMIT, size);

@@ -3,9 +3,11 @@
 //! A check looks at a [`Reading`] and adds findings. It never prints. Only `syntax` sees the
 //! findings before its own, so that text which has been named is not called stray as well.
 
+mod check;
 mod code;
 mod encoding;
 mod finding;
+mod findings;
 mod http;
 mod limits;
 mod payload;
@@ -13,11 +15,13 @@ mod policy;
 mod security;
 mod syntax;
 
+use check::{Check, Scope};
 pub use code::{Code, Family, UnknownCode};
 pub(crate) use encoding::{Disguise, legacy_encoding};
 use finding::Detail;
-pub(crate) use finding::Findings;
 pub use finding::{Confidence, Finding, Severity, Tally};
+use findings::Findings;
+pub(crate) use findings::Results;
 pub(crate) use security::{SCRIPT_CODE, SERVER_ERROR, sequence_len};
 pub(crate) use syntax::Meant;
 
@@ -26,7 +30,7 @@ use crate::reading::Reading;
 /// The codes of one family, and the function that looks for them.
 struct Checks {
     codes: &'static [&'static Code],
-    run: fn(&Reading<'_>, &mut Findings),
+    run: fn(&Reading<'_>, &mut Results),
     /// Whether it has anything to say of a body that crawlers do not read, such as a 404 page.
     judges_error_pages: bool,
 }
@@ -41,16 +45,28 @@ static FAMILIES: [&Checks; 7] = [
     &policy::CHECKS,
 ];
 
+/// The checks that have a file of their own.
+static CHECKS: [&[&Check]; 1] = [&[]];
+
 /// Every code, family by family.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    FAMILIES.iter().flat_map(|family| family.codes).copied()
+    let own = CHECKS.into_iter().flatten().map(|check| &check.code);
+    FAMILIES.iter().flat_map(|family| family.codes).copied().chain(own)
 }
 
-pub(crate) fn run(reading: &Reading<'_>) -> Findings {
-    let mut findings = Findings::new(reading.limits.findings_per_code);
+pub(crate) fn run(reading: &Reading<'_>) -> Results {
+    let mut results = Results::new(reading.limits.findings_per_code);
+    let scope = Scope::of(reading);
+    static ORDER: std::sync::LazyLock<Vec<&Check>> =
+        std::sync::LazyLock::new(|| check::causes_first(&CHECKS.concat()));
+    for check in ORDER.iter().filter(|check| check.scope >= scope) {
+        let mut findings = Findings::new(check, reading, &mut results);
+        (check.run)(reading, &mut findings);
+        findings.finish();
+    }
     let is_served = reading.is_served();
     for family in FAMILIES.iter().filter(|family| is_served || family.judges_error_pages) {
-        (family.run)(reading, &mut findings);
+        (family.run)(reading, &mut results);
     }
-    findings
+    results
 }

@@ -32,6 +32,21 @@ impl Key {
         }
     }
 
+    /// The spelling that files usually have; empty for [`Key::Other`].
+    pub const fn spelling(self) -> &'static str {
+        match self {
+            Self::UserAgent => "User-agent",
+            Self::Allow => "Allow",
+            Self::Disallow => "Disallow",
+            Self::Sitemap => "Sitemap",
+            Self::CrawlDelay => "Crawl-delay",
+            Self::RequestRate => "Request-rate",
+            Self::VisitTime => "Visit-time",
+            Self::Host => "Host",
+            Self::Other => "",
+        }
+    }
+
     /// Whether it is `Allow` or `Disallow`.
     pub const fn is_rule(self) -> bool {
         matches!(self, Self::Allow | Self::Disallow)

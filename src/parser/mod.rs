@@ -34,6 +34,7 @@ pub(crate) use profile::{
     Statuses, Whitespace,
 };
 pub use profile::{Profile, UnknownParser};
+pub(crate) use profiles::GOOGLE_UNLIMITED;
 pub use profiles::{
     GOOGLE, LINE_LIMIT, PROFILES, PROTEGO, REAL_PARSERS, RFC9309, ROBOTS_PARSER, SIZE_LIMIT,
     URLLIB, URLLIB_LEGACY, WGET,

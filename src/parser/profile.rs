@@ -62,7 +62,12 @@ impl Profile {
 
     /// Reads `body` line by line, also past this parser's size limit.
     pub fn lines<'a>(&'static self, body: &'a [u8]) -> Lines<'a> {
-        Lines::new(self, body)
+        Lines::new(self, body, 0)
+    }
+
+    /// Reads on from the line that starts at `offset`. Line numbers and groups count from there.
+    pub(crate) fn lines_from<'a>(&'static self, body: &'a [u8], offset: usize) -> Lines<'a> {
+        Lines::new(self, body, offset)
     }
 }
 

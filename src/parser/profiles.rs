@@ -94,6 +94,9 @@ pub static GOOGLE: Profile = Profile {
     ..PLAIN
 };
 
+/// Google's parser with no size limit: what it would read if the file were short enough.
+pub(crate) static GOOGLE_UNLIMITED: Profile = Profile { size_limit: usize::MAX, ..GOOGLE };
+
 /// Only the lines that the grammar of RFC 9309 admits.
 pub static RFC9309: Profile = Profile {
     name: "rfc9309",

@@ -100,6 +100,20 @@ impl<'a> Policy<'a> {
         self.rules.get(next).is_some_and(|rule| span.contains(rule.span.start))
     }
 
+    /// The index of the group that the byte at `offset` lies in.
+    pub(crate) fn group_at(&self, offset: usize) -> Option<usize> {
+        let starts_earlier =
+            |group: &Group| self.agents_of(group).first().is_some_and(|it| it.span.start <= offset);
+        self.groups.partition_point(starts_earlier).checked_sub(1)
+    }
+
+    /// Whether the line that starts at `offset` has the only rule of its group.
+    pub(crate) fn is_only_rule_at(&self, offset: usize) -> bool {
+        let Some(group) = self.group_at(offset) else { return false };
+        let rules = self.rules_of(&self.groups[group]);
+        !rules.is_empty() && rules.iter().all(|rule| rule.span.start == offset)
+    }
+
     /// The rules of a group.
     pub fn rules_of(&self, group: &Group) -> &[Rule<'a>] {
         self.rules.get(group.rules.clone()).unwrap_or_default()

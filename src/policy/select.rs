@@ -9,6 +9,7 @@ use percent_encoding::percent_decode;
 use super::{Agent, Group, Policy, Rule};
 use crate::parser::grammar::is_token_byte;
 use crate::parser::{AgentMatch, Key, Keys, Whitespace};
+use crate::span::Span;
 
 /// The groups that a parser applies to one agent.
 #[derive(Clone, Debug)]
@@ -54,6 +55,12 @@ impl Agent<'_> {
     /// The name as Google's parser reads it: cut at the first byte that no token may hold.
     pub fn token(&self) -> &[u8] {
         self.name.split(|&byte| !is_token_byte(byte)).next().unwrap_or_default()
+    }
+
+    /// Whom a `User-agent` value names for Google's parser: `*`, a token, or nobody if it is empty.
+    pub(crate) fn read_name(name: &[u8]) -> &[u8] {
+        let agent = Agent { name, line: 0, span: Span::default() };
+        if agent.is_star() { b"*" } else { &name[..agent.token().len()] }
     }
 
     /// Whether the name is `token`, perhaps followed by a version or a remark.

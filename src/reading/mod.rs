@@ -215,6 +215,13 @@ impl<'a> Reading<'a> {
         })
     }
 
+    /// The line ending that a fix writes: that of the first line.
+    pub(crate) fn line_ending(&self) -> &'static str {
+        let head = until(self.body, 4096);
+        let first_line = memchr::memchr(b'\n', head).map(|end| until(head, end));
+        if first_line.is_some_and(|line| line.ends_with(b"\r")) { "\r\n" } else { "\n" }
+    }
+
     /// A map from offsets to line numbers.
     pub fn line_numbers(&self) -> LineNumbers<'a> {
         LineNumbers::new(self.body, self.census.lone_cr)

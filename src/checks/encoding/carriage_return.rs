@@ -4,14 +4,14 @@ use memchr::memchr_iter;
 
 use super::codes::LINE_SEPARATOR;
 use crate::checks::security::overprinting_returns;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{from, until};
 use crate::parser::{Line, Profile, URLLIB_LEGACY, WGET};
 use crate::reading::Reading;
 use crate::span::Span;
 use crate::words;
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let body = reading.body;
     let is_among_text =
         |at: usize| reading.foreign_in(Span::new(at.saturating_sub(1), at + 2)).next().is_none();

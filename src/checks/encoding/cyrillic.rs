@@ -4,7 +4,7 @@ use memchr::memchr2;
 
 use super::codes::CYRILLIC_TEXT;
 use super::is_explained;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{from, opens_with};
 use crate::parser::Line;
 use crate::reading::Reading;
@@ -18,7 +18,7 @@ pub(super) const fn is_cyrillic(c: char) -> bool {
     matches!(c, 'Ѐ'..='ѿ')
 }
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let body = reading.body;
     let lines = reading.notable_lines_with(|byte| byte | 1 == 0xd1);
     let mut words = lines.filter_map(|line| first_word(reading, &line));

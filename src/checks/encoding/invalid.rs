@@ -7,7 +7,7 @@ use url::Url;
 use super::codes::INVALID_UTF8;
 use super::effect::{Effect, RAISES, REREAD};
 use super::{cyrillic, is_explained, oddity};
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::Legacy;
 use crate::encoding::text::{self, from, until};
 use crate::http::Response;
@@ -40,7 +40,7 @@ impl BadLine {
     }
 }
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let (body, is_page) = (reading.body, reading.is_bare_page());
     let Some(origin) = Origin::of(reading) else { return };
     let (mut singled_out, mut rest, mut are_comments) = (0, None, true);

@@ -15,13 +15,13 @@ pub(super) use confusable::imitates;
 pub(crate) use invalid::legacy_encoding;
 pub(super) use oddity::{GARBLED_BOMS, false_bom_len};
 
-use super::{Checks, Findings};
+use super::{Checks, Results};
 use crate::reading::Reading;
 use crate::span::Span;
 
 pub(super) static CHECKS: Checks = Checks { codes: codes::ALL, run, judges_error_pages: false };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     let census = reading.census;
     wide::check(reading, findings);
     if census.invalid_utf8 {

@@ -1,7 +1,7 @@
 //! UTF-16 and UTF-32, with the rules that were meant.
 
 use super::codes::WIDE_ENCODING;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::Wide;
 use crate::parser::GOOGLE;
 use crate::reading::Reading;
@@ -10,7 +10,7 @@ use crate::{escape, words};
 /// How many directives a finding quotes.
 const QUOTED: usize = 3;
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     for wide in &reading.survey.wide {
         findings.add(&WIDE_ENCODING, Severity::Error, wide.span, || describe(reading, wide));
     }

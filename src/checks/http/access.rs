@@ -1,6 +1,6 @@
 //! Whether crawlers get to the file: its status, its redirects and its URL.
 
-use crate::checks::{Code, Detail, Family, Findings, Severity};
+use crate::checks::{Code, Detail, Family, Results, Severity};
 use crate::http::{Access, MAX_REDIRECTS, Provenance, Refusal, Response, urls};
 use crate::reading::Reading;
 use crate::{escape, words};
@@ -40,7 +40,7 @@ pub(super) static LOCATION: Code = Code {
     help: "move the file there, or redirect that URL to it",
 };
 
-pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut Results) {
     if let Some((severity, detail)) = status(reading, response) {
         findings.add(&STATUS, severity, None, || detail);
     }

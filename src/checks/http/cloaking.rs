@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::{self, Code, Detail, Family, Findings, Severity};
+use crate::checks::{self, Code, Detail, Family, Results, Severity};
 use crate::http::{Message, Response};
 use crate::policy::witness::Budget;
 use crate::policy::{Policy, equivalence};
@@ -28,7 +28,7 @@ const BUDGET: usize = 20_000_000;
 /// How many named groups are compared, besides the variant's own and `*`.
 const MAX_TOKENS: usize = 256;
 
-pub(super) fn check(ours: &Reading<'_>, response: &Response, findings: &mut Findings) {
+pub(super) fn check(ours: &Reading<'_>, response: &Response, findings: &mut Results) {
     let mut variants: Vec<_> = response.variants.iter().collect();
     // Those who got the same answer share a finding.
     while let Some(&first) = variants.first() {
@@ -110,7 +110,7 @@ fn other_threats(ours: &Reading<'_>, theirs: &Reading<'_>) -> Option<String> {
 
 /// The codes of the `security` family that the body has, notes aside.
 fn threats(reading: &Reading<'_>) -> BTreeSet<&'static str> {
-    let mut findings = Findings::new(0);
+    let mut findings = Results::new(0);
     (checks::security::CHECKS.run)(reading, &mut findings);
     let serious = findings.tallies.iter().filter(|tally| tally.severity > Severity::Note);
     serious.map(|tally| tally.code.name).collect()

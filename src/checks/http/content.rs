@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::checks::{Code, Detail, Family, Findings, Severity};
+use crate::checks::{Code, Detail, Family, Results, Severity};
 use crate::encoding::Bom;
 use crate::http::{Browser, Decoding, Loss, MediaType, Provenance, Response};
 use crate::reading::Reading;
@@ -65,7 +65,7 @@ pub(super) static ACTIVE_CONTENT: Code = Code {
 
 type Judgement = Option<(Severity, Detail)>;
 
-pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut Results) {
     let judgements = [
         (&CONTENT_TYPE, content_type(reading, response)),
         (&CHARSET, charset(reading, response)),

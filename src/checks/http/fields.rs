@@ -2,7 +2,7 @@
 
 use jiff::fmt::rfc2822::DateTimeParser;
 
-use crate::checks::{Code, Detail, Family, Findings, Severity};
+use crate::checks::{Code, Detail, Family, Results, Severity};
 use crate::http::{Header, Response, number};
 use crate::{escape, words};
 
@@ -30,7 +30,7 @@ pub(super) static CACHE_LIFETIME: Code = Code {
 const HOUR: usize = 3600;
 const DAY: usize = 24 * HOUR;
 
-pub(super) fn check_malformed(response: &Response, findings: &mut Findings) {
+pub(super) fn check_malformed(response: &Response, findings: &mut Results) {
     for line in &response.malformed {
         findings.add(&MALFORMED_HEADER, Severity::Warning, None, || {
             let detail = Detail::new(format!("{} is not a header field", escape::quoted(line)))
@@ -52,7 +52,7 @@ fn mended(line: &[u8]) -> Option<Vec<u8>> {
     Header::parse(&line).filter(|header| header.name.contains('-')).map(|_| line)
 }
 
-pub(super) fn check_lifetime(response: &Response, findings: &mut Findings) {
+pub(super) fn check_lifetime(response: &Response, findings: &mut Results) {
     let Some((seconds, cause)) = lifetime(response).filter(|&(seconds, _)| seconds > DAY) else {
         return;
     };

@@ -5,7 +5,7 @@ mod cloaking;
 mod content;
 mod fields;
 
-use super::{Checks, Findings};
+use super::{Checks, Results};
 use crate::reading::Reading;
 
 pub(super) static CHECKS: Checks = Checks {
@@ -26,7 +26,7 @@ pub(super) static CHECKS: Checks = Checks {
     judges_error_pages: true,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     let Some(response) = reading.response else { return };
     access::check(reading, response, findings);
     cloaking::check(reading, response, findings);

@@ -4,7 +4,7 @@ use super::{
     COMPRESSED_BODY, EMBEDDED_EXECUTABLE, EMBEDDED_PAYLOAD, ENCODED_PAYLOAD, UNKNOWN_BINARY,
     live_records,
 };
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::entropy;
 use crate::encoding::text::until;
 use crate::parser::buried_records;
@@ -17,7 +17,7 @@ use crate::words;
 const ENTROPY_SAMPLE: usize = 1 << 20;
 
 /// Reports the payloads. Those that start at one of `polyglots` have a finding already.
-pub(super) fn payloads(reading: &Reading<'_>, polyglots: &[usize], findings: &mut Findings) {
+pub(super) fn payloads(reading: &Reading<'_>, polyglots: &[usize], findings: &mut Results) {
     for payload in &reading.inventory.payloads {
         if payload.encoding.is_none() && payload.format.kind != Kind::Program {
             outermost(reading, payload, polyglots.contains(&payload.span.start), findings);
@@ -26,7 +26,7 @@ pub(super) fn payloads(reading: &Reading<'_>, polyglots: &[usize], findings: &mu
     }
 }
 
-fn outermost(reading: &Reading<'_>, payload: &Payload, is_polyglot: bool, findings: &mut Findings) {
+fn outermost(reading: &Reading<'_>, payload: &Payload, is_polyglot: bool, findings: &mut Results) {
     let is_saved_wrongly =
         payload.is_rich_text() && buried_records(reading.body, payload.span).next().is_some();
     let severity = if is_polyglot || !reading.is_served() {
@@ -68,7 +68,7 @@ fn outermost(reading: &Reading<'_>, payload: &Payload, is_polyglot: bool, findin
 }
 
 /// Reports what is worth a finding however deep it lies: programs, and anything encoded.
-fn hostile(payload: &Payload, parent: Option<&Payload>, findings: &mut Findings) {
+fn hostile(payload: &Payload, parent: Option<&Payload>, findings: &mut Results) {
     let holder =
         || parent.map_or("the file".to_owned(), |parent| format!("the {}", parent.format.noun));
     let is_program = payload.format.kind == Kind::Program;
@@ -106,7 +106,7 @@ fn describe(message: String, payload: &Payload) -> Detail {
     }
 }
 
-pub(super) fn unexplained(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn unexplained(reading: &Reading<'_>, findings: &mut Results) {
     let severity = if reading.is_served() { Severity::Error } else { Severity::Note };
     for &span in &reading.survey.binary {
         findings.add(&UNKNOWN_BINARY, severity, span, || noise(reading.body, span));

@@ -1,7 +1,7 @@
 //! Directives that share a line with binary bytes: before them, after them or in their midst.
 
 use super::GLUED_DIRECTIVE;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{is_break, is_control, line_start};
 use crate::escape;
 use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT};
@@ -9,7 +9,7 @@ use crate::payload::{Chunk, Kind, Payload, Role};
 use crate::reading::{Directive, Reading, RegionKind, Status};
 use crate::span::Span;
 
-pub(super) fn run(reading: &Reading<'_>, live: &[Record], findings: &mut Findings) {
+pub(super) fn run(reading: &Reading<'_>, live: &[Record], findings: &mut Results) {
     let mut seams = Vec::new();
     for payload in reading.inventory.all() {
         for chunk in payload.chunks.iter().filter(|chunk| !chunk.seams.is_empty()) {
@@ -47,7 +47,7 @@ fn hidden(
     reading: &Reading<'_>,
     directive: &Directive<'_>,
     seams: &[Span],
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     let (body, span) = (reading.body, directive.span);
     let line_start = line_start(body, span.start);
@@ -81,7 +81,7 @@ fn hidden(
 }
 
 /// Reports a live directive whose value runs on into binary bytes.
-fn altered(reading: &Reading<'_>, record: Record, findings: &mut Findings) {
+fn altered(reading: &Reading<'_>, record: Record, findings: &mut Results) {
     let (body, start) = (reading.body, record.spelling.start);
     let mut end = record.value.end;
     if let Some((_, chunk)) = reading.inventory.holders(start).last() {
@@ -108,7 +108,7 @@ fn split(
     payload: &Payload,
     chunk: &Chunk,
     broken: &mut Vec<Span>,
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     let within_reach = chunk.data.clip(Span::at(0, SIZE_LIMIT));
     let pieces = within_reach.without(chunk.seams.iter().copied());

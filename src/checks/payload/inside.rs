@@ -1,7 +1,7 @@
 //! Directives that crawlers find inside a payload, by design or by chance.
 
 use super::{ACCIDENTAL_DIRECTIVE, POLYGLOT};
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::parser::{Key, Record};
 use crate::payload::{Chunk, Kind, Payload, Role};
 use crate::reading::{Reading, RegionKind};
@@ -25,7 +25,7 @@ impl Held<'_> {
 
 /// Reports the `live` directives that lie in a payload or in noise, and returns where each
 /// polyglot starts.
-pub(super) fn run(reading: &Reading<'_>, live: &[Record], findings: &mut Findings) -> Vec<usize> {
+pub(super) fn run(reading: &Reading<'_>, live: &[Record], findings: &mut Results) -> Vec<usize> {
     let mut held = Vec::new();
     for &record in live {
         let start = record.spelling.start;
@@ -64,7 +64,7 @@ pub(super) fn run(reading: &Reading<'_>, live: &[Record], findings: &mut Finding
     polyglots
 }
 
-fn polyglot(reading: &Reading<'_>, all: &[Held<'_>], findings: &mut Findings) -> Option<usize> {
+fn polyglot(reading: &Reading<'_>, all: &[Held<'_>], findings: &mut Results) -> Option<usize> {
     let (first, last) = all.first().zip(all.last())?;
     let payload = first.outermost;
     let span = Span::new(first.record.spelling.start, last.record.value.end);
@@ -98,7 +98,7 @@ fn accidental(
     first: Record,
     count: usize,
     source: &str,
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     findings.add(&ACCIDENTAL_DIRECTIVE, Severity::Error, first.span(), || {
         let line = escape::quoted(first.span().of(reading.body));

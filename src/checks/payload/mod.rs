@@ -4,7 +4,7 @@ mod files;
 mod glued;
 mod inside;
 
-use super::{Checks, Code, Family, Findings};
+use super::{Checks, Code, Family, Results};
 use crate::parser::{GOOGLE, Line, Reach, Record};
 use crate::reading::Reading;
 
@@ -23,7 +23,7 @@ pub(super) static CHECKS: Checks = Checks {
     judges_error_pages: true,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     if reading.inventory.payloads.is_empty() && reading.survey.binary.is_empty() {
         return;
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::BLOCKS_EVERYTHING;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{opens_directive, opens_with};
 use crate::escape::quoted;
 use crate::policy::crawlers::{CRAWLERS, Crawler, Purpose};
@@ -41,7 +41,7 @@ pub(in crate::checks) fn is_total_ban(rule: &Rule<'_>) -> bool {
     !rule.allows && rest.strip_suffix(b"*$").unwrap_or(rest).iter().all(|&byte| byte == b'*')
 }
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let policy = &reading.policy;
     // A bit for each search crawler that a group with a ban may be for; all bits for `*`.
     let mut suspects = 0;

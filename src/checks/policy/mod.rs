@@ -5,13 +5,13 @@ mod overridden;
 
 pub(super) use closed::is_total_ban;
 
-use super::{Checks, Code, Family, Findings};
+use super::{Checks, Code, Family, Results};
 use crate::reading::Reading;
 
 pub(super) static CHECKS: Checks =
     Checks { codes: &[&BLOCKS_EVERYTHING, &OVERRIDDEN_RULE], run, judges_error_pages: false };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     closed::check(reading, findings);
     overridden::check(reading, findings);
 }

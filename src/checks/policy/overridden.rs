@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use memchr::memmem;
 
 use super::{OVERRIDDEN_RULE, is_total_ban};
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::policy::{Agent, Group, Policy, Rule};
@@ -23,7 +23,7 @@ struct Contender<'p> {
     is_cancelled: bool,
 }
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let policy = &reading.policy;
     let mut contenders = sift(policy);
     if contenders.is_empty() {
@@ -141,7 +141,7 @@ fn settle(
     reading: &Reading<'_>,
     contest: &mut [Contender<'_>],
     followers: &[u64],
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     let mut let_in = 0;
     for index in 0..contest.len() {
@@ -160,7 +160,7 @@ fn report(
     loser: &Contender<'_>,
     stronger: &[Contender<'_>],
     followers: &[u64],
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     let rule = loser.rule;
     let severity = if is_total_ban(rule) { Severity::Error } else { Severity::Warning };

@@ -4,7 +4,7 @@ use memchr::memchr_iter;
 
 use super::codes::HIDDEN_LINKS;
 use super::passage::{Passage, find_text, is_comment, is_one_of, mentions};
-use crate::checks::{Confidence, Detail, Findings, Severity};
+use crate::checks::{Confidence, Detail, Results, Severity};
 use crate::encoding::text::{from, is_break, until};
 use crate::http::urls;
 use crate::markup::{Role, Tag};
@@ -17,7 +17,7 @@ const FARM: usize = 5;
 const FEW: usize = 3;
 const COMMENT: &str = "an HTML comment";
 
-pub(super) fn check(passage: &Passage<'_>, findings: &mut Findings) {
+pub(super) fn check(passage: &Passage<'_>, findings: &mut Results) {
     let text = until(passage.text, passage.span.end);
     let mut open: Option<Block<'_>> = None;
     // Where the latest HTML comment ends; past the text if it never does.
@@ -132,7 +132,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn report(&self, passage: &Passage<'_>, findings: &mut Findings) {
+    fn report(&self, passage: &Passage<'_>, findings: &mut Results) {
         let Some((severity, confidence)) = self.severity(passage) else { return };
         findings.add(&HIDDEN_LINKS, severity, passage.with_comment_mark(self.span), || {
             let message = match self.hidden {

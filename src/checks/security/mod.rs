@@ -20,7 +20,7 @@ pub(crate) use terminal::sequence_len;
 
 use memchr::memmem;
 
-use super::{Checks, Findings};
+use super::{Checks, Results};
 use crate::encoding::text::{from, is_plain, until};
 use crate::parser::{GOOGLE, Line};
 use crate::payload::{Kind, Payload, Role};
@@ -30,7 +30,7 @@ use lexicon::Class;
 
 pub(super) static CHECKS: Checks = Checks { codes: &codes::ALL, run, judges_error_pages: true };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     let Reading { body, census, inventory, survey, markup, .. } = reading;
     if reading.is_bare_page() || (!reading.is_served() && reading.policy.agents.is_empty()) {
         script_code::check_page(body, findings);
@@ -75,7 +75,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings) {
 }
 
 /// Reads what is written in base64 or hex, except in directives: URLs carry all sorts of text so.
-fn examine_encoded(reading: &Reading<'_>, findings: &mut Findings) {
+fn examine_encoded(reading: &Reading<'_>, findings: &mut Results) {
     let directives = GOOGLE.lines(reading.body).filter(|line| line.key().is_some());
     let mut directives = directives.map(|line| line.content).peekable();
     for (run, bytes) in reading.inventory.encoded_texts() {
@@ -87,7 +87,7 @@ fn examine_encoded(reading: &Reading<'_>, findings: &mut Findings) {
     }
 }
 
-fn examine_payload(reading: &Reading<'_>, payload: &Payload, findings: &mut Findings) {
+fn examine_payload(reading: &Reading<'_>, payload: &Payload, findings: &mut Results) {
     let name = payload.format.name;
     let (children, kind) = (&payload.children, payload.format.kind);
     for (part, bytes) in payload.unpacked() {
@@ -138,12 +138,7 @@ fn text_runs(bytes: &[u8]) -> impl Iterator<Item = Span> {
 }
 
 /// Pixels and samples hold no prose, but PHP runs wherever it finds its opening tag.
-fn examine_data(
-    bytes: &[u8],
-    place: &str,
-    to_body: impl Fn(Span) -> Span,
-    findings: &mut Findings,
-) {
+fn examine_data(bytes: &[u8], place: &str, to_body: impl Fn(Span) -> Span, findings: &mut Results) {
     let mut done = 0;
     for start in memmem::find_iter(bytes, b"<?") {
         if start < done {
@@ -159,10 +154,10 @@ fn examine_data(
 
 /// Runs a check on other bytes than the body, and moves what it finds to where those came from.
 fn relocated(
-    findings: &mut Findings,
+    findings: &mut Results,
     place: Option<&str>,
     mut to_body: impl FnMut(Span) -> Span,
-    check: impl FnOnce(&mut Findings),
+    check: impl FnOnce(&mut Results),
 ) {
     let known = findings.kept.len();
     check(findings);
@@ -187,12 +182,12 @@ impl<'a> Text<'a> {
         Self { bytes, has_angle: true, page: None, reading }
     }
 
-    fn examine_all(&self, findings: &mut Findings) {
+    fn examine_all(&self, findings: &mut Results) {
         self.examine(|| GOOGLE.lines(self.bytes), findings);
         terminal::check(self.bytes, findings);
     }
 
-    fn examine<L: Iterator<Item = Line>>(&self, lines: impl Fn() -> L, findings: &mut Findings) {
+    fn examine<L: Iterator<Item = Line>>(&self, lines: impl Fn() -> L, findings: &mut Results) {
         let mut watch = sitemaps::Watch::default();
         for passage in passage::find(self, lines().inspect(|line| watch.add(self.bytes, line))) {
             let topics = lexicon::topics(passage.bytes());

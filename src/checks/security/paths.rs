@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 
 use super::codes::{COSTLY_PATTERN, SENSITIVE_PATH};
 use crate::byte_set::{ByteSet, LANES, find_by};
-use crate::checks::{Confidence, Detail, Findings, Severity};
+use crate::checks::{Confidence, Detail, Results, Severity};
 use crate::encoding::text::{from, until};
 use crate::parser::Key;
 use crate::policy::pattern::split_anchor;
@@ -20,7 +20,7 @@ const REPEATS: usize = 6;
 /// This many wildcards are too many whatever lies between them.
 const WILDCARDS: usize = 12;
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let mut has_clue = lookout(reading.body);
     for rule in &reading.policy.rules {
         if (has_clue(rule.span) | has_telling_end(&rule.pattern)) && !rule.implied {
@@ -36,7 +36,7 @@ pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
 }
 
 #[inline(never)]
-fn judge(path: &[u8], allows: bool, span: Span, findings: &mut Findings) {
+fn judge(path: &[u8], allows: bool, span: Span, findings: &mut Results) {
     if !allows && (has_telling_end(path) || has_telling_middle(path)) {
         check_sensitive(path, span, findings);
     }
@@ -87,7 +87,7 @@ fn stars(path: &[u8]) -> usize {
     memchr_iter(b'*', path).count()
 }
 
-fn check_cost(path: &[u8], span: Span, findings: &mut Findings) {
+fn check_cost(path: &[u8], span: Span, findings: &mut Results) {
     let (pattern, is_anchored) = split_anchor(path);
     let trailing = pattern.iter().rev().take_while(|&&byte| byte == b'*').count();
     let pattern = if is_anchored { pattern } else { until(pattern, pattern.len() - trailing) };
@@ -151,7 +151,7 @@ const fn slot([a, b, c]: [u8; 3]) -> usize {
     ((u32::from_le_bytes([a, b, c, 0]) | 0x0020_2020).wrapping_mul(0x9e37_79b1) >> 18) as usize
 }
 
-fn check_sensitive(path: &[u8], span: Span, findings: &mut Findings) {
+fn check_sensitive(path: &[u8], span: Span, findings: &mut Results) {
     let name = String::from_utf8_lossy(without_ending(path)).to_ascii_lowercase();
     let Some((severity, what)) = exposure(&name) else { return };
     findings.add(&SENSITIVE_PATH, severity, span, || {

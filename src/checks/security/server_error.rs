@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use super::codes::SERVER_ERROR;
 use super::passage::{Passage, find_text, is_comment, is_one_of, mentions, uncommented};
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{first_line, from, line_start, opens_with, until};
 use crate::reading::Reading;
 use crate::span::Span;
@@ -53,7 +53,7 @@ const SIGNATURES: &[&str] = &[
 static HINTS: LazyLock<[Finder; 5]> =
     LazyLock::new(|| ["n line ", "rror ", "rror:", "xception:", "Traceback"].map(Finder::new));
 
-pub(super) fn check(passage: &Passage<'_>, reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(passage: &Passage<'_>, reading: &Reading<'_>, findings: &mut Results) {
     let text = passage.text;
     // In comments, a finding starts only at a message, and nearly none has one.
     let has_message = || passage.lines(passage.span).any(|line| is_message(line.of(text)));
@@ -89,7 +89,7 @@ pub(super) fn check(passage: &Passage<'_>, reading: &Reading<'_>, findings: &mut
 }
 
 /// Looks for one diagnostic in a page, or in another body that has no rules.
-pub(super) fn check_page(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check_page(reading: &Reading<'_>, findings: &mut Results) {
     let text = until(reading.body, MAX_PAGE);
     let mut lines = HINTS.iter().flat_map(|hint| hint.find_iter(text).take(4)).map(|at| {
         let lead = Span::new(at.saturating_sub(AROUND), at);
@@ -110,7 +110,7 @@ fn report(
     span: Span,
     message: Span,
     reading: &Reading<'_>,
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     let is_in_place_of_rules = reading.is_served()
         && reading.policy.agents.is_empty()

@@ -9,7 +9,7 @@ use url::Host;
 use super::Text;
 use super::codes::SUSPICIOUS_SITEMAP;
 use super::passage::{is_one_of, mentions};
-use crate::checks::{Confidence, Detail, Findings, Severity};
+use crate::checks::{Confidence, Detail, Results, Severity};
 use crate::encoding::text::{from, opens_with, run_len, until};
 use crate::http::urls;
 use crate::parser::{Key, Line};
@@ -53,7 +53,7 @@ impl<'a> Watch<'a> {
 pub(super) fn check<L: Iterator<Item = Line>>(
     text: &Text<'_>,
     lines: impl Fn() -> L,
-    findings: &mut Findings,
+    findings: &mut Results,
 ) {
     let sitemaps = || lines().filter_map(|line| Sitemap::on(text.bytes, &line));
     let crowd = Crowd::of(sitemaps());
@@ -207,7 +207,7 @@ impl<'a> Sitemap<'a> {
         format!("`{}`", escape::excerpt(&urls::redact(&url), 100))
     }
 
-    fn report_aim(&self, aim: Aim, findings: &mut Findings) {
+    fn report_aim(&self, aim: Aim, findings: &mut Results) {
         let looks_the_part = mentions(self.path, JOBS);
         let (severity, place, effect) = match aim {
             Aim::Disguised => (
@@ -237,7 +237,7 @@ impl<'a> Sitemap<'a> {
         });
     }
 
-    fn report_doorway(&self, crowd: &Crowd<'_>, findings: &mut Findings) {
+    fn report_doorway(&self, crowd: &Crowd<'_>, findings: &mut Results) {
         let script = self.script();
         let is_own_script =
             script.is_some_and(|name| !is_one_of(name, FRONTS) && !mentions(name, JOBS));

@@ -1,7 +1,7 @@
 //! What the checks of this family share, and how a fault that repeats becomes one finding.
 
 use super::judge::Judge;
-use crate::checks::{Code, Detail, Findings, Severity};
+use crate::checks::{Code, Detail, Results, Severity};
 use crate::parser::Line;
 use crate::reading::Reading;
 use crate::span::Span;
@@ -15,7 +15,7 @@ const MAX_LISTED: usize = 12;
 pub(super) struct Audit<'r> {
     pub reading: &'r Reading<'r>,
     pub body: &'r [u8],
-    pub findings: &'r mut Findings,
+    pub findings: &'r mut Results,
     pending: Vec<Pending<'r>>,
     pub judge: Judge<'r>,
 }
@@ -47,7 +47,7 @@ struct Pending<'r> {
 }
 
 impl<'r> Audit<'r> {
-    pub fn new(reading: &'r Reading<'r>, findings: &'r mut Findings) -> Self {
+    pub fn new(reading: &'r Reading<'r>, findings: &'r mut Results) -> Self {
         let judge = Judge::new(&reading.policy);
         Self { reading, body: reading.body, findings, pending: Vec::new(), judge }
     }

@@ -1,6 +1,6 @@
 //! Lines whose trouble is another family's to report, so that one cause gets one finding.
 
-use crate::checks::Findings;
+use crate::checks::Results;
 use crate::checks::encoding::{Disguise, GARBLED_BOMS, false_bom_len, is_explained};
 use crate::checks::payload::{EMBEDDED_EXECUTABLE, ENCODED_PAYLOAD};
 use crate::checks::security::{HIDDEN_LINKS, SCRIPT_CODE, SERVER_ERROR, SUSPICIOUS_SITEMAP};
@@ -62,7 +62,7 @@ fn healed(text: &str) -> String {
 pub(super) struct Claims(Vec<Span>);
 
 impl Claims {
-    pub fn of(findings: &Findings) -> Self {
+    pub fn of(findings: &Results) -> Self {
         let code = [&SCRIPT_CODE, &ENCODED_PAYLOAD, &EMBEDDED_EXECUTABLE];
         let text = [&HIDDEN_LINKS, &SERVER_ERROR, &SUSPICIOUS_SITEMAP];
         let theirs =

@@ -6,7 +6,7 @@ use super::audit::Audit;
 use super::codes::HTML_PAGE;
 use super::quotations::obeyed;
 use crate::checks::payload::POLYGLOT;
-use crate::checks::{Confidence, Detail, Findings, Severity};
+use crate::checks::{Confidence, Detail, Results, Severity};
 use crate::encoding::text::{from, is_break, opens_with, until};
 use crate::escape::quoted;
 use crate::markup::Kind;
@@ -19,7 +19,7 @@ use crate::words;
 /// How many words a page may show besides its directives and still be only their wrapper.
 const WRAPPER_WORDS: usize = 4;
 
-pub(super) fn bare_page(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn bare_page(reading: &Reading<'_>, findings: &mut Results) {
     let span = reading.markup.spans.first().copied();
     findings.add(&HTML_PAGE, Severity::Error, span, || {
         Detail::new(match reading.markup.kind {

@@ -27,14 +27,14 @@ use damage::Claims;
 use groups::Orphans;
 use stray::Strays;
 
-use super::{Checks, Findings};
+use super::{Checks, Results};
 use crate::parser::grammar::is_product_token;
 use crate::parser::{Cut, Fate, Key, Line, Reach, Record};
 use crate::reading::Reading;
 
 pub(super) static CHECKS: Checks = Checks { codes: &codes::ALL, run, judges_error_pages: false };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings) {
+fn run(reading: &Reading<'_>, findings: &mut Results) {
     let is_wrapper = markup::is_wrapper(reading);
     if reading.is_bare_page() && !is_wrapper {
         return markup::bare_page(reading, findings);

@@ -177,7 +177,7 @@ fn report_run(audit: &mut Audit<'_>, run: Span, number: usize, lines: usize) {
         }
     };
     match kind {
-        Kind::Markup | Kind::Text => audit.findings.add(&STRAY_TEXT, severity, run, detail),
+        Kind::Markup | Kind::Text => _ = audit.findings.add(&STRAY_TEXT, severity, run, detail),
         _ => audit.report_at(STRAY_TEXT.fault(severity, noun), number, run, detail),
     }
 }

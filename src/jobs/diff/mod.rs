@@ -28,7 +28,8 @@ use crate::policy::Circumstances;
 
 /// The limits for reports that are to be compared or repaired: they keep far more findings than a
 /// reader wants to see.
-pub const LIMITS: Limits = Limits { max_size: DEFAULT_MAX_SIZE, findings_per_code: 2000 };
+pub const LIMITS: Limits =
+    Limits { max_size: DEFAULT_MAX_SIZE, findings_per_code: 2000, groups_repeats: true };
 
 /// How a new file differs from an old one.
 #[derive(Clone, Debug)]

@@ -22,9 +22,9 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(profile: &'static Profile, body: &'a [u8]) -> Self {
+    pub(super) fn new(profile: &'static Profile, body: &'a [u8], position: usize) -> Self {
         let groups = Groups::default();
-        Self { profile, body, position: 0, number: 0, groups }
+        Self { profile, body, position, number: 0, groups }
     }
 
     /// Where the next line starts.

@@ -1,4 +1,4 @@
-//! Findings about single characters, each as severe as what it does to its line.
+//! Results about single characters, each as severe as what it does to its line.
 
 mod wording;
 
@@ -13,7 +13,7 @@ use super::confusable::Disguise;
 use super::effect::{Effect, REREAD, SHORTEST};
 use super::is_explained;
 use super::oddity::{self, Kind, Oddity};
-use crate::checks::{Code, Detail, Findings, Severity};
+use crate::checks::{Code, Detail, Results, Severity};
 use crate::encoding::Bom;
 use crate::encoding::text::{self, from, is_plain, until};
 use crate::parser::{GOOGLE, Key, Line, Reach};
@@ -23,7 +23,7 @@ use crate::span::Span;
 /// So many zero-width characters in a row are no accident.
 const COVERT_RUN: usize = 8;
 
-pub(super) fn check(reading: &Reading<'_>, findings: &mut Findings) {
+pub(super) fn check(reading: &Reading<'_>, findings: &mut Results) {
     let body = reading.body;
     let bom = if body.starts_with(Bom::UTF8.bytes) { Bom::UTF8.bytes.len() } else { 0 };
     // A second mark has the finding, and the same cause.
@@ -68,7 +68,7 @@ impl<'a> OddLine<'a> {
         Self { reading, line, start: span.start, text, comment_start, disguise, effect }
     }
 
-    fn report(&self, findings: &mut Findings) {
+    fn report(&self, findings: &mut Results) {
         if let Some(disguise) = self.disguise {
             let (span, severity) = (disguise.span.shift(self.start), self.harm());
             findings.add(&CONFUSABLE, severity, span, || self.describe_disguise(disguise));

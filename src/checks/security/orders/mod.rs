@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use super::codes::AGENT_INSTRUCTIONS;
 use super::lexicon::{self, Class};
 use super::passage::{Passage, is_comment, uncommented};
-use crate::checks::{Confidence, Detail, Findings, Severity};
+use crate::checks::{Confidence, Detail, Results, Severity};
 use crate::encoding::text::{first_line, from, is_break, line_start};
 use crate::span::Span;
 use crate::{escape, words};
@@ -32,7 +32,7 @@ const OVERRIDES: [[&str; 3]; 8] = [
 const REPORTS: &str = "bot|Bot|爬虫|爬蟲|蜘蛛|クローラ|크롤러|会忽略|會忽略|将忽略|將忽略|被忽略|\
     無視します|無視してい|無視され|يتجاهل|تتجاهل";
 
-pub(super) fn check(passage: &Passage<'_>, topics: Class, findings: &mut Findings) {
+pub(super) fn check(passage: &Passage<'_>, topics: Class, findings: &mut Results) {
     let text = fold::fold(passage.bytes());
     let is_folded = matches!(text, Cow::Owned(_));
     let topics = if is_folded { lexicon::topics(&text) } else { topics };
@@ -149,7 +149,7 @@ impl Injection {
         }
     }
 
-    fn report(&self, passage: &Passage<'_>, folded: &[u8], findings: &mut Findings) {
+    fn report(&self, passage: &Passage<'_>, folded: &[u8], findings: &mut Results) {
         let bytes = passage.bytes();
         let start = line_start(bytes, self.span.start);
         let lines = Span::new(start, self.span.end + first_line(from(bytes, self.span.end)).len());

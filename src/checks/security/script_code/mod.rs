@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter, memmem};
 
 use super::codes::SCRIPT_CODE;
 use super::passage::{Passage, find_text, is_comment, is_one_of, mentions, uncommented};
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{first_line, from, is_break, opens_with, until};
 use crate::markup::{Role, Tag};
 use crate::span::Span;
@@ -50,7 +50,7 @@ impl Kind {
     }
 }
 
-pub(super) fn check(passage: &Passage<'_>, findings: &mut Findings) {
+pub(super) fn check(passage: &Passage<'_>, findings: &mut Results) {
     let (mut done, mut has_page_script) = (passage.span.start, false);
     let angles = memchr_iter(b'<', passage.bytes()).map(|at| passage.span.start + at);
     for (kind, span) in blocks(*passage, angles) {
@@ -67,7 +67,7 @@ pub(super) fn check(passage: &Passage<'_>, findings: &mut Findings) {
 }
 
 /// Looks for PHP alone, which a server should have run, in a page or in the data of a file.
-pub(super) fn check_page(bytes: &[u8], findings: &mut Findings) {
+pub(super) fn check_page(bytes: &[u8], findings: &mut Results) {
     let passage = Passage::whole(bytes);
     let opens_php = |&at: &usize| mentions(until(from(bytes, at), 5), "<?php|<?=");
     for (kind, span) in blocks(passage, memmem::find_iter(bytes, b"<?").filter(opens_php)) {
@@ -75,7 +75,7 @@ pub(super) fn check_page(bytes: &[u8], findings: &mut Findings) {
     }
 }
 
-fn report(passage: &Passage<'_>, kind: Kind, span: Span, findings: &mut Findings) {
+fn report(passage: &Passage<'_>, kind: Kind, span: Span, findings: &mut Results) {
     let code = span.of(passage.text);
     let powers = script::powers(code);
     let (severity, context) = match kind {

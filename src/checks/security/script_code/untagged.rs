@@ -8,7 +8,7 @@ use super::{OPENING, describe, is_in_pattern};
 use crate::checks::security::codes::SCRIPT_CODE;
 use crate::checks::security::passage::{Passage, is_comment, mentions, uncommented};
 use crate::checks::security::server_error;
-use crate::checks::{Confidence, Findings, Severity};
+use crate::checks::{Confidence, Results, Severity};
 use crate::encoding::text::{first_line, from, opens_directive, opens_with, until};
 use crate::script::{self, Mark, Power};
 use crate::span::Span;
@@ -17,7 +17,7 @@ use crate::span::Span;
 const MANY: usize = 5;
 
 /// Reports each run of lines in `area` that reads as code and either does something or is long.
-pub(super) fn check(passage: &Passage<'_>, area: Span, findings: &mut Findings) {
+pub(super) fn check(passage: &Passage<'_>, area: Span, findings: &mut Results) {
     let mut follows_frame = false;
     let mut is_code = |span: Span| {
         let line = span.of(passage.text);

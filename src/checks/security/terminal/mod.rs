@@ -8,14 +8,14 @@ use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
 use super::codes::TERMINAL_ESCAPE;
 use super::passage::{is_blank, is_comment};
-use crate::checks::{Confidence, Detail, Findings, Severity};
+use crate::checks::{Confidence, Detail, Results, Severity};
 use crate::encoding::text::{from, opens_directive, until};
 use crate::escape;
 use crate::parser::buried_records;
 use crate::span::Span;
 use screen::{Effect, Screen};
 
-pub(super) fn check(text: &[u8], findings: &mut Findings) {
+pub(super) fn check(text: &[u8], findings: &mut Results) {
     let (mut done, mut has_harmless) = (0, false);
     while let Some(sequence) = next_sequence(text, done) {
         let row = row_at(text, sequence.start);
@@ -110,7 +110,7 @@ fn injected(text: &[u8], row: Span, deceives: bool) -> impl Iterator<Item = Span
     })
 }
 
-fn check_returns(text: &[u8], findings: &mut Findings) {
+fn check_returns(text: &[u8], findings: &mut Results) {
     for at in overprinting_returns(text) {
         let row = row_at(text, at);
         findings.add(&TERMINAL_ESCAPE, Severity::Error, Span::new(at + 1, row.end), || {

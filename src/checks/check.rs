@@ -1,0 +1,57 @@
+//! What a check declares about itself, and the order in which checks run.
+
+use super::{Code, Findings};
+use crate::reading::Reading;
+
+/// All that there is to one finding code.
+pub(super) struct Check {
+    pub code: Code,
+    pub scope: Scope,
+    /// The codes that only describe a symptom where they share a byte with a finding of this code.
+    pub supersedes: &'static [&'static str],
+    pub run: fn(&Reading<'_>, &mut Findings<'_>),
+}
+
+/// The bodies that a check is run on, from the fewest to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
+    /// Those that are meant as a robots.txt.
+    RobotsTxt,
+    /// Also a web page that is served in place of the file.
+    Served,
+    /// Also a body that crawlers do not read, such as that of a 404.
+    Any,
+}
+
+impl Scope {
+    /// The narrowest scope that this body is in.
+    pub fn of(reading: &Reading<'_>) -> Self {
+        if !reading.is_served() {
+            Self::Any
+        } else if reading.is_bare_page() {
+            Self::Served
+        } else {
+            Self::RobotsTxt
+        }
+    }
+}
+
+impl Check {
+    pub fn supersedes(&self, other: &Self) -> bool {
+        self.supersedes.contains(&other.code.name)
+    }
+}
+
+/// The checks in an order in which each comes after all that supersede it. Knowing the causes
+/// first means that their symptoms never have to be stored.
+pub(super) fn causes_first(checks: &[&'static Check]) -> Vec<&'static Check> {
+    let mut ordered = Vec::with_capacity(checks.len());
+    let mut waiting = checks.to_vec();
+    while !waiting.is_empty() {
+        let is_ready = |check: &&Check| !waiting.iter().any(|other| other.supersedes(check));
+        // No check is ready only if codes supersede each other in a circle, which a test rules out.
+        let next = waiting.iter().position(is_ready).unwrap_or(0);
+        ordered.push(waiting.remove(next));
+    }
+    ordered
+}

@@ -1,0 +1,239 @@
+//! Where a check puts what it finds. Superseded findings are dropped here, and only then does the
+//! cap apply.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::finding::Detail;
+use super::{Check, Code, Finding, Severity, Tally};
+use crate::edit::Fix;
+use crate::limits::{Limits, Truncation};
+use crate::reading::Reading;
+use crate::span::{Span, SpanSet};
+use crate::words;
+
+/// How many ranges of lines a finding lists besides its own line.
+const MAX_LISTED_RANGES: usize = 12;
+
+/// How many lines one fix of a grouped finding covers.
+const MAX_FIXED_LINES: usize = 10_000;
+
+/// What all checks have found.
+#[derive(Default)]
+pub(crate) struct Results {
+    pub kept: Vec<Finding>,
+    pub tallies: Vec<Tally>,
+    pub truncated: Vec<Truncation>,
+    /// The bytes of each check's findings, for the checks that supersede others.
+    claims: Vec<(&'static Check, SpanSet)>,
+    cap: usize,
+}
+
+/// Collects the findings of one check.
+pub(super) struct Findings<'r> {
+    check: &'static Check,
+    reading: &'r Reading<'r>,
+    results: &'r mut Results,
+    /// The spans of all findings so far, if this check supersedes another.
+    claimed: Vec<Span>,
+    groups: Vec<Group>,
+}
+
+/// Faults of one kind and severity, which share a finding.
+struct Group {
+    kind: u64,
+    /// The index of the finding in [`Results::kept`].
+    index: usize,
+    /// Where the faults after the first start.
+    repeats: Vec<usize>,
+    fixed_lines: usize,
+}
+
+/// A finding that was just added, to which fixes can be attached.
+pub(super) enum Added<'f> {
+    /// It is superseded or over the cap.
+    Dropped,
+    New(&'f mut Finding),
+    /// It is one more line of this grouped finding, whose fixes cover this many lines.
+    Repeat(&'f mut Finding, &'f mut usize),
+}
+
+impl<'r> Findings<'r> {
+    pub fn new(check: &'static Check, reading: &'r Reading<'r>, results: &'r mut Results) -> Self {
+        Self { check, reading, results, claimed: Vec::new(), groups: Vec::new() }
+    }
+
+    /// Adds a finding. `describe` is called only if the finding is kept.
+    #[cold]
+    pub fn add<D: Into<Detail>>(
+        &mut self,
+        severity: Severity,
+        span: impl Into<Option<Span>>,
+        describe: impl FnOnce() -> D,
+    ) -> Added<'_> {
+        let span = span.into();
+        if span.is_some_and(|span| !self.claim(span)) {
+            return Added::Dropped;
+        }
+        let finding = self.results.add(&self.check.code, severity, span, describe);
+        finding.map_or(Added::Dropped, Added::New)
+    }
+
+    /// Like [`add`](Self::add), but faults of the same `kind` and severity share one finding, which
+    /// lists their lines. Add them in file order.
+    #[cold]
+    pub fn add_grouped<D: Into<Detail>>(
+        &mut self,
+        kind: impl Hash,
+        severity: Severity,
+        span: Span,
+        describe: impl FnOnce() -> D,
+    ) -> Added<'_> {
+        let Limits { groups_repeats, .. } = self.reading.limits;
+        if !groups_repeats {
+            return self.add(severity, span, describe);
+        }
+        if !self.claim(span) {
+            return Added::Dropped;
+        }
+        let kind = hash((kind, severity));
+        if let Some(position) = self.groups.iter().position(|group| group.kind == kind) {
+            let group = &mut self.groups[position];
+            let finding = &mut self.results.kept[group.index];
+            finding.repeats += 1;
+            if finding.repeats >= MAX_FIXED_LINES {
+                return Added::Dropped;
+            }
+            group.repeats.push(span.start);
+            return Added::Repeat(finding, &mut group.fixed_lines);
+        }
+        let index = self.results.kept.len();
+        let Some(finding) = self.results.add(&self.check.code, severity, span, describe) else {
+            return Added::Dropped;
+        };
+        self.groups.push(Group { kind, index, repeats: Vec::new(), fixed_lines: 1 });
+        Added::New(finding)
+    }
+
+    /// Drops the `pieces` that are superseded, and joins the others where only white space lies
+    /// between them. A check that reports runs of lines uses this, so that a finding on one line
+    /// does not supersede the whole run.
+    pub fn runs(&self, pieces: impl IntoIterator<Item = Span>) -> Vec<Span> {
+        let kept = pieces.into_iter().filter(|&piece| !self.is_superseded(piece));
+        let is_blank = |gap: Span| gap.of(self.reading.body).trim_ascii().is_empty();
+        Span::coalesce(kept.collect(), is_blank)
+    }
+
+    /// Records that the check reached a bound, if it left anything out.
+    pub fn omit(&mut self, what: &str, omitted: usize) {
+        self.results.omit(what, omitted);
+    }
+
+    pub fn finish(self) {
+        for group in self.groups.iter().filter(|group| !group.repeats.is_empty()) {
+            let finding = &mut self.results.kept[group.index];
+            finding.notes.push(describe_repeats(self.reading, &group.repeats, finding.repeats));
+            for fix in finding.fixes.iter_mut().filter(|_| group.fixed_lines > 1) {
+                fix.edits.sort_unstable();
+                fix.edits.dedup();
+                let more = words::count(group.fixed_lines - 1, "more line");
+                fix.title = format!("{}, and likewise for {more}", fix.title);
+            }
+        }
+        if !self.claimed.is_empty() {
+            self.results.claims.push((self.check, SpanSet::new(self.claimed)));
+        }
+    }
+
+    /// Records the bytes of a finding, and returns whether the finding stands.
+    fn claim(&mut self, span: Span) -> bool {
+        if !self.check.supersedes.is_empty() && self.claimed.last() != Some(&span) {
+            self.claimed.push(span);
+        }
+        !self.is_superseded(span)
+    }
+
+    fn is_superseded(&self, span: Span) -> bool {
+        let mut claims = self.results.claims.iter();
+        claims.any(|(other, spans)| spans.overlaps(span) && other.supersedes(self.check))
+    }
+}
+
+impl Added<'_> {
+    /// Attaches the ways to deal with the finding, the best first. `propose` is called only if the
+    /// finding is kept.
+    pub fn fixes<F: IntoIterator<Item = Fix>>(self, propose: impl FnOnce() -> F) {
+        match self {
+            Self::Dropped => {}
+            Self::New(finding) => finding.fixes.extend(propose()),
+            Self::Repeat(finding, fixed_lines) => {
+                let mut more = propose().into_iter().peekable();
+                *fixed_lines += usize::from(more.peek().is_some());
+                finding.fixes.iter_mut().zip(more).for_each(|(fix, more)| fix.merge(more));
+            }
+        }
+    }
+
+    /// [`fixes`](Self::fixes), where there is just one.
+    pub fn fix(self, propose: impl FnOnce() -> Fix) {
+        self.fixes(|| [propose()]);
+    }
+}
+
+impl Results {
+    pub fn new(cap: usize) -> Self {
+        Self { cap, ..Self::default() }
+    }
+
+    /// Counts a finding, and keeps it unless it is over the cap. Each severity has its own cap, so
+    /// that notes never crowd out an error.
+    pub(super) fn add<D: Into<Detail>>(
+        &mut self,
+        code: &'static Code,
+        severity: Severity,
+        span: impl Into<Option<Span>>,
+        describe: impl FnOnce() -> D,
+    ) -> Option<&mut Finding> {
+        if self.count(code, severity) > self.cap {
+            return None;
+        }
+        self.kept.push(describe().into().into_finding(code, severity, span.into()));
+        self.kept.last_mut()
+    }
+
+    pub(super) fn omit(&mut self, what: &str, omitted: usize) {
+        self.truncated.extend((omitted > 0).then(|| Truncation { what: what.to_owned(), omitted }));
+    }
+
+    fn count(&mut self, code: &'static Code, severity: Severity) -> usize {
+        let mut tallies = self.tallies.iter_mut().rev();
+        if let Some(tally) = tallies.find(|tally| tally.code == code && tally.severity == severity)
+        {
+            tally.count += 1;
+            return tally.count;
+        }
+        self.tallies.push(Tally { code, severity, count: 1 });
+        1
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A sentence that lists the lines at `offsets`, which are the first of `count`.
+fn describe_repeats(reading: &Reading<'_>, offsets: &[usize], count: usize) -> String {
+    let mut line_numbers = reading.line_numbers();
+    let numbers: Vec<usize> = offsets.iter().map(|&offset| line_numbers.at(offset)).collect();
+    let mut ranges = numbers.chunk_by(|a, b| *b <= a + 1).map(|range| match range {
+        [first, .., last] if first != last => format!("{first}-{last}"),
+        _ => range[0].to_string(),
+    });
+    let listed = ranges.by_ref().take(MAX_LISTED_RANGES).collect::<Vec<_>>().join(", ");
+    let end = if ranges.next().is_some() || count > offsets.len() { " and so on" } else { "" };
+    match count {
+        1 => format!("Line {listed} has the same fault."),
+        _ => format!("{} more lines have the same fault: {listed}{end}.", words::number(count)),
+    }
+}

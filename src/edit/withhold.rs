@@ -1,0 +1,69 @@
+//! Directives that Google does not use, kept as comments.
+//!
+//! Removing bad bytes from a line can bring a directive to life, and that directive may be an
+//! intruder's. A safe fix therefore writes it as a comment, which `withheld-directive` reports
+//! until the owner decides.
+
+use super::spelling;
+use crate::encoding::text::is_control;
+use crate::parser::{GOOGLE, Key, Record};
+use crate::policy::Agent;
+use crate::reading::Reading;
+
+/// Starts the comment for a directive that is whole.
+pub const NOT_LIVE: &str = "# not live: ";
+
+/// Starts the comment for a directive whose value may have been cut or garbled.
+pub const DAMAGED: &str = "# damaged: ";
+
+/// Whether Google gives the same verdicts with `text` as with a line that has `record`.
+pub fn reads_alike(body: &[u8], record: Option<Record>, text: &[u8]) -> bool {
+    let known = |record: &Record| record.key != Key::Other;
+    let new = GOOGLE.lines(text).next().and_then(|line| line.record);
+    match (record.filter(known), new.filter(known)) {
+        (None, None) => true,
+        (Some(old), Some(new)) if old.key == new.key => {
+            let (old_value, new_value) = (old.value.of(body), new.value.of(text));
+            match old.key {
+                Key::UserAgent => Agent::read_name(old_value) == Agent::read_name(new_value),
+                Key::Sitemap => true,
+                _ => old_value == new_value,
+            }
+        }
+        _ => false,
+    }
+}
+
+/// A plain line that gives the same verdicts as `record`, or `None` if no line is needed for that.
+pub fn as_google_reads(reading: &Reading<'_>, record: Record) -> Option<String> {
+    let value = record.value.of(reading.body);
+    let plain_value = match record.key {
+        Key::UserAgent => match Agent::read_name(value) {
+            // A line that names nobody still starts a group.
+            b"" => spelling::ascii(value),
+            name => spelling::ascii(name),
+        },
+        // No URL holds a control character, but the line may be all that ends a list of agents.
+        Key::Allow | Key::Disallow if value.iter().copied().any(is_control) => {
+            return reading
+                .policy
+                .is_only_rule_at(record.spelling.start)
+                .then(|| "Disallow:".into());
+        }
+        Key::Allow | Key::Disallow => spelling::ascii(value),
+        _ => return None,
+    };
+    Some(spelling::directive(record.key.spelling(), &plain_value))
+}
+
+/// `text` with each directive that Google knows turned into a comment that starts with `prefix`.
+pub fn all_directives(text: &str, prefix: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for line in GOOGLE.lines(text.as_bytes()).filter(|line| line.key().is_some()) {
+        result += text.get(copied..line.span.start).unwrap_or_default();
+        result += prefix;
+        copied = line.content.start;
+    }
+    result + text.get(copied..).unwrap_or_default()
+}
