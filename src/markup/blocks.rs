@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use super::tag::{self, Element, Role, Tag};
+use super::tag::{self, Role, Tag};
 use crate::encoding::Bom;
 use crate::encoding::text::{self, from, until};
 use crate::span::Span;
@@ -72,7 +72,7 @@ impl<'a> Blocks<'a> {
                 None if in_rule => return None,
                 None => tag.end + text::first_line(from(self.body, tag.end)).len(),
             },
-            Role::Open => match self.follow(tag, |body| element_end(body, tag)) {
+            Role::Open => match self.follow(tag, |body| tag.element_end(body)) {
                 Some(end) => end,
                 None if tag.is_html() && !in_rule => tag.end,
                 None => return None,
@@ -117,19 +117,4 @@ impl<'a> Iterator for Blocks<'a> {
             }
         }
     }
-}
-
-/// One past the tag that closes `opener`.
-pub(super) fn element_end(body: &[u8], opener: Tag) -> Option<usize> {
-    let nests = opener.element != Element::Raw;
-    let mut depth = 1_usize;
-    let closer = tag::named(body, opener.name, tag::angles(body, opener.end)).find(|tag| {
-        match tag.role {
-            Role::Open if nests => depth += 1,
-            Role::Close => depth -= 1,
-            _ => {}
-        }
-        depth == 0
-    });
-    closer.map(|tag| tag.end)
 }

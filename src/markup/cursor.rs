@@ -1,7 +1,7 @@
 //! Names the element that holds an offset.
 
-use super::blocks::element_end;
-use super::tag::{self, Element, Role, Tag};
+use super::element::Element;
+use super::tag::{self, Role, Tag};
 use super::{Kind, Markup};
 
 /// Elements nested deeper than this count as part of their parent.
@@ -61,8 +61,8 @@ impl<'a> Cursor<'a> {
         let (name, end) = match tag.role {
             Role::Comment => (b"comment".as_slice(), tag.section_end(self.body).unwrap_or(rest)),
             Role::Cdata => return tag.section_end(self.body).unwrap_or(rest),
-            Role::Open if tag.element == Element::Raw => {
-                (tag.name, element_end(self.body, tag).unwrap_or(rest))
+            Role::Open if matches!(tag.element, Element::Raw(_)) => {
+                (tag.name, tag.element_end(self.body).unwrap_or(rest))
             }
             Role::Open if self.open.len() < MAX_DEPTH => {
                 self.open.push(tag.name);

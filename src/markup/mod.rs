@@ -2,10 +2,16 @@
 
 mod blocks;
 mod cursor;
+mod element;
+mod emitter;
+mod page;
 mod tag;
+mod token;
 
 pub use cursor::Cursor;
+pub use page::{title, visible_text};
 pub(crate) use tag::{Role, Tag};
+pub(crate) use token::{Token, TokenKind, is_event_handler};
 
 use blocks::Blocks;
 

@@ -1,44 +1,23 @@
-//! The pieces of markup that begin with `<`.
+//! The tag at a given `<`, in a body that need not be a web page.
 
-use memchr::{memchr2, memmem, memrchr};
+use memchr::memmem;
 
+use super::element::Element;
+use super::token::{Token, TokenKind, is_event_handler};
+use crate::byte_set::{ByteSet, find_sequence};
 use crate::encoding::text::{from, opens_with, until};
+use crate::span::Span;
 
-/// What HTML says of an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Element {
-    /// The frame of a page.
-    Page,
-    /// Its content is text, whatever it looks like.
-    Raw,
-    /// It has no closing tag.
-    Void,
-    /// One of the others that error messages and injected blocks begin with.
-    Common,
-    Unknown,
-}
+/// How many other tags may seem to start inside a tag, as in `<a title="<b>x</b>">`. The bound
+/// keeps the time linear for a caller that tries every `<` of a body.
+const MAX_INNER_TAGS: usize = 8;
 
-impl Element {
-    fn named(name: &[u8]) -> Self {
-        let mut buffer = [0; 10];
-        let Some(lower) = buffer.get_mut(..name.len()) else { return Self::Unknown };
-        lower.copy_from_slice(name);
-        lower.make_ascii_lowercase();
-        match &*lower {
-            b"html" | b"head" | b"body" => Self::Page,
-            b"script" | b"style" | b"textarea" | b"title" => Self::Raw,
-            b"area" | b"base" | b"br" | b"col" | b"embed" | b"frame" | b"hr" | b"img"
-            | b"input" | b"link" | b"meta" | b"param" | b"source" | b"track" | b"wbr" => Self::Void,
-            b"a" | b"article" | b"aside" | b"b" | b"big" | b"blockquote" | b"button"
-            | b"center" | b"code" | b"div" | b"em" | b"font" | b"footer" | b"form"
-            | b"frameset" | b"h1" | b"h2" | b"h3" | b"h4" | b"h5" | b"h6" | b"header" | b"i"
-            | b"iframe" | b"li" | b"main" | b"marquee" | b"nav" | b"noscript" | b"object"
-            | b"ol" | b"p" | b"pre" | b"section" | b"small" | b"span" | b"strong" | b"table"
-            | b"tbody" | b"td" | b"th" | b"tr" | b"u" | b"ul" => Self::Common,
-            _ => Self::Unknown,
-        }
-    }
-}
+const NAME_BYTES: ByteSet = ByteSet::ALPHANUMERIC.with(b"-_:");
+const TAG_START: [&ByteSet; 2] = [&ByteSet::of(b"<"), &ByteSet::LETTERS.with(b"/!?")];
+
+const COMMENT_START: &[u8] = b"<!--";
+pub(super) const CDATA_START: &[u8] = b"<![CDATA[";
+pub(super) const CDATA_END: &[u8] = b"]]>";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -61,63 +40,54 @@ pub(crate) struct Tag<'a> {
     pub element: Element,
     /// One past the `>`. For a comment or CDATA, one past the opening delimiter.
     pub end: usize,
+    token: Token,
 }
 
 impl<'a> Tag<'a> {
-    /// Reads the tag whose `<` is at `at`. Never looks past the next `<`.
+    /// Reads the tag whose `<` is at `at`. An attribute may hold `<`, so the next tag starts at
+    /// [`end`](Self::end) or later.
     pub fn at(body: &'a [u8], at: usize) -> Option<Self> {
-        let rest = from(body, at + 1);
-        let section = |role, len: usize| {
-            Some(Self { role, name: b"", element: Element::Unknown, end: at + 1 + len })
-        };
-        let (role, named) = match rest {
-            [b'!', b'-', b'-', ..] => return section(Role::Comment, 3),
-            _ if rest.starts_with(b"![CDATA[") => return section(Role::Cdata, 8),
-            _ if opens_with(rest, b"!doctype") => (Role::Doctype, from(rest, 8).trim_ascii_start()),
-            _ if opens_with(rest, b"?xml") => (Role::Declaration, from(rest, 1)),
-            [b'/', named @ ..] => (Role::Close, named),
-            _ => (Role::Open, rest),
-        };
-        let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_:".contains(byte);
-        let (name, after) = named.split_at(named.iter().take(64).take_while(is_name).count());
-        let ends_name =
-            matches!(after, [b'>' | b' ' | b'\t'..=b'\r', ..] | [b'/', b'>' | b' ', ..]);
-        if !name.first()?.is_ascii_alphabetic() || !ends_name {
-            return None;
+        let rest = from(body, at);
+        for (delimiter, role) in [(COMMENT_START, Role::Comment), (CDATA_START, Role::Cdata)] {
+            if rest.starts_with(delimiter) {
+                let span = Span::at(at, delimiter.len());
+                let token = Token { kind: TokenKind::Comment, span, name: Span::default() };
+                return Some(Self::new(body, role, token));
+            }
         }
-        let close = memchr2(b'>', b'<', rest).filter(|&close| rest.get(close) == Some(&b'>'))?;
-        let element = Element::named(name);
-        let is_empty = element == Element::Void || until(rest, close).ends_with(b"/");
-        let role = if role == Role::Open && is_empty { Role::Empty } else { role };
-        Some(Self { role, name, element, end: at + close + 2 })
+        let mut token = closed_token(body, at)?;
+        let role = match token.kind {
+            TokenKind::StartTag { self_closing: false } => Role::Open,
+            TokenKind::StartTag { self_closing: true } => Role::Empty,
+            TokenKind::EndTag => Role::Close,
+            TokenKind::Doctype => Role::Doctype,
+            TokenKind::Comment if opens_with(rest, b"<?xml") => {
+                token.name = Span::at(at + "<?".len(), "xml".len());
+                Role::Declaration
+            }
+            TokenKind::Comment | TokenKind::Unclosed => return None,
+        };
+        let tag = Self::new(body, role, token);
+        // `<me@example.com>` and `<https://example.com>` are not meant as tags. But a browser runs
+        // an event handler whatever the name is.
+        let has_handler =
+            || tag.attributes(body).any(|(name, value)| is_event_handler(name, value));
+        (is_usual_name(tag.name) || has_handler()).then_some(tag)
     }
 
-    /// The name and value of each attribute, without the quotes.
+    fn new(body: &'a [u8], role: Role, token: Token) -> Self {
+        let name = token.name.of(body);
+        let element = Element::named(name);
+        let role = if role == Role::Open && element == Element::Void { Role::Empty } else { role };
+        Self { role, name, element, end: token.span.end, token }
+    }
+
+    /// The name and value of each attribute as written, without the quotes.
     pub fn attributes(
         &self,
         body: &'a [u8],
     ) -> impl Iterator<Item = (&'a [u8], &'a [u8])> + use<'a> {
-        let inside = until(body, self.end - 1);
-        let start = memrchr(b'<', inside).map_or(0, |angle| angle + 1);
-        let mut rest = from(inside, start + self.name.len());
-        let split = |bytes: &'a [u8], ends: &[u8]| {
-            bytes.split_at(bytes.iter().position(|byte| ends.contains(byte)).unwrap_or(bytes.len()))
-        };
-        std::iter::from_fn(move || {
-            let (name, after) = split(rest.trim_ascii_start(), b"= \t\r\n");
-            let value;
-            (value, rest) =
-                match after.trim_ascii_start().strip_prefix(b"=").map(<[u8]>::trim_ascii_start) {
-                    Some([quote @ (b'"' | b'\''), quoted @ ..]) => {
-                        let (value, after) = split(quoted, &[*quote]);
-                        (value, from(after, 1))
-                    }
-                    Some(bare) => split(bare, b" \t\r\n"),
-                    None if name.is_empty() => return None,
-                    None => (&[][..], after),
-                };
-            Some((name, value))
-        })
+        self.token.attributes(body)
     }
 
     pub fn is_html(&self) -> bool {
@@ -131,9 +101,60 @@ impl<'a> Tag<'a> {
 
     /// One past the delimiter that closes a comment or CDATA.
     pub fn section_end(&self, body: &[u8]) -> Option<usize> {
-        let delimiter = if self.role == Role::Comment { b"-->" } else { b"]]>" };
-        Some(self.end + memmem::find(from(body, self.end), delimiter)? + delimiter.len())
+        if self.role == Role::Cdata {
+            return Some(
+                self.end + memmem::find(from(body, self.end), CDATA_END)? + CDATA_END.len(),
+            );
+        }
+        let comment = Token::next(body, self.token.span.start)?.span;
+        let text = comment.of(body);
+        (text.ends_with(b"-->") || text.ends_with(b"--!>")).then_some(comment.end)
     }
+
+    /// One past the end tag that matches this start tag.
+    pub fn element_end(&self, body: &[u8]) -> Option<usize> {
+        if let Some(raw_text) = self.token.raw_text(body) {
+            return raw_text.end;
+        }
+        let mut depth = 1_usize;
+        let end_tag = named(body, self.name, angles(body, self.end)).find(|tag| {
+            match tag.role {
+                Role::Open => depth += 1,
+                Role::Close => depth -= 1,
+                _ => {}
+            }
+            depth == 0
+        });
+        end_tag.map(|tag| tag.end)
+    }
+}
+
+/// The token that starts at `at`, if it ends with `>` within [`MAX_INNER_TAGS`].
+fn closed_token(body: &[u8], at: usize) -> Option<Token> {
+    let &[first, second] = from(body, at).first_chunk()?;
+    if !TAG_START[0].has(first) || !TAG_START[1].has(second) {
+        return None;
+    }
+    let next_tag = |after: usize| {
+        find_sequence(from(body, after + 1), TAG_START).map_or(body.len(), |it| after + 1 + it)
+    };
+    let read_until = |limit: usize| {
+        let end = at + memchr::memrchr(b'>', Span::new(at, limit).of(body))? + 1;
+        let token = Token::next(until(body, end), at)?;
+        (token.kind != TokenKind::Unclosed).then_some(token)
+    };
+    // Nearly every tag ends before the next one starts, which saves the longer search.
+    let near = next_tag(at);
+    let token = read_until(near)
+        .or_else(|| read_until((0..MAX_INNER_TAGS).fold(near, |limit, _| next_tag(limit))))?;
+    (token.span.start == at).then_some(token)
+}
+
+fn is_usual_name(name: &[u8]) -> bool {
+    matches!(name, [first, ..] if first.is_ascii_alphabetic())
+        && name.len() <= 64
+        && name.iter().all(|&byte| NAME_BYTES.has(byte))
+        && !name.ends_with(b":")
 }
 
 /// The tags named `name` that begin at one of `angles`.
@@ -154,4 +175,61 @@ pub(super) fn named<'a>(
 /// The offsets of every `<` at or after `start`.
 pub(super) fn angles(body: &[u8], start: usize) -> impl DoubleEndedIterator<Item = usize> {
     memchr::memchr_iter(b'<', from(body, start)).map(move |at| start + at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn attributes(text: &str) -> Vec<String> {
+        let tag = Tag::at(text.as_bytes(), 0).expect("a tag");
+        assert_eq!(tag.end, text.len());
+        let written =
+            tag.attributes(text.as_bytes()).map(|(name, value)| [name, value].join(&b'='));
+        written.map(|bytes| String::from_utf8(bytes).expect("UTF-8")).collect()
+    }
+
+    #[test]
+    fn attributes_are_read_as_a_browser_reads_them() {
+        assert_eq!(attributes(r#"<img alt="a>b" onerror=f(1)>"#), ["alt=a>b", "onerror=f(1)"]);
+        assert_eq!(attributes("<img alt='<b>a</b>'onerror=f()>"), ["alt=<b>a</b>", "onerror=f()"]);
+        assert_eq!(attributes("<svg/onload=f()>"), ["onload=f()"]);
+        assert_eq!(attributes("<x@y onclick=f()>"), ["onclick=f()"]);
+        assert_eq!(
+            attributes("<a\r\nHIDDEN\r\nhref =\r\n/?a&amp;b&lt>"),
+            ["HIDDEN=", "href=/?a&amp;b&lt"]
+        );
+    }
+
+    #[test]
+    fn a_tag_has_a_role_and_a_name() {
+        for (text, role, name) in [
+            ("<a href=/x/>", Role::Open, "a"),
+            ("<BR>", Role::Empty, "BR"),
+            ("<s:url />", Role::Empty, "s:url"),
+            ("</Div\n>", Role::Close, "Div"),
+            ("<!DOCTYPE HTML PUBLIC \"x\">", Role::Doctype, "HTML"),
+            ("<?xml version=\"1.0\"?>", Role::Declaration, "xml"),
+        ] {
+            let tag = Tag::at(text.as_bytes(), 0).expect(text);
+            assert_eq!((tag.role, tag.name, tag.end), (role, name.as_bytes(), text.len()));
+        }
+    }
+
+    #[test]
+    fn addresses_code_and_unclosed_tags_are_not_tags() {
+        for text in
+            ["<me@a.example>", "<https://a.example/>", "<?php a ?>", "< a>", "</><a>", "<a b=\"c>"]
+        {
+            assert!(Tag::at(text.as_bytes(), 0).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_comment_ends_where_a_browser_ends_it() {
+        for (text, end) in [("<!-->a-->", Some(5)), ("<!--a--!>b", Some(9)), ("<!--a>", None)] {
+            let body = text.as_bytes();
+            assert_eq!(Tag::at(body, 0).expect(text).section_end(body), end, "{text}");
+        }
+    }
 }
