@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -9,7 +10,7 @@ use super::{Exit, Output, SourceArgs, Trust, complain, parser_names};
 use crate::http::Access;
 use crate::input::{self, Document, dns, log};
 use crate::jobs::check;
-use crate::jobs::replay::{Bound, Client, Lines, Period, Replay, Scope, Verifier};
+use crate::jobs::replay::{self, Bound, Client, Lines, LogParser, Period, Replay, Scope, Verifier};
 use crate::parser::{GOOGLE, Profile};
 use crate::policy::crawlers::{CRAWLERS, Crawler};
 use crate::policy::{Circumstances, Policy};
@@ -20,7 +21,8 @@ const IDENTITY: &str = "Identity";
 /// Replay access logs: who ignored the rules, took the bait, or used a false name
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Exits with 1 on a violation, a bait hit or an impostor.
+Exits with 1 on a violation, a bait hit or an impostor. Exits with 2 if a log is cut or
+unreadable, or a tenth of the lines cannot be judged; what was found is still reported.
 
 Examples:
   robotscope logs robots.txt access.log access.log.*.gz --since 2026-10-01
@@ -31,7 +33,7 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     input: OsString,
 
-    /// Common or combined logs of Apache or nginx, plain or gzipped, or `-`
+    /// Access logs (combined, JSON lines, W3C or AWS load balancer), plain or gzipped, or `-`
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<OsString>,
 
@@ -50,6 +52,10 @@ pub struct Args {
     /// A disallowed path that nothing links to: list whoever requested it; may be repeated
     #[arg(long = "bait", value_name = "PATH")]
     baits: Vec<String>,
+
+    /// Which quoted field after the size is the User-Agent of a combined log [default: detected]
+    #[arg(long, value_name = "N")]
+    agent_field: Option<NonZeroUsize>,
 
     /// Whose reading to use [default: google, finding other crawlers under their whole token]
     #[arg(long, value_parser = parser_names())]
@@ -118,17 +124,19 @@ impl Args {
             ..Circumstances::of(&document.body, document.response.as_ref())
         };
         let mut replay = Replay::new(&policy, circumstances, self.scope())?;
-        let mut lines = Lines::default();
-        for path in &self.logs {
-            log::read(path, &mut lines, |entry| Ok(replay.add(entry)?))
-                .with_context(|| input::name(path))?;
-        }
-        ensure!(lines.count > 0, "the log is empty");
+        let lines = self.read_logs(&mut replay)?;
         let mut outcome = replay.finish()?;
         verifier.verify(&mut outcome.clients, |claims| dns::look_up(claims, self.resolver))?;
 
-        let body = &document.body;
-        let audit = Audit { body, lines: &lines, outcome: &outcome, verifier: &verifier };
+        let bait_is_enough = !self.baits.is_empty() && self.ranges.is_empty() && !self.verify_dns;
+        let gaps = replay::gaps(&lines, &outcome, bait_is_enough);
+        let audit = Audit {
+            body: &document.body,
+            lines: &lines,
+            outcome: &outcome,
+            gaps: &gaps,
+            verifier: &verifier,
+        };
         self.output.write(&inputs, |out, palette| match self.format {
             Format::Text => audit.write_text(out, palette, self.all),
             Format::Json => audit.write_json(out),
@@ -137,7 +145,28 @@ impl Args {
         if self.format == Format::Csv {
             audit.notes().iter().for_each(|note| complain("note", note));
         }
+        if !gaps.is_empty() {
+            audit.errors().iter().for_each(|error| complain("error", error));
+            return Ok(Exit::Failed);
+        }
         Ok(Exit::flagged_if(outcome.clients.iter().any(Client::is_at_fault)))
+    }
+
+    /// Fails only if there is no request at all to report on.
+    fn read_logs(&self, replay: &mut Replay<'_>) -> Result<Lines> {
+        let mut lines = Lines::default();
+        for path in &self.logs {
+            let parser = LogParser::new(self.agent_field);
+            log::read(path, parser, &mut lines, |entry| replay.add(entry))
+                .with_context(|| input::name(path))?;
+            replay.end_log();
+        }
+        if lines.count > lines.unparsed {
+            return Ok(lines);
+        }
+        ensure!(!lines.failed_logs.is_empty(), "the log is empty, or holds no request");
+        let failures = lines.failed_logs.iter().map(|log| format!("{}: {}", log.source, log.cause));
+        bail!(failures.collect::<Vec<_>>().join("; "))
     }
 
     fn inputs(&self) -> Vec<&OsStr> {
@@ -160,7 +189,7 @@ impl Args {
         })
     }
 
-    /// Refuses where the input does not say which rules crawlers had.
+    /// Fails if the input does not show which rules applied to crawlers.
     fn ensure_replayable(&self, document: &Document, policy: &Policy<'_>) -> Result<()> {
         if let Some(exception) = policy.exception {
             let (parser, name, line) = (policy.profile.name, exception.name, exception.line);

@@ -3,56 +3,82 @@
 use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use memchr::memchr2;
 
 use super::file;
 use crate::encoding::Bom;
 use crate::escape;
-use crate::jobs::replay::{Entry, Lines, Ranges, Unparsed};
+use crate::jobs::replay::{Entry, FailedLog, Line, Lines, LogParser, Ranges, Unparsed};
 
 /// Servers refuse requests that would make a line anywhere near this long.
 const MAX_LINE: usize = 1 << 20;
 
-/// Gives `sink` every request in a log, and adds its lines to `lines`. Blank ones do not count.
-pub fn read(
+/// Gives `sink` every request in a log, and adds its lines to `lines`.
+///
+/// A log that cannot be read to its end is recorded in `lines` too, so that the other logs still
+/// count. Only an error of `sink` is returned.
+pub fn read<E>(
     input: &OsStr,
+    mut parser: LogParser,
     lines: &mut Lines,
-    mut sink: impl FnMut(&Entry<'_>) -> Result<()>,
-) -> Result<()> {
-    let mut reader = open(input)?;
-    let (mut line, mut first_unparsed, mut has_entries) = (Vec::new(), None, false);
-    for number in 1.. {
-        if !next_line(&mut reader, &mut line).map_err(|error| explain(&error, number))? {
-            break;
+    mut sink: impl FnMut(&Entry<'_>) -> Result<(), E>,
+) -> Result<(), E> {
+    let source = super::name(input);
+    let mut reader = match open(input) {
+        Ok(reader) => reader,
+        Err(error) => {
+            lines.failed_logs.push(FailedLog { source, cause: format!("{error:#}") });
+            return Ok(());
         }
-        let text = line.strip_prefix(Bom::UTF8.bytes).unwrap_or(&line).trim_ascii();
-        if text.is_empty() {
-            continue;
+    };
+    let (mut line, mut first_unparsed, mut has_entries) = (Vec::new(), None, false);
+    let mut failure = None;
+    for number in 1.. {
+        let ending = match next_line(&mut reader, &mut line) {
+            Ok(Some(ending)) => ending,
+            Ok(None) => break,
+            Err(error) => {
+                failure = Some(explain(&error, number));
+                break;
+            }
+        };
+        // Logs that were joined may each have brought a BOM.
+        let text = line.strip_prefix(Bom::UTF8.bytes).unwrap_or(&line);
+        match if line.len() < MAX_LINE { parser.parse(text) } else { Line::Unparsed } {
+            Line::Other => continue,
+            Line::Request(entry) => {
+                has_entries = true;
+                sink(&entry)?;
+            }
+            Line::Unparsed => {
+                lines.unparsed += 1;
+                first_unparsed.get_or_insert_with(|| Unparsed {
+                    source: source.clone(),
+                    line: number,
+                    text: escape::excerpt(text.trim_ascii(), 200).to_string(),
+                });
+                if ending == Ending::EndOfFile && has_entries {
+                    failure = Some(format!("it ends in the middle of line {number}"));
+                }
+            }
         }
         lines.count += 1;
-        if let Some(entry) = Entry::parse(text).filter(|_| line.len() < MAX_LINE) {
-            has_entries = true;
-            sink(&entry)?;
-        } else {
-            lines.unparsed += 1;
-            first_unparsed.get_or_insert_with(|| Unparsed {
-                source: super::name(input),
-                line: number,
-                text: escape::excerpt(text, 200).to_string(),
-            });
-        }
     }
-    if let Some(Unparsed { line, text, .. }) = first_unparsed.as_ref().filter(|_| !has_entries) {
-        bail!(
-            "no line is in the common or combined log format of Apache and nginx, plain or \
-             gzipped; line {line} is {}",
-            escape::quoted(text)
-        );
-    }
+    let unknown_format = first_unparsed.as_ref().filter(|_| !has_entries).map(unknown_format);
+    lines.failed_logs.extend(failure.or(unknown_format).map(|cause| FailedLog { source, cause }));
     lines.first_unparsed = lines.first_unparsed.take().or(first_unparsed);
     Ok(())
+}
+
+fn unknown_format(Unparsed { line, text, .. }: &Unparsed) -> String {
+    format!(
+        "no line has a time, an address and a URL in a known format (common or combined, JSON \
+         lines, W3C with #Fields, AWS load balancer), plain or gzipped; line {line} is {}",
+        escape::quoted(text)
+    )
 }
 
 /// Reads a list of address ranges.
@@ -69,12 +95,21 @@ fn open(input: &OsStr) -> Result<impl BufRead> {
     let whole = io::Cursor::new(magic).chain(reader);
     let plain: Box<dyn Read> =
         if is_gzip { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
-    Ok(BufReader::with_capacity(128 << 10, plain))
+    // Bytes pass unchanged, unless they have the BOM of UTF-16, as Windows PowerShell saves them.
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain);
+    Ok(BufReader::with_capacity(128 << 10, text))
 }
 
-/// Puts the next line in `line`, or the first [`MAX_LINE`] bytes of it; false at the end.
+/// What ends a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    LineBreak,
+    EndOfFile,
+}
+
+/// Puts the next line in `line`, or the first [`MAX_LINE`] bytes of it; `None` at the end.
 /// Servers escape CR, so a bare one ends a line as LF and CRLF do.
-fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<Ending>> {
     line.clear();
     loop {
         let block = reader.fill_buf()?;
@@ -86,18 +121,21 @@ fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> 
         if ending == Some(b'\r') && reader.fill_buf()?.starts_with(b"\n") {
             reader.consume(1);
         }
-        if ending.is_some() || length == 0 {
-            return Ok(ending.is_some() || !line.is_empty());
+        if ending.is_some() {
+            return Ok(Some(Ending::LineBreak));
+        }
+        if length == 0 {
+            return Ok((!line.is_empty()).then_some(Ending::EndOfFile));
         }
     }
 }
 
-fn explain(error: &io::Error, line: usize) -> anyhow::Error {
+fn explain(error: &io::Error, line: usize) -> String {
     match error.kind() {
-        ErrorKind::UnexpectedEof => anyhow!("the gzip data stops early, at line {line}"),
+        ErrorKind::UnexpectedEof => format!("the gzip data stops early, at line {line}"),
         ErrorKind::InvalidInput | ErrorKind::InvalidData => {
-            anyhow!("the gzip data is damaged, at or before line {line}")
+            format!("the gzip data is damaged, at or before line {line}")
         }
-        _ => anyhow!("cannot read line {line}: {error}"),
+        _ => format!("cannot read line {line}: {error}"),
     }
 }

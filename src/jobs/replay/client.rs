@@ -18,7 +18,7 @@ const EXAMPLE_LENGTH: usize = 200;
 pub struct Client<'p> {
     /// What it calls itself.
     pub agent: Rc<Agent>,
-    /// Where it calls from.
+    /// Where its requests came from.
     pub address: Address,
     /// What it asked for.
     pub tally: Tally<'p>,
@@ -33,11 +33,11 @@ pub struct Tally<'p> {
     pub requests: usize,
     /// Those for `/robots.txt`.
     pub robots_txt: usize,
-    /// Those that the rules for its name disallow, whether or not they speak to its kind.
+    /// Those that the rules for its name disallow, even if it is no crawler.
     pub disallowed: usize,
     /// Those for a bait.
     pub bait_hits: usize,
-    /// Those for a bait that the rules for its name allow, which are no sign of anything.
+    /// Those for a bait that the rules for its name allow. These are no fault.
     pub bait_allowed: usize,
     /// The first few URLs that were violations.
     pub examples: Vec<Example<'p>>,
@@ -50,23 +50,23 @@ pub struct Tally<'p> {
 pub struct Example<'p> {
     /// Its target, escaped and perhaps cut.
     pub url: String,
-    /// Its `User-Agent`, likewise.
-    pub header: String,
+    /// Its `User-Agent`, escaped and perhaps cut.
+    pub user_agent: String,
     /// When it came.
     pub time: Time,
-    /// How the server answered.
-    pub status: u16,
+    /// How the server answered, if the log says.
+    pub status: Option<u16>,
     /// The rule that decides it, if one does.
     pub rule: Option<&'p Rule<'p>>,
 }
 
 impl Client<'_> {
-    /// How many of its requests broke rules that speak to it.
+    /// How many of its requests broke rules that apply to it.
     pub fn violations(&self) -> usize {
         if self.agent.kind == Kind::Crawler { self.tally.disallowed } else { 0 }
     }
 
-    /// Whether it asked for a bait without the file's leave.
+    /// Whether it asked for a bait that the file does not allow it.
     pub fn took_bait(&self) -> bool {
         self.tally.bait_hits > self.tally.bait_allowed
     }
@@ -102,15 +102,15 @@ impl<'p> Tally<'p> {
         let url = || escape::excerpt(&urls::redact(&entry.target), EXAMPLE_LENGTH).to_string();
         let example = || Example {
             url: url(),
-            header: escape::excerpt(&entry.header, EXAMPLE_LENGTH).to_string(),
+            user_agent: escape::excerpt(entry.user_agent.as_bytes(), EXAMPLE_LENGTH).to_string(),
             time: entry.time,
             status: entry.status,
             rule: answer.rule(),
         };
         if baits.iter().any(|bait| is_within(&target, bait)) {
             self.bait_hits += 1;
-            let has_leave = !is_disallowed && !matches!(answer.basis, Basis::IgnoresFile);
-            self.bait_allowed += usize::from(has_leave);
+            let is_allowed = !is_disallowed && !matches!(answer.basis, Basis::IgnoresFile);
+            self.bait_allowed += usize::from(is_allowed);
             self.bait.get_or_insert_with(|| Box::new(example()));
         }
         self.disallowed += usize::from(is_disallowed);

@@ -18,7 +18,7 @@ pub enum Identity {
     Verified,
     /// It is not.
     Impostor,
-    /// Nothing shows either.
+    /// It is not known.
     Unchecked,
 }
 
@@ -61,7 +61,7 @@ pub enum Evidence {
 }
 
 impl Evidence {
-    /// What follows from it.
+    /// The identity that this evidence shows.
     pub const fn identity(&self) -> Identity {
         match self {
             Self::Listed | Self::Confirmed(_) => Identity::Verified,
@@ -72,8 +72,8 @@ impl Evidence {
         }
     }
 
-    /// Withdraws a charge that DNS cannot bear out for this crawler.
-    fn tempered(self, crawler: &Crawler, address: IpAddr) -> Self {
+    /// Turns a failed check into `Inconclusive` where the operator's DNS names are incomplete.
+    fn allowing_for_operator(self, crawler: &Crawler, address: IpAddr) -> Self {
         let is_doubtful = match (&self, crawler.operator) {
             // Some of Google's fetchers run beside its customers' apps.
             (Self::Foreign(name), "Google") => {
@@ -130,7 +130,7 @@ impl Ranges {
     pub fn parse(text: &str) -> Result<Self, RangesError> {
         let mut ranges = Self::default();
         if text.trim_start().starts_with(['{', '[']) {
-            ranges.gather("", &serde_json::from_str(text)?)?;
+            ranges.collect("", &serde_json::from_str(text)?)?;
         } else {
             let lines = text.lines().filter_map(|line| line.split('#').next());
             lines.flat_map(str::split_whitespace).try_for_each(|entry| ranges.add(entry))?;
@@ -138,11 +138,11 @@ impl Ranges {
         if ranges.0.is_empty() { Err(RangesError::Empty) } else { Ok(ranges) }
     }
 
-    /// Takes the ranges wherever they are, since layouts differ. The JSON parser bounds the depth.
-    fn gather(&mut self, key: &str, value: &Value) -> Result<(), RangesError> {
+    /// Collects ranges at any depth, since layouts differ. The JSON parser bounds the depth.
+    fn collect(&mut self, key: &str, value: &Value) -> Result<(), RangesError> {
         match value {
-            Value::Object(fields) => fields.iter().try_for_each(|(key, it)| self.gather(key, it)),
-            Value::Array(items) => items.iter().try_for_each(|item| self.gather(key, item)),
+            Value::Object(fields) => fields.iter().try_for_each(|(key, it)| self.collect(key, it)),
+            Value::Array(items) => items.iter().try_for_each(|item| self.collect(key, item)),
             Value::String(entry) if !entry.is_empty() => {
                 let must_be_one = key.to_ascii_lowercase().contains("prefix");
                 self.add(entry.trim())
@@ -185,26 +185,27 @@ impl Verifier {
         clients: &mut [Client<'_>],
         look_up: impl FnOnce(&[Claim]) -> Result<Vec<Evidence>, E>,
     ) -> Result<(), E> {
-        let mut open = Vec::new();
+        let mut pending = Vec::new();
         for client in clients {
-            client.evidence = self.offline(client);
-            // A list may be stale, so DNS gets the last word.
+            client.evidence = self.check_offline(client);
+            // A list may be stale, so DNS overrides it.
             if let (Address::Ip(address), Some(crawler)) = (&client.address, client.agent.crawler)
                 && matches!(client.evidence, Some(Evidence::Unlisted | Evidence::NoMethod))
                 && self.uses_dns
                 && !crawler.domains.is_empty()
             {
-                open.push(((*address, crawler.domains), crawler, &mut client.evidence));
+                pending.push(((*address, crawler.domains), crawler, &mut client.evidence));
             }
         }
-        let mut claims: Vec<Claim> = open.iter().map(|(claim, ..)| *claim).collect();
+        let mut claims: Vec<Claim> = pending.iter().map(|(claim, ..)| *claim).collect();
         claims.sort_unstable();
         claims.dedup();
         let answers = if claims.is_empty() { Vec::new() } else { look_up(&claims)? };
-        for (claim, crawler, evidence) in open {
+        for (claim, crawler, evidence) in pending {
             let answer = claims.binary_search(&claim).ok().and_then(|at| answers.get(at));
-            let found =
-                answer.map_or(Evidence::LookupFailed, |a| a.clone().tempered(crawler, claim.0));
+            let found = answer.map_or(Evidence::LookupFailed, |a| {
+                a.clone().allowing_for_operator(crawler, claim.0)
+            });
             if found.identity() != Identity::Unchecked || *evidence == Some(Evidence::NoMethod) {
                 *evidence = Some(found);
             }
@@ -212,18 +213,18 @@ impl Verifier {
         Ok(())
     }
 
-    /// The names given to lists that serve none of the clients.
+    /// The names given to lists that apply to none of the clients.
     pub fn unused_lists(&self, clients: &[Client<'_>]) -> Vec<&str> {
         let names = self.lists.iter().map(|(name, _)| name.as_str());
-        names.filter(|name| !clients.iter().any(|client| client.agent.goes_by(name))).collect()
+        names.filter(|name| !clients.iter().any(|client| client.agent.has_name(name))).collect()
     }
 
-    fn offline(&self, Client { agent, address, .. }: &Client<'_>) -> Option<Evidence> {
-        let mut lists = self.lists.iter().filter(|(name, _)| agent.goes_by(name)).peekable();
+    fn check_offline(&self, Client { agent, address, .. }: &Client<'_>) -> Option<Evidence> {
+        let mut lists = self.lists.iter().filter(|(name, _)| agent.has_name(name)).peekable();
         let has_list = lists.peek().is_some();
-        let is_asked = has_list || self.uses_dns && agent.crawler.is_some();
+        let is_requested = has_list || self.uses_dns && agent.crawler.is_some();
         let is_proxy = |ip| !is_public_address(ip) || self.proxies.iter().any(|p| p.contains(ip));
-        is_asked.then(|| match *address {
+        is_requested.then(|| match *address {
             Address::Name(_) => Evidence::NoAddress,
             Address::Ip(ip) if is_proxy(ip) => Evidence::Proxy,
             Address::Ip(ip) if lists.any(|(_, ranges)| ranges.contains(ip)) => Evidence::Listed,
@@ -234,7 +235,7 @@ impl Verifier {
 }
 
 impl Agent {
-    fn goes_by(&self, name: &str) -> bool {
+    fn has_name(&self, name: &str) -> bool {
         let stem = self.name.rsplit_once('-').map(|(stem, _)| stem);
         self.name.eq_ignore_ascii_case(name)
             || stem.is_some_and(|s| s.eq_ignore_ascii_case(name) && Crawler::by_token(s).is_some())

@@ -13,27 +13,33 @@
 //! # Ok::<(), robotscope::jobs::replay::Error>(())
 //! ```
 
+mod agents;
 mod client;
+mod coverage;
 mod entry;
+mod formats;
 mod identity;
-mod roster;
 mod time;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::mem;
 use std::rc::Rc;
 
+pub use agents::{Agent, MAX_NAMES, OTHERS};
 pub use client::{Client, Example, Tally};
-pub use entry::{Address, Entry, Lines, Unparsed};
+pub use coverage::{Coverage, FailedLog, Gap, Lines, Unparsed, gaps};
+pub use entry::{Address, Entry, UserAgent};
+pub use formats::{Line, LogParser};
 pub use identity::{Claim, Evidence, Identity, Ranges, RangesError, Verifier};
-pub use roster::{Agent, MAX_NAMES, OTHERS};
 pub use time::{Bound, Period, Time};
 
-use self::roster::Roster;
+use self::agents::AgentTable;
+use self::coverage::LogCoverage;
 use crate::escape::quoted;
 use crate::policy::equivalence::with_origin;
 use crate::policy::url::{NotAUrl, request_target};
-use crate::policy::{Circumstances, Policy, Verdict, Visit};
+use crate::policy::{Circumstances, Policy, Rule, Verdict, Visit};
 
 /// Which requests count, and what to watch for.
 #[derive(Clone, Debug, Default)]
@@ -81,20 +87,25 @@ pub struct Outcome<'p> {
     pub other_times: usize,
     /// How many were for other hosts.
     pub other_hosts: usize,
+    /// How many of the rest lack a field.
+    pub coverage: Coverage,
 }
 
-/// A replay under way. Its memory follows the number of clients.
+/// A replay in progress. Its memory grows with the number of clients, not of lines.
 #[derive(Debug)]
 pub struct Replay<'p> {
     scope: Scope,
-    roster: Roster<'p>,
+    agents: AgentTable<'p>,
     tallies: HashMap<(usize, Address), Tally<'p>>,
     first_host: Option<String>,
+    /// Whether a query can change the verdict for a path.
+    rules_need_query: bool,
+    current_log: LogCoverage,
     outcome: Outcome<'p>,
 }
 
 impl<'p> Replay<'p> {
-    /// Starts one, unless the scope makes no sense.
+    /// Starts a replay, if the scope is valid.
     pub fn new(
         policy: &'p Policy<'p>,
         circumstances: Circumstances,
@@ -105,51 +116,82 @@ impl<'p> Replay<'p> {
         }
         for bait in &mut scope.baits {
             *bait = request_target(bait)?.into_owned();
-            if !forbids_anyone(policy, circumstances, bait) {
+            if !is_disallowed_for_anyone(policy, circumstances, bait) {
                 return Err(Error::BaitIsAllowed(bait.clone()));
             }
         }
-        let (roster, tallies) = (Roster::new(policy, circumstances), HashMap::new());
-        Ok(Self { scope, roster, tallies, first_host: None, outcome: Outcome::default() })
+        let needs_query = |rule: &Rule<'_>| rule.pattern.iter().any(|byte| b"?=&$".contains(byte));
+        Ok(Self {
+            scope,
+            agents: AgentTable::new(policy, circumstances),
+            tallies: HashMap::new(),
+            first_host: None,
+            rules_need_query: policy.rules.iter().any(needs_query),
+            current_log: LogCoverage::default(),
+            outcome: Outcome::default(),
+        })
     }
 
-    /// Takes the next request.
+    /// Adds the next request.
     pub fn add(&mut self, entry: &Entry<'_>) -> Result<(), Error> {
-        if !entry.host.map_or(Ok(true), |host| self.covers(host))? {
-            self.outcome.other_hosts += 1;
-        } else if self.scope.period.contains(entry.time) {
+        let is_for_host = entry.host.as_deref().map_or(Ok(true), |host| self.covers(host))?;
+        let is_in_scope = is_for_host && self.scope.period.contains(entry.time);
+        self.current_log.add(entry, is_in_scope);
+        if is_in_scope {
             let (first, last) = self.outcome.span.unwrap_or((entry.time, entry.time));
             self.outcome.span = Some((first.min(entry.time), last.max(entry.time)));
-            let place = self.roster.find(&entry.header);
-            let tally = self.tallies.entry((place, entry.address.clone())).or_default();
-            let (agent, visit) = &self.roster.agents[place];
+            self.count_missing_fields(entry);
+            let index = self.agents.index_of(entry.user_agent.as_bytes());
+            let tally = self.tallies.entry((index, entry.address.clone())).or_default();
+            let (agent, visit) = &self.agents.rows[index];
             tally.add(entry, agent.kind, visit, &self.scope.baits);
-        } else {
+        } else if is_for_host {
             self.outcome.other_times += 1;
+        } else {
+            self.outcome.other_hosts += 1;
         }
         Ok(())
     }
 
-    /// Ends it, unless every request was for another host.
-    pub fn finish(self) -> Result<Outcome<'p>, Error> {
-        let Self { roster, tallies, first_host, outcome, .. } = self;
+    /// Marks the end of one log among several, since each may record other fields.
+    pub fn end_log(&mut self) {
+        mem::take(&mut self.current_log).add_to(&mut self.outcome.coverage, self.rules_need_query);
+    }
+
+    /// Ends the replay. It is an error if every request was for another host.
+    pub fn finish(mut self) -> Result<Outcome<'p>, Error> {
+        self.end_log();
+        let Self { agents, tallies, first_host, outcome, .. } = self;
         if let Some(host) = first_host.filter(|_| tallies.is_empty() && outcome.other_times == 0) {
             return Err(Error::NoSuchHost(host));
         }
-        let client = |((place, address), tally): ((usize, _), _)| Client {
-            agent: Rc::clone(&roster.agents[place].0),
+        let client = |((index, address), tally): ((usize, _), _)| Client {
+            agent: Rc::clone(&agents.rows[index].0),
             address,
             tally,
             evidence: None,
         };
         let mut clients: Vec<_> = tallies.into_iter().map(client).collect();
-        let weight =
+        let severity =
             |c: &Client<'_>| Reverse((c.violations(), c.tally.bait_hits, c.tally.requests));
         clients.sort_unstable_by(|a, b| {
-            let order = |c| (weight(c), &c.agent.name, c.agent.kind, &c.address);
+            let order = |c| (severity(c), &c.agent.name, c.agent.kind, &c.address);
             order(a).cmp(&order(b))
         });
         Ok(Outcome { clients, ..outcome })
+    }
+
+    fn count_missing_fields(&mut self, entry: &Entry<'_>) {
+        let coverage = &mut self.outcome.coverage;
+        coverage.requests += 1;
+        match entry.user_agent {
+            UserAgent::Logged(_) => {}
+            UserAgent::NotLogged => coverage.agent_not_logged += 1,
+            UserAgent::Ambiguous => coverage.agent_ambiguous += 1,
+        }
+        if entry.host.is_none() && self.scope.hosts.iter().any(|host| host != "*") {
+            coverage.host_not_logged += 1;
+        }
     }
 
     fn covers(&mut self, host: &str) -> Result<bool, Error> {
@@ -162,11 +204,11 @@ impl<'p> Replay<'p> {
     }
 }
 
-fn forbids_anyone(policy: &Policy<'_>, circumstances: Circumstances, path: &str) -> bool {
-    // A visit reads every name in the file, so only those of a group that could forbid get one.
+fn is_disallowed_for_anyone(policy: &Policy<'_>, circumstances: Circumstances, path: &str) -> bool {
+    // `Visit::new` reads every name in the file, so try only the groups that disallow the path.
     let url = with_origin(path);
-    let forbids = |index| policy.select_group(index).decide(&url).verdict == Verdict::Disallow;
-    let groups = policy.groups.iter().enumerate().filter(|&(index, _)| forbids(index));
+    let disallows = |index| policy.select_group(index).decide(&url).verdict == Verdict::Disallow;
+    let groups = policy.groups.iter().enumerate().filter(|&(index, _)| disallows(index));
     let names = groups.flat_map(|(_, group)| policy.agents_of(group)).map(|agent| agent.name);
     names.chain([&b"*"[..]]).any(|name| {
         let visit = Visit::new(policy, &String::from_utf8_lossy(name), circumstances);

@@ -1,14 +1,14 @@
-//! Times in a log, and the period that a replay keeps to.
+//! Times in a log, and the period that a replay covers.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::Timestamp;
 use jiff::civil::{self, DateTime};
 use jiff::fmt::strtime;
-use jiff::fmt::temporal::Pieces;
+use jiff::fmt::temporal::{DateTimeParser, Pieces};
 use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 
 /// An instant, and the zone in which the log wrote it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,38 @@ impl Time {
             let pieces = Pieces::parse(text).ok()?;
             (pieces.date().to_datetime(pieces.time()?), pieces.to_numeric_offset()?)
         };
-        Some(Self { instant: offset.to_timestamp(clock).ok()?, offset })
+        Self::new(clock, offset)
+    }
+
+    /// Reads the `date` and `time` fields of the W3C format.
+    pub(super) fn from_utc(date: &[u8], time: &[u8]) -> Option<Self> {
+        let parser = DateTimeParser::new();
+        let clock = parser.parse_date(date).ok()?.to_datetime(parser.parse_time(time).ok()?);
+        Self::new(clock, Offset::UTC)
+    }
+
+    /// Reads what [`Self::parse`] does, a Unix time, or Caddy's `2026/10/10 20:55:36` in UTC.
+    pub(super) fn parse_any(text: &str) -> Option<Self> {
+        if let Ok(number) = text.parse() {
+            return Self::from_unix(number);
+        }
+        Self::parse(text.as_bytes()).or_else(|| {
+            Self::new(DateTime::strptime("%Y/%m/%d %H:%M:%S%.f", text).ok()?, Offset::UTC)
+        })
+    }
+
+    /// Of seconds, milliseconds, microseconds and nanoseconds, only one gives a year from 1973 to 5138.
+    fn from_unix(number: f64) -> Option<Self> {
+        let readings = [1.0, 1e3, 1e6, 1e9].map(|per_second| number / per_second);
+        let seconds = readings.into_iter().find(|seconds| (1e8..1e11).contains(seconds))?;
+        let duration = SignedDuration::try_from_secs_f64(seconds.floor()).ok()?;
+        Some(Self { instant: Timestamp::from_duration(duration).ok()?, offset: Offset::UTC })
+    }
+
+    /// Drops fractions of a second, so that a period holds the same requests in every format.
+    fn new(clock: DateTime, offset: Offset) -> Option<Self> {
+        let second = offset.to_timestamp(clock).ok()?.as_second();
+        Some(Self { instant: Timestamp::from_second(second).ok()?, offset })
     }
 
     fn compare(self, bound: Bound) -> Ordering {
@@ -50,9 +81,9 @@ impl fmt::Display for Time {
 pub enum Bound {
     /// A time with a zone.
     Instant(Time),
-    /// A time without one, which is read on the clock of each log line.
+    /// A time without one, which is read in the zone of each log line.
     Clock(DateTime),
-    /// A whole day on that clock.
+    /// A whole day in that zone.
     Day(civil::Date),
 }
 

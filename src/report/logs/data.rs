@@ -7,12 +7,16 @@ use serde::Serialize;
 use super::Audit;
 use crate::escape::spreadsheet;
 use crate::jobs::replay::{Client, Example};
+use crate::report::csv::write_rows;
 use crate::report::json::{self, Streamed};
 
 #[derive(Serialize)]
 struct AuditJson<C> {
+    complete: bool,
+    errors: Vec<String>,
     lines: usize,
     unparsed: usize,
+    user_agent_not_found: usize,
     other_times: usize,
     other_hosts: usize,
     clients: C,
@@ -44,13 +48,13 @@ struct Row {
 }
 
 const CSV_HEADER: &str = "agent,address,kind,requests,fetched_robots_txt,disallowed,violations,\
-                          bait_hits,bait_allowed,identity,evidence,example,line\n";
+                          bait_hits,bait_allowed,identity,evidence,example,line,error\n";
 
 #[derive(Serialize)]
 struct ExampleJson<'a> {
     url: &'a str,
     time: String,
-    status: u16,
+    status: Option<u16>,
     user_agent: &'a str,
     line: Option<usize>,
     rule: Option<String>,
@@ -83,6 +87,9 @@ impl<'a> Audit<'a> {
             bait: client.tally.bait.as_deref().map(|it| self.example_json(it)),
         });
         let object = AuditJson {
+            complete: self.gaps.is_empty(),
+            errors: self.errors(),
+            user_agent_not_found: self.outcome.coverage.agent_not_found(),
             lines: self.lines.count,
             unparsed: self.lines.unparsed,
             other_times: self.outcome.other_times,
@@ -93,17 +100,20 @@ impl<'a> Audit<'a> {
         json::write_line(out, &object)
     }
 
-    /// Writes a row per client. The [notes](Self::notes) have no place in it.
+    /// Writes a row per error, then a row per client. The [notes](Self::notes) are left out.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(CSV_HEADER.as_bytes())?;
+        let empty_cells = vec![""; CSV_HEADER.matches(',').count()];
+        let errors = self.errors().into_iter().map(|error| (&empty_cells, spreadsheet(&error)));
+        write_rows(out, errors)?;
         self.outcome.clients.chunks(1024).try_for_each(|clients| {
             let rows = clients.iter().map(|client| {
                 let example = client.tally.examples.first().or(client.tally.bait.as_deref());
                 let url = example.map(|example| spreadsheet(&example.url));
                 let line = example.and_then(|example| Some(example.rule?.line));
-                (Row::new(client, |text| spreadsheet(&text)), url, line)
+                (Row::new(client, |text| spreadsheet(&text)), url, line, "")
             });
-            crate::report::csv::write_rows(out, rows)
+            write_rows(out, rows)
         })
     }
 
@@ -112,7 +122,7 @@ impl<'a> Audit<'a> {
             url: &example.url,
             time: example.time.to_string(),
             status: example.status,
-            user_agent: &example.header,
+            user_agent: &example.user_agent,
             line: example.rule.map(|rule| rule.line),
             rule: self.rule(example),
         }

@@ -5,7 +5,7 @@ mod text;
 
 use crate::escape::{self, quoted};
 use crate::jobs::replay::{
-    Client, Evidence, Example, Identity, Lines, MAX_NAMES, OTHERS, Outcome, Verifier,
+    Client, Evidence, Example, Gap, Identity, Lines, MAX_NAMES, OTHERS, Outcome, Verifier,
 };
 use crate::policy::crawlers::Kind;
 use crate::words::{count, number};
@@ -15,18 +15,52 @@ use crate::words::{count, number};
 pub struct Audit<'a> {
     /// The robots.txt whose rules were replayed.
     pub body: &'a [u8],
-    /// How the lines of the logs fared.
+    /// What came of reading the logs.
     pub lines: &'a Lines,
     /// The clients.
     pub outcome: &'a Outcome<'a>,
+    /// Why the replay is incomplete, if it is.
+    pub gaps: &'a [Gap<'a>],
     /// What their identities were checked against.
     pub verifier: &'a Verifier,
 }
 
 impl Audit<'_> {
+    /// Why the replay is incomplete: a sentence each, escaped.
+    pub fn errors(&self) -> Vec<String> {
+        let coverage = self.outcome.coverage;
+        let of_requests = |n| format!("{} of {}", number(n), count(coverage.requests, "request"));
+        let describe = |gap: &Gap<'_>| match gap {
+            Gap::FailedLog(log) => {
+                format!("{}: {}", escape::text(&log.source), escape::text(&log.cause))
+            }
+            Gap::Unparsed => format!(
+                "{} of {} did not parse.",
+                number(self.lines.unparsed),
+                count(self.lines.count, "line")
+            ),
+            Gap::NothingInPeriod => "No request falls within --since and --until.".to_owned(),
+            Gap::UserAgent => format!(
+                "The User-Agent was not found for {}.",
+                of_requests(coverage.agent_not_found())
+            ),
+            Gap::Query => format!(
+                "The query is not logged for {}, and some rules depend on it.",
+                of_requests(coverage.query_not_logged)
+            ),
+        };
+        self.gaps.iter().map(describe).collect()
+    }
+
     /// What was left out or could not be judged: a sentence each, escaped.
     pub fn notes(&self) -> Vec<String> {
-        [self.notes_on_lines(), self.notes_on_rules(), self.notes_on_identity()].concat()
+        [
+            self.notes_on_lines(),
+            self.notes_on_fields(),
+            self.notes_on_rules(),
+            self.notes_on_identity(),
+        ]
+        .concat()
     }
 
     fn notes_on_lines(&self) -> Vec<String> {
@@ -43,23 +77,44 @@ impl Audit<'_> {
         unparsed.chain(left_out).collect()
     }
 
+    fn notes_on_fields(&self) -> Vec<String> {
+        let coverage = self.outcome.coverage;
+        let unnamed = self.clients_where(|client| client.agent.kind == Kind::Unknown);
+        let unnamed: usize = unnamed.map(|client| client.tally.requests).sum();
+        let notes = [
+            (
+                unnamed.saturating_sub(coverage.agent_ambiguous),
+                "There is no User-Agent",
+                "violations and false names cannot be judged there, only bait. The combined log \
+                 format records it",
+            ),
+            (
+                coverage.agent_ambiguous,
+                "It is not clear which quoted field is the User-Agent",
+                "only bait is judged there. --agent-field N says which",
+            ),
+            (coverage.query_not_logged, "No query is logged", "only the path is judged there"),
+            (coverage.host_not_logged, "No host is logged", "--host does not filter there"),
+        ];
+        let notes = notes.into_iter().filter(|&(requests, ..)| requests > 0);
+        notes
+            .map(|(n, what, result)| format!("{what} for {}, so {result}.", count(n, "request")))
+            .collect()
+    }
+
     fn notes_on_rules(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        let nameless = self.those(|client| client.agent.kind == Kind::Unknown);
-        if let requests @ 1.. = nameless.map(|client| client.tally.requests).sum() {
-            notes.push(format!(
-                "There is no User-Agent for {}, so violations and false names cannot be judged \
-                 there, only bait. The combined log format records it.",
-                count(requests, "request")
-            ));
-        }
-        if self.those(|client| client.agent.name == OTHERS).next().is_some() {
+        if self.clients_where(|client| client.agent.name == OTHERS).next().is_some() {
             notes.push(format!(
                 "After {} names, those that the file does not mention are counted as {OTHERS}.",
                 number(MAX_NAMES)
             ));
         }
-        if self.those(|client| client.violations() > 0 || client.took_bait()).next().is_some() {
+        if self
+            .clients_where(|client| client.violations() > 0 || client.took_bait())
+            .next()
+            .is_some()
+        {
             notes.push(
                 "Crawlers may cache robots.txt for a day. If the rules changed, set --since to a \
                  day after the change."
@@ -74,28 +129,34 @@ impl Audit<'_> {
         let unused = self.verifier.unused_lists(&self.outcome.clients).into_iter();
         let unused = unused.map(|name| format!("No client calls itself {}.", quoted(name)));
         let unchecked = [LookupFailed, NoMethod, Inconclusive, Proxy, NoAddress].map(|why| {
-            let clients = self.those(|client| client.evidence.as_ref() == Some(&why)).count();
+            let clients =
+                self.clients_where(|client| client.evidence.as_ref() == Some(&why)).count();
             (clients > 0).then(|| format!("{} unchecked: {why}.", count(clients, "client")))
         });
         let mut notes: Vec<_> = unused.chain(unchecked.into_iter().flatten()).collect();
         let may_be_a_proxy = |client: &Client<'_>| {
             client.identity() == Identity::Impostor || client.evidence == Some(Proxy)
         };
-        if self.those(may_be_a_proxy).next().is_some() {
+        if self.clients_where(may_be_a_proxy).next().is_some() {
             notes.push(
                 "A log kept behind a proxy or CDN shows the proxy's address, not the crawler's. \
                  --proxy-ranges names a proxy's public addresses."
                     .to_owned(),
             );
         }
-        let is_unasked = !self.verifier.uses_dns && self.verifier.lists.is_empty();
-        if is_unasked && self.those(|client| client.agent.kind == Kind::Crawler).next().is_some() {
+        let has_no_checks = !self.verifier.uses_dns && self.verifier.lists.is_empty();
+        if has_no_checks
+            && self.clients_where(|client| client.agent.kind == Kind::Crawler).next().is_some()
+        {
             notes.push("Any client can use any name. --ranges or --verify-dns checks them.".into());
         }
         notes
     }
 
-    fn those(&self, test: impl Fn(&Client<'_>) -> bool) -> impl Iterator<Item = &Client<'_>> {
+    fn clients_where(
+        &self,
+        test: impl Fn(&Client<'_>) -> bool,
+    ) -> impl Iterator<Item = &Client<'_>> {
         self.outcome.clients.iter().filter(move |client| test(client))
     }
 

@@ -15,7 +15,7 @@ use crate::words::{count, list, number};
 const ROWS: usize = 15;
 const ADDRESSES: usize = 3;
 
-/// The clients that use one name. Impostors are apart, so that a crawler is not blamed for them.
+/// The clients that use one name. Impostors get their own group, so that a crawler is not blamed for them.
 struct Group<'a> {
     name: String,
     kind: Kind,
@@ -36,7 +36,7 @@ impl Group<'_> {
     }
 }
 
-struct Page<'a, 'o> {
+struct TextWriter<'a, 'o> {
     audit: Audit<'a>,
     out: &'o mut dyn Write,
     palette: Palette,
@@ -55,25 +55,26 @@ impl Audit<'_> {
         let (crawlers, others): (Vec<_>, Vec<_>) =
             groups.iter().partition(|group| group.kind == Kind::Crawler);
         let violators: Vec<_> = crawlers.iter().copied().filter(|it| it.disallowed() > 0).collect();
-        let baited: Vec<_> = self.those(|client| client.tally.bait_hits > 0).collect();
-        let impostors: Vec<_> = self.those(|it| it.identity() == Identity::Impostor).collect();
+        let baited: Vec<_> = self.clients_where(|client| client.tally.bait_hits > 0).collect();
+        let impostors: Vec<_> =
+            self.clients_where(|it| it.identity() == Identity::Impostor).collect();
 
-        let mut page = Page { audit: *self, out, palette, shows_all };
-        page.summary(violators.len(), crawlers.len())?;
-        page.section("Violations", &violators, Page::violator)?;
-        page.section(
+        let mut writer = TextWriter { audit: *self, out, palette, shows_all };
+        writer.summary(violators.len(), crawlers.len())?;
+        writer.section("Violations", &violators, TextWriter::violator)?;
+        writer.section(
             "Bait: a sign that a client took the path from the file, not proof",
             &baited,
-            Page::bait,
+            TextWriter::bait,
         )?;
-        page.section("False names", &impostors, Page::impostor)?;
-        page.table("Crawlers", &crawlers)?;
-        page.table("Not judged: browsers, tools and fetchers", &others)?;
+        writer.section("False names", &impostors, TextWriter::impostor)?;
+        writer.table("Crawlers", &crawlers)?;
+        writer.table("Not judged: browsers, tools and fetchers", &others)?;
         let notes = self.notes();
         if !notes.is_empty() {
-            writeln!(page.out)?;
+            writeln!(writer.out)?;
         }
-        notes.iter().try_for_each(|note| writeln!(page.out, "{note}"))
+        notes.iter().try_for_each(|note| writeln!(writer.out, "{note}"))
     }
 
     fn groups(&self) -> Vec<Group<'_>> {
@@ -93,7 +94,7 @@ impl Audit<'_> {
     }
 }
 
-impl Page<'_, '_> {
+impl TextWriter<'_, '_> {
     fn summary(&mut self, violators: usize, crawlers: usize) -> io::Result<()> {
         let Audit { lines, outcome, .. } = self.audit;
         let span = outcome.span.map(|(first, last)| format!(" · {first} to {last}"));
@@ -101,23 +102,49 @@ impl Page<'_, '_> {
         writeln!(self.out, "{lines} · {clients}{}\n", span.unwrap_or_default())?;
 
         let baited = outcome.clients.iter().filter(|client| client.took_bait()).count();
-        let impostors = self.audit.those(|client| client.identity() == Identity::Impostor).count();
+        let impostors =
+            self.audit.clients_where(|client| client.identity() == Identity::Impostor).count();
         let faults = [
             (violators, "crawler", "requested disallowed URLs"),
             (baited, "client", "took the bait"),
             (impostors, "client", "used a false name"),
         ];
         let faults = faults.into_iter().filter(|&(n, ..)| n > 0);
-        let faults = list(faults.map(|(n, noun, deed)| format!("{} {deed}", count(n, noun))));
-        let (tone, verdict) = match (faults.is_empty(), crawlers) {
-            (false, _) => (Tone::Bad, format!("{faults}.")),
-            _ if outcome.clients.is_empty() => {
-                (Tone::Caution, "No request falls within --since and --until.".to_owned())
-            }
-            (true, 0) => (Tone::Caution, "No request says that it is from a crawler.".to_owned()),
-            (true, _) => (Tone::Good, "No crawler requested a disallowed URL.".to_owned()),
-        };
-        writeln!(self.out, "{}", self.palette.paint(tone, verdict))
+        let faults = list(faults.map(|(n, noun, action)| format!("{} {action}", count(n, noun))));
+        let errors = self.audit.errors();
+        if !errors.is_empty() {
+            let heading = "Incomplete: the logs could not be judged in full.";
+            writeln!(self.out, "{}", self.palette.paint(Tone::Bad, heading))?;
+            errors.iter().try_for_each(|error| writeln!(self.out, "  {error}"))?;
+        }
+        if !faults.is_empty() {
+            writeln!(self.out, "{}", self.palette.paint(Tone::Bad, format!("{faults}.")))?;
+        } else if errors.is_empty() {
+            let (tone, verdict) = self.verdict_without_faults(crawlers);
+            writeln!(self.out, "{}", self.palette.paint(tone, verdict))?;
+        }
+        Ok(())
+    }
+
+    fn verdict_without_faults(&self, crawlers: usize) -> (Tone, &'static str) {
+        let coverage = self.audit.outcome.coverage;
+        let not_judged =
+            self.audit.lines.unparsed + coverage.agent_not_found() + coverage.query_not_logged;
+        if coverage.has_no_agents() {
+            (
+                Tone::Caution,
+                "No client took the bait. Nothing else can be judged without a User-Agent.",
+            )
+        } else if crawlers == 0 {
+            (Tone::Caution, "No request says that it is from a crawler.")
+        } else if not_judged > 0 {
+            (
+                Tone::Caution,
+                "No crawler requested a disallowed URL in the lines that could be judged.",
+            )
+        } else {
+            (Tone::Good, "No crawler requested a disallowed URL.")
+        }
     }
 
     fn section<T: Copy>(
@@ -129,11 +156,11 @@ impl Page<'_, '_> {
         if !items.is_empty() {
             writeln!(self.out, "\n{}", self.palette.paint(Tone::Strong, heading))?;
         }
-        self.some(items, ROWS, "  ", write)
+        self.truncated_list(items, ROWS, "  ", write)
     }
 
     /// Writes the first `limit` items, and counts the rest.
-    fn some<T: Copy>(
+    fn truncated_list<T: Copy>(
         &mut self,
         items: &[T],
         limit: usize,
@@ -156,12 +183,12 @@ impl Page<'_, '_> {
         writeln!(self.out, "  {name}: {violations} of {requests}")?;
         let clients: Vec<_> =
             group.clients.iter().copied().filter(|c| c.violations() > 0).collect();
-        self.some(&clients, ADDRESSES, "    ", |page, client| {
+        self.truncated_list(&clients, ADDRESSES, "    ", |writer, client| {
             let (address, identity) = (address(client), client.identity().name());
             let (violations, requests) =
                 (number(client.violations()), number(client.tally.requests));
-            writeln!(page.out, "    {address} ({identity}): {violations} of {requests}")?;
-            client.tally.examples.iter().try_for_each(|example| page.example(example))
+            writeln!(writer.out, "    {address} ({identity}): {violations} of {requests}")?;
+            client.tally.examples.iter().try_for_each(|example| writer.example(example))
         })
     }
 
@@ -176,7 +203,7 @@ impl Page<'_, '_> {
         let Some(example) = &client.tally.bait else { return Ok(()) };
         self.example(example)?;
         if client.agent.kind != Kind::Unknown {
-            writeln!(self.out, "      {}", self.palette.paint(Tone::Faint, &example.header))?;
+            writeln!(self.out, "      {}", self.palette.paint(Tone::Faint, &example.user_agent))?;
         }
         Ok(())
     }
@@ -190,6 +217,7 @@ impl Page<'_, '_> {
         let Example { url, time, status, .. } = example;
         let rule = example.rule.zip(self.audit.rule(example));
         let rule = rule.map(|(rule, text)| format!("  line {}: {text}", rule.line));
+        let status = status.map_or("  -".to_owned(), |status| status.to_string());
         let when = self.palette.paint(Tone::Faint, format!("{time}  {status}"));
         writeln!(self.out, "      {when}  {url}{}", rule.unwrap_or_default())
     }
@@ -204,7 +232,7 @@ impl Page<'_, '_> {
         };
         let columns = self.palette.paint(Tone::Faint, row("", COLUMNS.map(str::to_owned)));
         writeln!(self.out, "\n{}\n{columns}", self.palette.paint(Tone::Strong, heading))?;
-        self.some(groups, ROWS, "  ", |page, group| {
+        self.truncated_list(groups, ROWS, "  ", |writer, group| {
             let verified = group.sum(|client| (client.identity() == Identity::Verified).into());
             let is_checked = group.clients.iter().any(|it| it.identity() != Identity::Unchecked);
             let has_fetched = group.clients.iter().any(|client| client.tally.robots_txt > 0);
@@ -215,7 +243,7 @@ impl Page<'_, '_> {
                 if is_checked { number(verified).to_string() } else { "-".to_owned() },
                 if has_fetched { "fetched" } else { "-" }.to_owned(),
             ];
-            writeln!(page.out, "{}", row(&group.name, cells))
+            writeln!(writer.out, "{}", row(&group.name, cells))
         })
     }
 }

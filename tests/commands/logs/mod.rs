@@ -1,9 +1,15 @@
 //! `logs`, through the real binary.
 
+mod formats;
 mod identity;
+mod incomplete;
 mod reading;
 mod real;
 mod verdicts;
+
+use std::io::Write;
+
+use flate2::write::GzEncoder;
 
 use crate::common::{Run, items, robotscope_with_stdin, text};
 use serde_json::Value;
@@ -42,6 +48,11 @@ fn with_file<T>(content: &str, job: impl FnOnce(&str) -> T) -> T {
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&file, content).expect("it is writable");
     job(file.path().to_str().expect("a plain path"))
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).expect("gzip in memory")
 }
 
 fn report(run: &Run) -> Value {

@@ -1,8 +1,5 @@
 //! Logs as they really come, and text that must stay text.
 
-use std::io::Write;
-
-use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use robotscope::jobs::replay::Entry;
 
@@ -13,11 +10,6 @@ fn sample() -> String {
     std::fs::read_to_string(in_package(SAMPLE)).expect("the sample is readable")
 }
 
-fn gzip(text: &str) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).expect("gzip in memory")
-}
-
 #[test]
 fn the_form_of_a_log_changes_nothing() {
     let (log, clean) = (sample(), replay(RULES, sample(), &[]).stdout);
@@ -25,6 +17,7 @@ fn the_form_of_a_log_changes_nothing() {
     for form in [
         format!("\u{feff}{}\r\n\r\n", log.replace('\n', "\r\n")).into_bytes(),
         log.trim_end().into(),
+        format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         log.replace('\n', "\r").into_bytes(),
         log.replace('\n', " \"10.0.0.1\" 0.003\n").into_bytes(),
         [gzip(first), gzip(second)].concat(),
@@ -45,16 +38,8 @@ fn bad_lines_are_counted_and_the_first_is_shown() {
 fn what_is_no_log_is_refused() {
     assert_refused(&replay(RULES, "{\"status\": 200}\n", &[]), "common or combined");
     assert_refused(&replay(RULES, "\n", &[]), "empty");
-    assert_refused(&replay(RULES, &gzip(&sample())[..200], &[]), "stops early");
+    assert_refused(&replay(RULES, &gzip(&sample())[..30], &[]), "stops early");
     assert_refused(&replay("-", "", &[]), "standard input");
-}
-
-#[test]
-fn a_common_log_says_what_cannot_be_judged() {
-    let log = "192.0.2.1 - - [10/Oct/2026:23:30:00 -0700] \"GET /trap/ HTTP/1.0\" 200 5\n";
-    let run = replay(RULES, log, &[]);
-    assert_eq!((run.code, run.stdout.contains("cannot be judged")), (0, true));
-    assert_eq!(replay(RULES, log, &["--bait", "/trap/"]).code, 1);
 }
 
 #[test]
@@ -65,7 +50,7 @@ fn log_text_stays_text() {
         let args = ["logs", RULES, "-", "--bait", "/trap/", "--format", format];
         let run = robotscope_with_stdin(args, log.as_bytes());
         let all = run.stdout + &run.stderr;
-        assert!(run.code == 1 && !all.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{all}");
+        assert!(run.code == 2 && !all.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{all}");
         assert!(format != "csv" || all.contains(",'=cmd") && all.contains("\n'=1,"), "{all}");
     }
 }
@@ -77,6 +62,7 @@ fn a_csv_row_has_what_json_has() {
     let (names, cells) = (rows.next().unwrap(), rows.next().unwrap());
     let mut client = report(&replay(RULES, sample(), &[]))["clients"][0].take();
     (client["evidence"], client["example"], client["line"]) = ("".into(), "/".into(), 6.into());
+    client["error"] = "".into();
     assert_eq!(names.clone().count(), cells.clone().count());
     for (name, cell) in names.zip(cells) {
         assert_eq!(client[name].to_string().trim_matches('"'), cell, "{name}");

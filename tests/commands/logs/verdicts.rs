@@ -96,7 +96,7 @@ fn a_period_leaves_other_times_out() {
     assert_eq!(replay(RULES, &log, &["--since", "2026-10-11T06:00Z"]).code, 1);
     assert_eq!(replay(RULES, &log, &["--until", "2026-10-10"]).code, 1);
     let run = replay(RULES, &log, &["--since", "2026-10-11"]);
-    assert_eq!((run.code, report(&run)["other_times"].as_u64()), (0, Some(1)));
+    assert_eq!((run.code, report(&run)["other_times"].as_u64()), (2, Some(1)));
     let shown =
         robotscope_with_stdin(["logs", RULES, "-", "--since", "2026-10-11"], log.as_ref()).stdout;
     assert!(shown.contains("No request falls within"), "{shown}");

@@ -13,56 +13,64 @@ pub const MAX_NAMES: usize = 10_000;
 /// The name that they share.
 pub const OTHERS: &str = "(others)";
 
-/// How many bytes of headers are remembered before all are forgotten.
+/// The cache of headers is cleared when it reaches this many bytes.
 const CACHE_SIZE: usize = 4 << 20;
 
-/// A name that clients go by.
+/// A name that clients use.
 #[derive(Debug)]
 pub struct Agent {
     /// Its token, escaped.
     pub name: String,
-    /// Whether robots.txt speaks to it.
+    /// Whether it is a crawler, to which robots.txt applies.
     pub kind: Kind,
-    /// Its row in the table, or that of the crawler that it is a variant of.
+    /// Its row in the crawler table, or that of the crawler that it is a variant of.
     pub crawler: Option<&'static Crawler>,
 }
 
 /// Every name so far, with the rules that it gets.
 #[derive(Debug)]
-pub(super) struct Roster<'p> {
+pub(super) struct AgentTable<'p> {
     policy: &'p Policy<'p>,
     circumstances: Circumstances,
-    pub agents: Vec<(Rc<Agent>, Rc<Visit<'p>>)>,
+    pub rows: Vec<(Rc<Agent>, Rc<Visit<'p>>)>,
     by_name: HashMap<(String, Kind), usize>,
     by_header: HashMap<Box<[u8]>, usize>,
-    cached: usize,
-    /// The visit of all whom neither the file nor the table names, so that one index serves them.
-    stranger: Option<Rc<Visit<'p>>>,
+    cached_bytes: usize,
+    /// The rules for `*`, shared by all agents that neither the file nor the crawler table names.
+    default_visit: Option<Rc<Visit<'p>>>,
 }
 
-impl<'p> Roster<'p> {
+impl<'p> AgentTable<'p> {
     pub fn new(policy: &'p Policy<'p>, circumstances: Circumstances) -> Self {
         let (by_name, by_header) = (HashMap::new(), HashMap::new());
-        let agents = Vec::new();
-        Self { policy, circumstances, agents, by_name, by_header, cached: 0, stranger: None }
+        let rows = Vec::new();
+        Self {
+            policy,
+            circumstances,
+            rows,
+            by_name,
+            by_header,
+            cached_bytes: 0,
+            default_visit: None,
+        }
     }
 
-    /// The place in `agents` of whoever sends this header.
-    pub fn find(&mut self, header: &[u8]) -> usize {
+    /// The index in `rows` of the agent that sends this header.
+    pub fn index_of(&mut self, header: &[u8]) -> usize {
         if let Some(&known) = self.by_header.get(header) {
             return known;
         }
-        let place = self.enrol(Caller::of(&String::from_utf8_lossy(header)));
-        self.cached += header.len() + size_of::<(Box<[u8]>, usize)>();
-        if self.cached > CACHE_SIZE {
+        let index = self.insert(Caller::of(&String::from_utf8_lossy(header)));
+        self.cached_bytes += header.len() + size_of::<(Box<[u8]>, usize)>();
+        if self.cached_bytes > CACHE_SIZE {
             self.by_header.clear();
-            self.cached = 0;
+            self.cached_bytes = 0;
         }
-        self.by_header.insert(header.into(), place);
-        place
+        self.by_header.insert(header.into(), index);
+        index
     }
 
-    fn enrol(&mut self, Caller { name: token, kind }: Caller<'_>) -> usize {
+    fn insert(&mut self, Caller { name: token, kind }: Caller<'_>) -> usize {
         let name = escape::excerpt(token, 60).to_string();
         let key = (name.to_ascii_lowercase(), kind);
         if let Some(&known) = self.by_name.get(&key) {
@@ -75,22 +83,22 @@ impl<'p> Roster<'p> {
             matches!(own.selection.chosen, Chosen::ByName(_)) && own.fallback.is_none()
         });
         let crawler = Crawler::by_family(token).filter(|_| kind != Kind::Program);
-        let is_surplus = has_token && self.agents.len() >= MAX_NAMES;
+        let is_over_limit = has_token && self.rows.len() >= MAX_NAMES;
         let visit = match (own, crawler) {
-            // A file that addresses a program by name takes it for a crawler.
+            // A program that the file names counts as a crawler.
             (Some(_), _) if kind == Kind::Program => {
-                return self.enrol(Caller { name: token, kind: Kind::Crawler });
+                return self.insert(Caller { name: token, kind: Kind::Crawler });
             }
             (Some(own), _) => own,
-            (None, Some(crawler)) if is_surplus && crawler.token != token => {
-                return self.enrol(Caller { name: crawler.token, kind });
+            (None, Some(crawler)) if is_over_limit && crawler.token != token => {
+                return self.insert(Caller { name: crawler.token, kind });
             }
             (None, Some(crawler)) => visit(crawler.token),
-            (None, None) if is_surplus => return self.enrol(Caller { name: OTHERS, kind }),
-            (None, None) => Rc::clone(self.stranger.get_or_insert_with(|| visit("*"))),
+            (None, None) if is_over_limit => return self.insert(Caller { name: OTHERS, kind }),
+            (None, None) => Rc::clone(self.default_visit.get_or_insert_with(|| visit("*"))),
         };
-        self.by_name.insert(key, self.agents.len());
-        self.agents.push((Rc::new(Agent { name, kind, crawler }), visit));
-        self.agents.len() - 1
+        self.by_name.insert(key, self.rows.len());
+        self.rows.push((Rc::new(Agent { name, kind, crawler }), visit));
+        self.rows.len() - 1
     }
 }
