@@ -26,3 +26,13 @@ pub struct Truncation {
     /// How many were left out. Where the rest could not be counted, this is a lower bound.
     pub omitted: usize,
 }
+
+impl Truncation {
+    /// Whether a search stopped here, so that a finding may have been missed or misjudged.
+    ///
+    /// Only two caps are known to be harmless: no check reads the list of regions, and findings
+    /// are counted in full.
+    pub fn stopped_search(&self) -> bool {
+        self.what != "regions" && !self.what.starts_with("findings:")
+    }
+}

@@ -1,9 +1,11 @@
 //! The whole analysis: bytes in, [`Report`] out. Pure, deterministic, and it never fails.
 
+mod filter;
 mod summary;
 
 use std::cmp::Reverse;
 
+pub use filter::Filter;
 pub use summary::{Nonconformance, RuleCount, Summary};
 
 use crate::checks::{self, Code, Finding, Severity, Tally};
@@ -34,6 +36,8 @@ pub struct Report<'a> {
     pub tallies: Vec<Tally>,
     /// How many findings [`retain`](Self::retain) has removed.
     pub filtered: usize,
+    /// What [`apply`](Self::apply) was given, for the report to name.
+    pub filter: Filter,
     truncated: Vec<Truncation>,
 }
 
@@ -43,7 +47,7 @@ impl<'a> Report<'a> {
         let reading = Reading::new(body, response, limits);
         let checks::Findings { kept: mut findings, tallies, truncated, .. } = checks::run(&reading);
         findings.sort_by_key(|finding| (Reverse(finding.severity), finding.span.map(|s| s.start)));
-        Self { reading, findings, tallies, filtered: 0, truncated }
+        Self { reading, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
     }
 
     /// Whether the file conforms to RFC 9309. This is strict, and apart from severity.
@@ -89,6 +93,17 @@ impl<'a> Report<'a> {
         self.findings.retain(|finding| keep(finding.code));
         let removed = self.tallies.extract_if(.., |tally| !keep(tally.code));
         self.filtered += removed.map(|tally| tally.count).sum::<usize>();
+    }
+
+    /// Keeps only the findings that pass `filter`, and records it.
+    pub fn apply(&mut self, filter: Filter) {
+        self.retain(|code| filter.keeps(code));
+        self.filter = filter;
+    }
+
+    /// Whether all of the file was searched, so that no finding can have been missed or misjudged.
+    pub fn is_exhaustive(&self) -> bool {
+        !self.truncations().any(|cut| cut.stopped_search())
     }
 
     /// The caps that were hit.

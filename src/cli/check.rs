@@ -8,10 +8,12 @@ use url::Url;
 use super::{Exit, Format, Output, SourceArgs, Trust, complain, parser_names};
 use crate::escape::quoted;
 use crate::http::urls;
-use crate::input::{self, listing};
+use crate::input;
+use crate::input::list::{Column, Content, List};
 use crate::jobs::check::{self, Ruling};
 use crate::parser::{GOOGLE, Profile};
 use crate::policy::crawlers::product_token;
+use crate::policy::url::request_target;
 use crate::policy::{Circumstances, LazyMatcher, Policy, Verdict, Visit};
 use crate::reading::Reading;
 use crate::report::check::Rulings;
@@ -37,9 +39,13 @@ pub struct Args {
     #[arg(value_name = "URL")]
     urls: Vec<String>,
 
-    /// A file with more URLs, one to a line
+    /// A file with more URLs: one to a line, a CSV or TSV table, or a sitemap
     #[arg(long = "urls", value_name = "FILE")]
     list: Option<OsString>,
+
+    /// Read that file as a table, and take the column with this heading or number
+    #[arg(long, requires = "list")]
+    column: Option<Column>,
 
     /// Whose reading to use [default: google, finding other crawlers under their whole token]
     #[arg(long, value_parser = parser_names())]
@@ -101,8 +107,7 @@ impl Args {
                 list != "-" || self.input != "-",
                 "INPUT and --urls cannot both be standard input"
             );
-            urls.extend(listing::List::read(list)?.entries().map(str::to_owned));
-            ensure!(!urls.is_empty(), "{} lists no URL", input::name(list));
+            urls.extend(self.read_list(list)?);
         }
         let agent = self.agent.as_deref();
         if let Some(agent) =
@@ -126,6 +131,22 @@ impl Args {
                 input::name(&self.input)
             ),
         }
+    }
+
+    fn read_list(&self, file: &OsStr) -> Result<Vec<String>> {
+        let List { entries, assumptions } = List::read(file, Content::Urls, self.column.as_ref())?;
+        let name = input::name(file);
+        ensure!(!entries.is_empty(), "{name} lists no URL");
+        if !self.raw {
+            for entry in &entries {
+                request_target(&urls::redact(&entry.text))
+                    .with_context(|| format!("{name}: line {}", entry.line))?;
+            }
+        }
+        for assumption in assumptions {
+            complain("warning", assumption);
+        }
+        Ok(entries.into_iter().map(|entry| entry.text).collect())
     }
 
     fn ask_crawler(

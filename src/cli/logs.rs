@@ -106,7 +106,7 @@ enum Format {
 
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
-        self.logs = input::listing::with_wildcards(self.logs);
+        self.logs = input::wildcards::expand(self.logs);
         let inputs = self.inputs();
         let pipes = inputs.iter().filter(|&&input| input == "-").count();
         ensure!(pipes < 2, "only one input can be standard input");

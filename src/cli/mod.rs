@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod diff;
+mod draft;
 mod embed;
 mod explain;
 mod extract;

@@ -1,19 +1,17 @@
 //! Where a report goes: standard output, or a file that is whole or not there at all.
 
 use std::ffi::OsStr;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, ensure};
 
+use super::draft;
 use crate::report::style::Palette;
 
 const BUFFER: usize = 64 << 10;
-
-/// How the name of a file starts while it is being written.
-pub const DRAFT_PREFIX: &str = ".robotscope-";
 
 /// The inputs of a command that reads nothing.
 pub const NO_INPUTS: &[&str] = &[];
@@ -117,18 +115,7 @@ fn ensure_free(path: &Path, force: bool, inputs: &[impl AsRef<OsStr>]) -> Result
 }
 
 fn write_whole(path: &Path, force: bool, render: impl Render) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    // Created as any other file is, so that a web server can read what `fix` writes.
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create);
-    let mut draft = draft.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::other("no such directory"),
-        // The error would name the draft.
-        kind => kind.into(),
-    })?;
-    if let Some(replaced) = path.symlink_metadata().ok().filter(Metadata::is_file) {
-        draft.as_file().set_permissions(replaced.permissions())?;
-    }
+    let mut draft = draft::create(path)?;
     buffered(&mut draft, Palette::default(), render)?;
     let kept = if force { draft.persist(path) } else { draft.persist_noclobber(path) };
     kept.map(drop).map_err(|failure| failure.error)
@@ -157,9 +144,13 @@ fn behind_link(path: &Path) -> io::Result<PathBuf> {
     if !path.is_symlink() {
         return Ok(path.into());
     }
-    // This makes a target that is missing, and lets the system refuse a stranger's link.
-    File::options().append(true).create(true).open(path)?;
-    path.canonicalize()
+    // To open it lets the system refuse a stranger's link, or a loop.
+    match File::options().append(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            behind_link(&path.with_file_name(path.read_link()?))
+        }
+        opened => opened.and_then(|_| path.canonicalize()),
+    }
 }
 
 /// A closed pipe is no error: the command keeps its verdict.

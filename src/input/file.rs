@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Container;
+use crate::decompress::{Codec, Ending, decompress};
 use crate::{escape, http, words};
 
 /// How much larger than its body a saved response may be.
@@ -42,10 +43,21 @@ pub fn read(input: &OsStr, max_size: usize, overhead: usize) -> Result<Vec<u8>> 
     }
 }
 
-/// Reads a list as text: UTF-8, unless it has the BOM of UTF-16, as Windows PowerShell saves it.
+/// Reads a list, which may be gzipped, as text: UTF-8, unless it has the BOM of UTF-16, as Windows
+/// PowerShell saves it.
 pub fn read_text(input: &OsStr) -> Result<String> {
-    let (bytes, is_whole) = read_up_to(input, MAX_LIST_SIZE)?;
-    ensure!(is_whole, "the list is larger than {}", words::size(MAX_LIST_SIZE));
+    let too_large = || anyhow!("the list is larger than {}", words::size(MAX_LIST_SIZE));
+    let (mut bytes, is_whole) = read_up_to(input, MAX_LIST_SIZE)?;
+    ensure!(is_whole, too_large());
+    if Codec::Gzip.magic().is_some_and(|magic| bytes.starts_with(magic)) {
+        let unpacked = decompress(Codec::Gzip, &bytes, MAX_LIST_SIZE);
+        bytes = match unpacked.ending {
+            Ending::Complete if unpacked.consumed == bytes.len() => unpacked.bytes,
+            Ending::Complete | Ending::Damaged => bail!("the gzip stream is damaged"),
+            Ending::CutShort => bail!("the gzip stream is cut short"),
+            Ending::OverLimit => return Err(too_large()),
+        };
+    }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 

@@ -2,12 +2,14 @@
 
 mod archive;
 mod container;
+pub(crate) mod directory;
 pub(crate) mod dns;
 pub mod fetch;
 mod file;
-pub(crate) mod listing;
+pub(crate) mod list;
 pub(crate) mod log;
 pub(crate) mod pipeline;
+pub(crate) mod wildcards;
 
 use std::ffi::OsStr;
 use std::fmt;

@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
-use super::listing::Input;
+use super::directory::Input;
 use super::{Container, Item, Loader};
 
 /// A batch is full at this many documents, or this many bytes of body.

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use super::Origin;
 use super::style::{Palette, Tone, padded};
 use super::text::Options;
-use crate::analysis::Report;
+use crate::analysis::{Filter, Report};
 use crate::checks::{Code, Family, Severity};
 use crate::words;
 
@@ -44,9 +44,15 @@ pub fn write_line(
 /// What a run of reports adds up to. Its size does not grow with their number.
 #[derive(Debug, Default)]
 pub struct Totals {
+    /// The filter that every report has been through.
+    pub filter: Filter,
     /// The inputs that could not be read.
     pub unreadable: usize,
-    /// The others, by their worst finding.
+    /// The entries of directories that were not scanned.
+    pub left_out: usize,
+    /// The inputs whose report is not exhaustive.
+    pub partial: usize,
+    /// The inputs that were read, by their worst finding.
     by_worst: BTreeMap<Option<Severity>, usize>,
     /// The inputs that have each code, by its worst severity in them.
     by_code: BTreeMap<(&'static str, Severity), usize>,
@@ -76,20 +82,11 @@ pub(super) fn weight(&(severity, code): &(Severity, &Code)) -> usize {
     }
 }
 
-/// What the inputs with this worst finding have.
-pub(super) const fn having(worst: Option<Severity>) -> &'static str {
-    match worst {
-        Some(Severity::Error) => "errors",
-        Some(Severity::Warning) => "warnings at worst",
-        Some(Severity::Note) => "only notes",
-        None => "no findings",
-    }
-}
-
 impl Totals {
     /// Counts an input, without the details that only [`write`](Self::write) needs.
     pub fn count(&mut self, report: &Report<'_>) {
         *self.by_worst.entry(report.worst()).or_default() += 1;
+        self.partial += usize::from(!report.is_exhaustive());
     }
 
     /// Counts an input and its codes.
@@ -111,6 +108,8 @@ impl Totals {
     /// Adds the totals of the inputs that came next.
     pub fn merge(&mut self, later: Self) {
         self.unreadable += later.unreadable;
+        self.left_out += later.left_out;
+        self.partial += later.partial;
         for (worst, count) in later.by_worst {
             *self.by_worst.entry(worst).or_default() += count;
         }
@@ -130,8 +129,35 @@ impl Totals {
         *self.by_worst.last_key_value()?.0
     }
 
+    /// Whether the inputs without findings are known to have nothing wrong.
+    pub(super) fn is_unqualified(&self) -> bool {
+        !self.filter.is_active() && self.partial == 0
+    }
+
+    /// What the inputs with this worst finding have.
+    pub(super) fn having(&self, worst: Option<Severity>) -> &'static str {
+        match worst {
+            Some(Severity::Error) => "errors",
+            Some(Severity::Warning) => "warnings at worst",
+            Some(Severity::Note) => "only notes",
+            None if self.is_unqualified() => "no findings",
+            None if self.filter.is_active() => "none of the codes asked for",
+            None => "nothing found",
+        }
+    }
+
+    /// How many inputs the totals do not cover in full, for each reason.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        let gaps = [
+            (self.partial, "analysed only in part"),
+            (self.unreadable, "could not be read"),
+            (self.left_out, "left out"),
+        ];
+        gaps.into_iter().filter(|&(count, _)| count > 0)
+    }
+
     /// The number of inputs whose worst finding is this.
-    pub(super) fn with_worst(&self, worst: Option<Severity>) -> usize {
+    pub fn with_worst(&self, worst: Option<Severity>) -> usize {
         self.by_worst.get(&worst).copied().unwrap_or(0)
     }
 
@@ -152,8 +178,8 @@ impl Totals {
         self.weirdest.truncate(WEIRDEST);
     }
 
-    /// Writes the summary. If the findings were `filtered`, an input without any need not be clean.
-    pub fn write(&self, out: &mut dyn Write, filtered: bool, palette: Palette) -> io::Result<()> {
+    /// Writes the summary.
+    pub fn write(&self, out: &mut dyn Write, palette: Palette) -> io::Result<()> {
         self.write_codes(out, palette)?;
         if self.scanned() > 1 && !self.weirdest.is_empty() {
             writeln!(out, "\n{}", palette.paint(Tone::Strong, "The weirdest"))?;
@@ -161,18 +187,19 @@ impl Totals {
                 writeln!(out, "  {name}\n    {}", palette.paint(Tone::Faint, headline))?;
             }
         }
-        let parts = self.by_worst.iter().rev().map(|(&worst, &count)| match worst {
-            None if filtered => {
-                format!("{} with none of the codes asked for", words::number(count))
-            }
-            _ => format!("{} with {}", words::number(count), having(worst)),
+        let parts = self.by_worst.iter().rev().map(|(&worst, &count)| {
+            format!("{} with {}", words::number(count), self.having(worst))
         });
-        write!(out, "\nScanned {}", words::count(self.scanned(), "input"))?;
+        writeln!(out)?;
+        if self.filter.is_active() {
+            writeln!(out, "Filtered by {}", self.filter)?;
+        }
+        write!(out, "Scanned {}", words::count(self.scanned(), "input"))?;
         if self.scanned() > 0 {
             write!(out, ": {}", words::list(parts))?;
         }
-        if self.unreadable > 0 {
-            write!(out, "; {} could not be read", words::number(self.unreadable))?;
+        for (count, gap) in self.gaps() {
+            write!(out, "; {} {gap}", words::number(count))?;
         }
         writeln!(out)
     }

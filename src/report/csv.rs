@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Origin;
-use super::labels::cap_hit;
+use super::labels::{cap_hit, nothing_found};
 use crate::analysis::Report;
 use crate::digest::sha256;
 use crate::escape::spreadsheet;
 
 /// The first line, which names the fields of a row.
 pub const HEADER: &str = "source,archive,offset,status,size,sha256,conforms,\
-                          severity,code,line,start,end,message,error\n";
+                          severity,code,line,start,end,message,error,filter\n";
 
 /// Every cell that holds evidence has been through [`spreadsheet`].
 #[derive(Clone, Default, Serialize)]
@@ -31,6 +31,7 @@ struct Row {
     end: Option<usize>,
     message: String,
     error: String,
+    filter: String,
 }
 
 impl Row {
@@ -48,6 +49,8 @@ pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io
         size: Some(reading.body.len()),
         sha256: sha256(reading.body),
         conforms: Some(report.conforms()),
+        // Without the dashes, which a spreadsheet would take for a formula.
+        filter: report.filter.to_string().replace("--", ""),
         ..Row::new(origin)
     };
     let mut numbers = reading.line_numbers();
@@ -61,7 +64,10 @@ pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io
         ..input.clone()
     });
     let caps = report.truncations().map(|cut| Row { message: cap_hit(&cut), ..input.clone() });
-    let alone = report.findings.is_empty().then(|| input.clone());
+    let alone = report.findings.is_empty().then(|| {
+        let message = if report.is_exhaustive() { "" } else { nothing_found(report) };
+        Row { message: message.to_owned(), ..input.clone() }
+    });
     write_rows(out, findings.chain(alone).chain(caps))
 }
 

@@ -1,5 +1,6 @@
 //! Words for the parts of a reading, shared by the renderers.
 
+use crate::analysis::Report;
 use crate::encoding::entropy;
 use crate::limits::Truncation;
 use crate::policy::crawlers::Purpose;
@@ -54,6 +55,32 @@ fn rules_within(reading: &Reading<'_>, span: Span) -> Option<String> {
 /// What a cap left out.
 pub fn cap_hit(Truncation { what, omitted }: &Truncation) -> String {
     format!("the cap on {what} was hit: at least {omitted} left out")
+}
+
+/// Whether a report without findings means that nothing is wrong.
+pub fn is_unqualified(report: &Report<'_>) -> bool {
+    report.is_exhaustive() && !report.filter.is_active() && report.filtered == 0
+}
+
+/// What to say of a report without findings.
+pub fn nothing_found(report: &Report<'_>) -> &'static str {
+    if is_unqualified(report) {
+        "No findings"
+    } else if report.is_exhaustive() {
+        "Nothing passes the filter"
+    } else {
+        "Nothing to report from the part that was analysed"
+    }
+}
+
+/// The filter of a report, and how much it hid.
+pub fn filter_label(report: &Report<'_>) -> Option<String> {
+    let hidden = words::count(report.filtered, "finding");
+    if report.filter.is_active() {
+        Some(format!("Filtered by {}: {hidden} hidden", report.filter))
+    } else {
+        (report.filtered > 0).then(|| format!("Filtered: {hidden} hidden"))
+    }
 }
 
 /// `line 4`, or `lines 4-7`.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Origin;
 use super::json::write_line;
 use super::labels::cap_hit;
-use crate::analysis::Report;
+use crate::analysis::{Filter, Report};
 use crate::checks::{self, Code, Finding};
 use crate::encoding::Bom;
 use crate::http::{Provenance, urls};
@@ -68,11 +68,16 @@ impl Entries {
         self.notifications.push(notification("error", error, &artifact(origin, false)));
     }
 
+    /// Adds something in a directory that was not scanned.
+    pub fn add_omission(&mut self, origin: Origin<'_>, reason: &str) {
+        self.notifications.push(notification("warning", reason, &artifact(origin, false)));
+    }
+
     /// Writes a whole log that holds only these entries.
-    pub fn write_alone(self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_alone(self, out: &mut dyn Write, filter: &Filter) -> io::Result<()> {
         let mut log = Log::begin(out)?;
         log.write(out, self)?;
-        log.end(out)
+        log.end(out, filter)
     }
 }
 
@@ -116,16 +121,21 @@ impl Log {
         out.write_all(results.get(skipped..).unwrap_or_default())
     }
 
-    /// Writes all that comes after the last result.
-    pub fn end(mut self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes all that comes after the last result, and names the `filter` of the reports.
+    pub fn end(mut self, out: &mut dyn Write, filter: &Filter) -> io::Result<()> {
         if self.omitted > 0 {
             let text = format!("{} left out", words::count(self.omitted, "more notification"));
             self.notifications.push(json!({ "level": "warning", "message": message(&text) }));
         }
-        let invocation = json!({
+        let mut invocation = json!({
             "executionSuccessful": !self.has_failure,
             "toolExecutionNotifications": self.notifications,
         });
+        if filter.is_active() {
+            let text = format!("Filtered by {filter}. Other findings are hidden.");
+            invocation["toolConfigurationNotifications"] =
+                json!([{ "level": "note", "message": message(&text) }]);
+        }
         write!(out, r#"],"invocations":["#)?;
         write_line(out, &invocation)?;
         writeln!(out, "]}}]}}")

@@ -387,9 +387,3 @@ fn evidence_is_cut_only_where_that_saves_room() {
     assert!(shown(4).stdout.contains("4 │ Disallow: /a"));
     assert!(shown(5).stdout.contains("… │ to line 5"));
 }
-
-#[test]
-fn a_filtered_report_does_not_pass_for_a_clean_one() {
-    let run = with(b"\xef\xbb\xbfUser-agent: *\nDisallow: /a\n", "scan - --only polyglot");
-    assert!(run.stdout.ends_with("No findings, besides 1 filtered out\n"), "{run:?}");
-}

@@ -80,13 +80,17 @@ fn a_saved_fetch_replaces_no_input_and_no_report_replaces_it() {
     let folder = tempfile::tempdir().unwrap();
     let [own, saved] =
         ["own.txt", "site.http"].map(|it| folder.path().join(it).display().to_string());
-    fs::write(&own, RULES).unwrap();
     let url = server.url("");
-    for command in [&["logs", &url][..], &["diff", &url], &["check", &url, "a", "--urls"]] {
+    for (command, content) in [
+        (&["check", &url, "a", "--urls"][..], "/page\n"),
+        (&["logs", &url], RULES),
+        (&["diff", &url], RULES),
+    ] {
+        fs::write(&own, content).unwrap();
         let run = robotscope([command, &[&own, "--save", &own, "--force"]].concat());
         assert!(run.code == 2 && run.stderr.contains("is an input"), "{run:?}");
+        assert_eq!(fs::read_to_string(&own).unwrap(), content);
     }
-    assert_eq!(fs::read_to_string(&own).unwrap(), RULES);
 
     assert!(robotscope(["diff", &url, &url, "--save", &saved]).stderr.contains("just one"));
     assert_eq!(robotscope(["diff", &own, &url, "--save", &saved]).code, 0);

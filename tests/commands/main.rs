@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod all_clear;
 mod archives;
 mod basics;
 mod bulk;
@@ -14,8 +15,10 @@ mod fix;
 mod html;
 mod layers;
 mod lessons;
+mod lists;
 mod live;
 mod logs;
+mod output;
 mod real_archives;
 mod repair_corpus;
 mod responses;

@@ -3,23 +3,20 @@
 use std::io::ErrorKind::BrokenPipe;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Result, ensure};
-use globset::GlobSet;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Args, Format};
-use crate::cli::output::DRAFT_PREFIX;
+use super::inputs::{Inputs, LeftOut, Named};
+use super::{Args, Format, PARTIAL};
 use crate::cli::{Exit, complain};
-use crate::input::listing::{self, Input, List};
+use crate::input::directory::Input;
 use crate::input::{Document, Failure, Item, pipeline};
 use crate::report::bulk::{self, Totals};
 use crate::report::style::Palette;
-use crate::report::{html, sarif, text};
+use crate::report::{Origin, html, sarif, text};
 use crate::words;
-
-type Inputs<'a> = Box<dyn Iterator<Item = Input> + Send + 'a>;
 
 /// What a worker makes of a batch.
 #[derive(Default)]
@@ -36,20 +33,31 @@ struct Part {
     error: Option<io::Error>,
 }
 
+/// What a whole scan adds up to.
+#[derive(Default)]
+struct Outcome {
+    totals: Totals,
+    /// Whether a walk left out something that holds files.
+    missed_files: bool,
+}
+
 impl Args {
     pub(super) fn scan_many(&self) -> Result<Exit> {
         ensure!(!self.source.saves(), "--save keeps the fetch of one URL; name only that");
-        let globs = GlobSet::new(&self.globs)?;
         let piped = self.named_files().into_iter().filter(|&name| name == "-").count();
         ensure!(piped <= 1, "standard input can be read only once");
-        let list = self.from.as_deref().map(List::read).transpose()?;
-        let (inputs, bar) = with_progress(self.expand(list.as_ref(), &globs));
-        let mut totals = Totals::default();
-        let outcome = self.output.write(&self.named_files(), |out, palette| {
-            self.write_many(out, palette, inputs, &bar, &mut totals)
+        let named = Named::new(self)?;
+        let (sender, left_out) = mpsc::channel();
+        let (inputs, bar) = with_progress(named.expand(sender));
+        let mut outcome = Outcome::default();
+        outcome.totals.filter = self.filter();
+        let written = self.output.write(&self.named_files(), |out, palette| {
+            self.write_many(out, palette, inputs, &left_out, &bar, &mut outcome)
         });
         bar.finish_and_clear();
-        outcome?;
+        written?;
+        let Outcome { totals, missed_files } = outcome;
+        self.note_filter(if self.only.is_empty() { 0 } else { totals.with_worst(None) });
         if totals.unreadable > 0 {
             return Ok(Exit::Failed);
         }
@@ -61,23 +69,7 @@ impl Args {
         if totals.scanned() == 1 && self.format == Format::Text && !self.full {
             complain("note", "--full prints the whole report");
         }
-        Ok(self.gate(totals.worst()))
-    }
-
-    fn expand<'a>(&'a self, list: Option<&'a List>, globs: &'a GlobSet) -> Inputs<'a> {
-        // In a list, `-` is a file: standard input may be the list itself.
-        let as_file = |name| if name == "-" { "./-" } else { name };
-        let listed = list.into_iter().flat_map(List::entries).map(as_file).map(Into::into);
-        let named = self.inputs.iter().cloned().chain(listed);
-        let is_draft = |input: &Input| {
-            let name = input.as_ref().ok().and_then(|path| Path::new(path).file_name());
-            self.output.path.is_some()
-                && name.is_some_and(|name| {
-                    name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes())
-                })
-        };
-        let all = named.flat_map(|input| listing::expand(input, globs));
-        Box::new(all.filter(move |input| !is_draft(input)))
+        Ok(self.gate(totals.worst(), totals.partial == 0 && !missed_files))
     }
 
     fn why_nothing(&self) -> &'static str {
@@ -95,8 +87,9 @@ impl Args {
         out: &mut dyn Write,
         palette: Palette,
         inputs: Inputs<'_>,
+        left_out: &Receiver<LeftOut>,
         bar: &ProgressBar,
-        totals: &mut Totals,
+        Outcome { totals, missed_files }: &mut Outcome,
     ) -> io::Result<()> {
         let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let jobs = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into())).unwrap_or(cores);
@@ -142,9 +135,20 @@ impl Args {
         if replaces_input {
             return Err(io::Error::other("it is one of the inputs, which are never replaced"));
         }
-        log.map_or(Ok(()), |log| log.end(out))?;
+        let mut omissions = sarif::Entries::default();
+        for (source, why) in left_out.try_iter() {
+            let origin = Origin { source: &source, archive: None };
+            complain("warning", format_args!("{origin}: {}", why.reason()));
+            omissions.add_omission(origin, why.reason());
+            totals.left_out += 1;
+            *missed_files |= why.hides_files();
+        }
+        if let Some(mut log) = log {
+            log.write(out, omissions)?;
+            log.end(out, &totals.filter)?;
+        }
         match self.format {
-            Format::Text => totals.write(out, !self.only.is_empty(), palette),
+            Format::Text => totals.write(out, palette),
             Format::Html => overview.write(out, totals),
             _ => Ok(()),
         }
@@ -153,6 +157,9 @@ impl Args {
     fn add_report(&self, part: &mut Part, document: &Document, palette: Palette) -> io::Result<()> {
         let (report, origin, out) = (self.analyze(document), document.origin(), &mut part.output);
         part.complaints.extend(document.hint.iter().map(|it| ("note", format!("{origin}: {it}"))));
+        if !report.is_exhaustive() {
+            part.complaints.push(("warning", format!("{origin}: {PARTIAL}")));
+        }
         match self.format {
             Format::Text | Format::Html => part.totals.add(origin, &report),
             Format::Json | Format::Csv | Format::Sarif => part.totals.count(&report),

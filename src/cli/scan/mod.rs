@@ -1,6 +1,7 @@
 //! `scan`: the main job.
 
 mod bulk;
+mod inputs;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
@@ -8,16 +9,21 @@ use std::io::{self, Write};
 use anyhow::Result;
 use globset::Glob;
 
-use super::{Exit, Output, SourceArgs};
+use super::{Exit, Output, SourceArgs, complain};
 use crate::Report;
+use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
-use crate::input::{Container, Document, Failure, listing};
+use crate::input::list::Column;
+use crate::input::{Container, Document, Failure, directory, wildcards};
 use crate::report::json::{self, FailureJson, ScanJson};
 use crate::report::style::Palette;
 use crate::report::{Origin, csv, html, sarif, text};
+use crate::words;
 
 /// The heading of the flags for many inputs.
 const MANY: &str = "Many inputs";
+
+const PARTIAL: &str = "it was analysed only in part, so a finding may be missing";
 
 /// Show what is in a file, whether it conforms, and what crawlers recover from it
 #[derive(Debug, clap::Args)]
@@ -53,13 +59,17 @@ pub struct Args {
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Code::named)]
     only: Vec<&'static Code>,
 
-    /// Exit with 1 if a finding is this bad or worse
+    /// Exit with 1 if a finding is this bad or worse, and else with 2 if one may have been missed
     #[arg(long, value_name = "SEVERITY")]
     fail_on: Option<Severity>,
 
-    /// A file that lists more inputs, one to a line, or `-` for standard input
+    /// A file that lists more inputs, one to a line or as a CSV or TSV table; `-` is standard input
     #[arg(long, value_name = "FILE", help_heading = MANY)]
     from: Option<OsString>,
+
+    /// Read that file as a table, and take the column with this heading or number
+    #[arg(long, requires = "from", help_heading = MANY)]
+    column: Option<Column>,
 
     /// In a directory, take only the files whose name or path matches; may be repeated
     #[arg(long = "glob", value_name = "PATTERN", value_parser = Glob::new, help_heading = MANY)]
@@ -93,9 +103,9 @@ enum Format {
 
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
-        self.inputs = listing::with_wildcards(self.inputs);
+        self.inputs = wildcards::expand(self.inputs);
         match (self.inputs.as_slice(), &self.from) {
-            ([input], None) if !self.is_archive(input) && !listing::is_directory(input) => {
+            ([input], None) if !self.is_archive(input) && !directory::is_directory(input) => {
                 self.scan_one(input)
             }
             _ => self.scan_many(),
@@ -115,7 +125,11 @@ impl Args {
             self.begin(out)?;
             self.write(out, document.origin(), &report, palette)
         })?;
-        Ok(self.gate(report.worst()))
+        self.note_filter(usize::from(!self.is_wanted(&report)));
+        if !report.is_exhaustive() && (self.fail_on.is_some() || !self.is_wanted(&report)) {
+            complain("warning", format_args!("{}: {PARTIAL}", document.origin()));
+        }
+        Ok(self.gate(report.worst(), report.is_exhaustive()))
     }
 
     fn is_archive(&self, input: &OsStr) -> bool {
@@ -129,10 +143,20 @@ impl Args {
 
     fn analyze<'a>(&self, document: &'a Document) -> Report<'a> {
         let mut report = self.source.analyze(document);
-        report.retain(|code| {
-            !self.ignore.contains(&code) && (self.only.is_empty() || self.only.contains(&code))
-        });
+        report.apply(self.filter());
         report
+    }
+
+    fn filter(&self) -> Filter {
+        Filter { only: self.only.clone(), ignore: self.ignore.clone() }
+    }
+
+    /// JSON and CSV have no record of an input that `--only` drops, so they may be empty.
+    fn note_filter(&self, dropped: usize) {
+        if dropped > 0 && matches!(self.format, Format::Json | Format::Csv) {
+            let (filter, inputs) = (self.filter(), words::count(dropped, "input"));
+            complain("note", format_args!("filtered by {filter}: {inputs} not listed"));
+        }
     }
 
     /// Whether the report passes `--only`.
@@ -140,8 +164,16 @@ impl Args {
         self.only.is_empty() || report.worst().is_some()
     }
 
-    fn gate(&self, worst: Option<Severity>) -> Exit {
-        Exit::flagged_if(self.fail_on.is_some() && worst >= self.fail_on)
+    /// A gate passes only if everything was searched.
+    fn gate(&self, worst: Option<Severity>, is_exhaustive: bool) -> Exit {
+        match self.fail_on {
+            Some(threshold) if worst >= Some(threshold) => Exit::Flagged,
+            Some(_) if !is_exhaustive => {
+                complain("error", "--fail-on cannot pass, since not everything was searched");
+                Exit::Failed
+            }
+            _ => Exit::Done,
+        }
     }
 
     /// Whoever asks for a code by name wants to see it, even as a note.
@@ -168,7 +200,7 @@ impl Args {
             Format::Sarif => {
                 let mut entries = sarif::Entries::default();
                 entries.add_report(origin, report)?;
-                entries.write_alone(out)
+                entries.write_alone(out, &report.filter)
             }
             _ if !self.is_wanted(report) => Ok(()),
             Format::Json => {
@@ -187,7 +219,7 @@ impl Args {
             Format::Sarif => {
                 let mut entries = sarif::Entries::default();
                 entries.add_failure(origin, &failure.error);
-                entries.write_alone(out)
+                entries.write_alone(out, &self.filter())
             }
         }
     }

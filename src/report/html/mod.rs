@@ -20,7 +20,7 @@ use askama::Template;
 pub use overview::Listing;
 
 use self::inspector::Window;
-use super::{Origin, bulk};
+use super::{Origin, bulk, labels};
 use crate::analysis::{Report, Summary};
 use crate::checks::{Finding, Severity};
 use crate::http::Browser;

@@ -8,8 +8,8 @@ use askama::Template;
 use super::shell;
 use crate::analysis::{Report, Summary};
 use crate::checks::{Code, Severity};
-use crate::report::Origin;
 use crate::report::bulk::{self, Totals};
+use crate::report::{Origin, labels};
 use crate::{escape, words};
 
 /// How many inputs are listed, and how many that could not be read.
@@ -33,6 +33,8 @@ struct Input {
     summary: Summary,
     /// Its worst severity, and then how unusual it is.
     rank: (Option<Severity>, usize),
+    /// Whether to have no findings makes it clean.
+    is_unqualified: bool,
     codes: Vec<(Severity, &'static Code)>,
     /// The first finding of each of the first codes.
     quotes: Vec<(Severity, String)>,
@@ -66,6 +68,7 @@ impl Listing {
             size: report.reading.body.len(),
             summary: report.summary(),
             rank: (report.worst(), codes.iter().map(bulk::weight).sum()),
+            is_unqualified: labels::is_unqualified(report),
             quotes: quotes.collect(),
             codes,
         });
@@ -102,6 +105,12 @@ impl Overview<'_> {
         let inputs = words::count(all, "input");
         match worst.filter(|&worst| worst > Severity::Note) {
             None if all == 0 => "No input was scanned.".to_owned(),
+            None if self.totals.filter.is_active() => {
+                format!("No error or warning in {inputs} passes the filter.")
+            }
+            None if self.totals.gaps().next().is_some() => {
+                format!("No errors or warnings in what was analysed of {inputs}.")
+            }
             None => format!("No errors or warnings in {inputs}."),
             Some(worst) => {
                 let count = self.totals.with_worst(Some(worst));
@@ -115,7 +124,11 @@ impl Overview<'_> {
     fn shares(&self) -> impl Iterator<Item = (Slice, &'static str)> {
         let levels = [Some(Severity::Error), Some(Severity::Warning), Some(Severity::Note), None];
         let counts = levels.map(|worst| self.totals.with_worst(worst));
-        slices(&counts, self.totals.scanned()).into_iter().zip(levels.map(bulk::having))
+        let mut slices = slices(&counts, self.totals.scanned());
+        if let Some(rest) = slices.last_mut().filter(|_| !self.totals.is_unqualified()) {
+            rest.class = "unknown";
+        }
+        slices.into_iter().zip(levels.map(|worst| self.totals.having(worst)))
     }
 
     /// A bar for each code, split by its worst severity in each input.

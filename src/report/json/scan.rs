@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Streamed, Value};
 use crate::analysis::Report;
-use crate::checks::Finding;
+use crate::checks::{Code, Finding};
 use crate::digest::sha256;
 use crate::http::{Provenance, Response};
 use crate::jobs::check::standings;
@@ -55,6 +55,10 @@ impl Serialize for ScanJson<'_> {
         let truncated =
             report.truncations().map(|cut| TruncationJson { what: cut.what, omitted: cut.omitted });
         map.serialize_entry("truncated", &Streamed::new(truncated))?;
+        map.serialize_entry("exhaustive", &report.is_exhaustive())?;
+        if report.filter.is_active() {
+            map.serialize_entry("filter", &FilterJson::new(report))?;
+        }
         if !self.brief {
             let regions = reading.regions.iter().map(|region| RegionJson::new(reading, region));
             map.serialize_entry("regions", &Streamed::new(regions))?;
@@ -66,6 +70,20 @@ impl Serialize for ScanJson<'_> {
             map.serialize_entry("crawlers", &Streamed::new(crawlers))?;
         }
         map.end()
+    }
+}
+
+#[derive(Serialize)]
+struct FilterJson {
+    only: Vec<&'static str>,
+    ignore: Vec<&'static str>,
+    hidden: usize,
+}
+
+impl FilterJson {
+    fn new(Report { filter, filtered, .. }: &Report<'_>) -> Self {
+        let names = |codes: &[&Code]| codes.iter().map(|code| code.name).collect();
+        Self { only: names(&filter.only), ignore: names(&filter.ignore), hidden: *filtered }
     }
 }
 

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 
 pub(super) use evidence::{write_evidence, write_remark};
 
+use super::labels::{filter_label, nothing_found};
 use super::style::{Palette, Tone};
 use crate::analysis::Report;
 use crate::checks::Severity;
@@ -86,12 +87,12 @@ impl Page<'_> {
             .collect();
         let hides_notes = !self.all && report.count(Severity::Note) > 0;
         let hint = if hides_notes { " (--all shows notes)" } else { "" };
-        let counts = if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") };
-        let filtered = match report.filtered {
-            0 => String::new(),
-            count => format!(", besides {} filtered out", words::number(count)),
-        };
-        writeln!(self.out, "\n{counts}{filtered}{hint}")?;
+        let counts =
+            if counts.is_empty() { nothing_found(report).to_owned() } else { counts.join(", ") };
+        writeln!(self.out, "\n{counts}{hint}")?;
+        if let Some(filter) = filter_label(report) {
+            writeln!(self.out, "{filter}")?;
+        }
         // The lists of findings say for themselves where they are cut.
         for cut in report.truncations().filter(|cut| !cut.what.starts_with("findings:")) {
             let (what, omitted) = (escape::text(&cut.what), words::number(cut.omitted));

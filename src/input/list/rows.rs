@@ -1,0 +1,94 @@
+//! From the text of a table to its rows, and which delimiter parts their cells.
+
+use std::cmp::Reverse;
+
+use anyhow::{Result, ensure};
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{Content, inside_quotes};
+
+/// What may part cells.
+pub const DELIMITERS: [u8; 3] = *b";,\t";
+
+/// How many rows are looked at to find the delimiter and the header.
+pub const SAMPLE: usize = 100;
+
+/// A row that is not empty.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    record: StringRecord,
+}
+
+impl Row {
+    /// The cells, without padding.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        // The crate leaves the quotes on a cell that has a space before them.
+        self.record.iter().map(str::trim).map(|cell| inside_quotes(cell).unwrap_or(cell))
+    }
+
+    /// One cell, which is empty if the row is too short.
+    pub fn cell(&self, index: usize) -> &str {
+        self.cells().nth(index).unwrap_or_default()
+    }
+
+    /// The number of cells.
+    pub fn width(&self) -> usize {
+        self.record.len()
+    }
+
+    /// Whether any cell is certainly an entry.
+    pub fn has_entry(&self, content: Content) -> bool {
+        self.cells().any(|cell| content.is_entry(cell))
+    }
+}
+
+/// The rows that are not empty. Every line of `text` must end with LF.
+pub fn read(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
+    let mut reader = ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let mut next_row = move || {
+        let (start, mut record) = (reader.position().clone(), StringRecord::new());
+        if !reader.read_record(&mut record)? {
+            return Ok(None);
+        }
+        let range = usize::try_from(start.byte())?..usize::try_from(reader.position().byte())?;
+        let source = text.get(range).unwrap_or_default();
+        let blank_lines = source.bytes().take_while(|&byte| byte == b'\n').count();
+        let line = usize::try_from(start.line())? + blank_lines;
+        ensure!(closes_its_quotes(&record, source), "line {line}: a quote is not closed");
+        Ok(Some(Row { line, record }))
+    };
+    let is_empty = |row: &Row| row.cells().all(str::is_empty);
+    std::iter::from_fn(move || next_row().transpose())
+        .filter(move |row| !row.as_ref().is_ok_and(is_empty))
+}
+
+/// The crate accepts a quote that is never closed, and the cell then takes in the rows after it.
+fn closes_its_quotes(record: &StringRecord, mut source: &str) -> bool {
+    record.iter().filter(|cell| cell.contains('\n')).all(|cell| {
+        let written = format!("\"{}\"", cell.replace('"', "\"\""));
+        source.split_once(&written).map(|(_, rest)| source = rest).is_some()
+    })
+}
+
+/// The candidate that best parts the first rows. The others may occur inside cells, as in
+/// `text/html; charset=utf-8` and `0,5`.
+pub fn delimiter(text: &str, candidates: &[u8], content: Content) -> u8 {
+    let score = |&delimiter: &u8| {
+        let rows: Vec<Row> = read(text, delimiter).take(SAMPLE).flatten().collect();
+        let is_parted = |row: &Row| row.width() > 1 && row.has_entry(content);
+        let has_header = rows.array_windows().any(|[above, row]| {
+            is_parted(row) && above.width() == row.width() && !above.has_entry(content)
+        });
+        let parted = rows.iter().filter(|row| is_parted(row)).count();
+        let entries = rows.iter().flat_map(Row::cells).filter(|cell| content.is_entry(cell));
+        let unparted = entries.filter(|cell| cell.contains([',', ';'])).count();
+        (parted, has_header, delimiter == b'\t' && parted > 0, Reverse(unparted))
+    };
+    candidates.iter().copied().max_by_key(score).unwrap_or(b',')
+}
