@@ -45,14 +45,24 @@ impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
         let reading = Reading::new(body, response, limits);
-        let checks::Findings { kept: mut findings, tallies, truncated, .. } = checks::run(&reading);
+        let checks::Findings { kept: mut findings, tallies, truncated, .. } =
+            checks::run(reading.without_cut_line().as_ref().unwrap_or(&reading));
         findings.sort_by_key(|finding| (Reverse(finding.severity), finding.span.map(|s| s.start)));
         Self { reading, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
     }
 
-    /// Whether the file conforms to RFC 9309. This is strict, and apart from severity.
+    /// Whether the file conforms to RFC 9309. This is strict, and apart from severity. It judges
+    /// whatever bytes there are; [`conformance`](Self::conformance) also asks if they are the file.
     pub fn conforms(&self) -> bool {
         self.nonconformances().next().is_none()
+    }
+
+    /// Whether the file conforms to RFC 9309. `None` if no file was served, or if it is incomplete
+    /// and nothing that arrived breaks the RFC.
+    pub fn conformance(&self) -> Option<bool> {
+        let conforms = self.conforms();
+        let is_known = self.reading.is_served() && !(conforms && self.reading.cut.is_some());
+        is_known.then_some(conforms)
     }
 
     /// The share of the body, from 0 to 1, that Google's groups and rules take up.
@@ -101,9 +111,9 @@ impl<'a> Report<'a> {
         self.filter = filter;
     }
 
-    /// Whether all of the file was searched, so that no finding can have been missed or misjudged.
+    /// Whether all of the file arrived and was searched, so that no finding can have been missed.
     pub fn is_exhaustive(&self) -> bool {
-        !self.truncations().any(|cut| cut.stopped_search())
+        self.reading.cut.is_none() && !self.truncations().any(|cut| cut.stopped_search())
     }
 
     /// The caps that were hit.

@@ -91,14 +91,17 @@ impl Report<'_> {
         let (headline, crawlers) = match reading.response.and_then(|r| overriding(r, reading.body))
         {
             Some((headline, crawlers)) => (headline, crawlers.to_owned()),
-            None => (headline(self, rules), self.recovered(rules)),
+            None => match &reading.cut {
+                Some(cut) => (format!("An incomplete file: {}.", cut.loss), arrived(rules)),
+                None => (headline(self, rules), self.recovered(rules)),
+            },
         };
         let browser = reading.response.and_then(|response| response.browser(reading.body));
         let browser = browser.map_or_else(
             || "not checked: no Content-Type is known (--content-type gives one)".to_owned(),
             |browser| browser.to_string(),
         );
-        Summary { headline, rfc: self.conformance(), crawlers, browser, rules }
+        Summary { headline, rfc: self.describe_conformance(), crawlers, browser, rules }
     }
 
     fn recovered(&self, rules: RuleCount) -> String {
@@ -123,12 +126,14 @@ impl Report<'_> {
         Some(format!(", but line {} {fault}", words::number(first)))
     }
 
-    fn conformance(&self) -> String {
+    fn describe_conformance(&self) -> String {
         let broken: Vec<String> = self.nonconformances().map(|why| why.to_string()).collect();
         if !self.reading.is_served() {
             "no file was served, so there is none to judge".to_owned()
         } else if !broken.is_empty() {
             format!("does not conform: {}", broken.join(", "))
+        } else if self.reading.cut.is_some() {
+            "unknown: only a part of the file arrived".to_owned()
         } else if self.reading.response.and_then(Response::is_text_plain).is_none() {
             "conforms (the media type was not checked)".to_owned()
         } else {
@@ -253,6 +258,11 @@ fn whereabouts(reading: &Reading<'_>, payload: &Payload) -> String {
         _ if first.span.start >= payload.span.end => " after it".to_owned(),
         _ => String::new(),
     }
+}
+
+fn arrived(RuleCount { live, .. }: RuleCount) -> String {
+    let rules = words::count(live, "rule");
+    format!("unknown: Google recovers {rules} from the whole lines, and the rest is missing")
 }
 
 fn recovery(RuleCount { live, lost }: RuleCount) -> String {

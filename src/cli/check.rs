@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
-use super::{Exit, Format, Output, SourceArgs, Trust, complain, parser_names};
+use super::{Exit, Format, Output, SourceArgs, Trust, complain, parser_names, trust};
 use crate::escape::quoted;
 use crate::http::urls;
 use crate::input;
@@ -76,7 +76,9 @@ impl Args {
             [Some(&*input), self.list.as_deref()].into_iter().flatten().collect();
         let document = self.source.load_beside(&input, &inputs, &self.output)?;
         let report = self.source.analyze(&document);
-        if !self.raw {
+        if self.raw {
+            trust::ensure_complete_body(&document)?;
+        } else {
             urls = urls.iter().map(|url| urls::redact(url)).collect();
             self.trust.ensure_answerable(&document, &urls)?;
         }

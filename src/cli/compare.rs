@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::{Exit, Format, Output, SourceArgs, complain};
+use super::{Exit, Format, Output, SourceArgs, complain, trust};
 use crate::jobs::compare::compare;
 use crate::parser::PROTEGO;
 use crate::policy::crawlers::product_token;
@@ -46,6 +46,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let document = self.source.load(&self.input, &self.output)?;
+        trust::ensure_complete_body(&document)?;
         let reading = self.source.survey(&document);
         self.source.warn_unless_served(&document, &reading);
         if let Some(agent) = &self.agent

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 
 use super::{Exit, Format, Output, SourceArgs, Trust};
 use crate::Report;
-use crate::http::Response;
 use crate::jobs::diff::{LIMITS, diff};
 use crate::limits::Limits;
 use crate::report::diff::Comparison;
@@ -55,14 +54,6 @@ impl Args {
         let [old, new] =
             documents.each_ref().map(|d| Report::new(&d.body, d.response.as_ref(), limits));
         let diff = diff(&old, &new);
-        for (document, report) in documents.iter().zip([&old, &new]) {
-            let is_cut = document.response.as_ref().is_some_and(Response::is_cut);
-            ensure!(
-                diff.is_different() || !(is_cut && report.reading.is_served()),
-                "{}: the body is cut short; no change was found, but the rest may hold one",
-                document.source
-            );
-        }
         let [before, after] = documents.each_ref().map(|document| &*document.source);
         let comparison = Comparison { old: (before, &old), new: (after, &new), diff: &diff };
         self.output.write(&[&self.old, &self.new], |out, palette| match self.format {

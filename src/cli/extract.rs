@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::output::Folder;
-use super::{Exit, Output, SourceArgs, complain};
+use super::{Exit, Output, SourceArgs, complain, trust};
 use crate::jobs::extract::{self, Carving, MANIFEST, Manifest};
 use crate::report::json;
 use crate::{escape, words};
@@ -39,7 +39,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         ensure!(self.folder != *"-", "extract writes several files, so -o must name a directory");
-        let document = self.source.load(&self.input, &Output { path: None, force: self.force })?;
+        let document =
+            self.source.load_partial(&self.input, &Output { path: None, force: self.force })?;
+        trust::warn_if_incomplete(&document, "files may be cut or missing");
         let inventory = self.source.survey(&document).inventory;
         let carvings = extract::carve(&document.body, &inventory, self.decompress);
 

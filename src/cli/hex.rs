@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, Output, SourceArgs, complain};
+use super::{Exit, Output, SourceArgs, complain, trust};
 use crate::report::hex;
 use crate::span::Span;
 
@@ -30,7 +30,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let document = self.source.load(&self.input, &self.output)?;
+        let document = self.source.load_partial(&self.input, &self.output)?;
+        trust::warn_if_incomplete(&document, "these are the bytes that arrived");
         let size = document.body.len();
         if let Some(Span { start, .. }) = self.range {
             ensure!(

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::output::NO_INPUTS;
-use super::{Output, complain};
+use super::{Output, complain, trust};
 use crate::Report;
 use crate::http::{Fields, Header, Response};
 use crate::input::fetch::{self, Fetcher};
@@ -69,13 +69,29 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     /// Reads the one document that `input` names. Errors start with its escaped name. The
-    /// `--force` of `output` holds for `--save` too.
+    /// `--force` of `output` holds for `--save` too. An incomplete robots.txt is an error.
     pub fn load(&self, input: &OsStr, output: &Output) -> Result<Document> {
         self.load_beside(input, NO_INPUTS, output)
     }
 
     /// The same, where the command has `others` to read, which `--save` must not replace.
     pub fn load_beside(
+        &self,
+        input: &OsStr,
+        others: &[impl AsRef<OsStr>],
+        output: &Output,
+    ) -> Result<Document> {
+        let document = self.read_or_save(input, others, output)?;
+        trust::ensure_complete_file(&document)?;
+        Ok(document)
+    }
+
+    /// Like [`load`](Self::load), for a command that shows what arrived and gives no verdict.
+    pub fn load_partial(&self, input: &OsStr, output: &Output) -> Result<Document> {
+        self.read_or_save(input, NO_INPUTS, output)
+    }
+
+    fn read_or_save(
         &self,
         input: &OsStr,
         others: &[impl AsRef<OsStr>],
@@ -94,7 +110,11 @@ impl SourceArgs {
             "--save keeps one fetch, so just one of OLD and NEW must be a URL"
         );
         let load = |input, other: &OsStr| {
-            if is_url(input) { self.load_beside(input, &[other], output) } else { self.read(input) }
+            if is_url(input) {
+                return self.load_beside(input, &[other], output);
+            }
+            let document = self.read(input)?;
+            trust::ensure_complete_file(&document).map(|()| document)
         };
         Ok([load(old, new)?, load(new, old)?])
     }

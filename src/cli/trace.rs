@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::{Exit, Output, SourceArgs, parser_names};
+use super::{Exit, Output, SourceArgs, parser_names, trust};
 use crate::jobs::check::policy_of;
 use crate::parser::Profile;
 use crate::report::trace;
@@ -30,7 +30,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let document = self.source.load(&self.input, &self.output)?;
+        let document = self.source.load_partial(&self.input, &self.output)?;
+        trust::warn_if_incomplete(&document, "only whole lines are traced");
         let reading = self.source.survey(&document);
         self.source.warn_unless_served(&document, &reading);
         let policy = policy_of(self.parser, &reading)?;

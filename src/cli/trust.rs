@@ -2,6 +2,8 @@
 
 use anyhow::{Result, bail};
 
+use super::complain;
+use crate::http::Access;
 use crate::input::Document;
 use crate::jobs::check::{self, Obstacle};
 
@@ -30,4 +32,29 @@ impl Trust {
             Some(other) => bail!("{source}: {other}"),
         }
     }
+}
+
+/// Refuses an incomplete robots.txt. An incomplete error page passes: its status decides.
+pub fn ensure_complete_file(document: &Document) -> Result<()> {
+    let is_file = document.response.as_ref().is_some_and(|it| it.access() == Access::Success);
+    if is_file { ensure_complete_body(document) } else { Ok(()) }
+}
+
+/// Refuses any incomplete body, for a command that parses it whatever the status.
+pub fn ensure_complete_body(document: &Document) -> Result<()> {
+    match incompleteness(document) {
+        Some(obstacle) => bail!("{}: {obstacle}", document.source),
+        None => Ok(()),
+    }
+}
+
+/// Says so if the body is incomplete, and what the `consequence` is.
+pub fn warn_if_incomplete(document: &Document, consequence: &str) {
+    if let Some(obstacle) = incompleteness(document) {
+        complain("warning", format_args!("{}: {obstacle}; {consequence}", document.source));
+    }
+}
+
+fn incompleteness(document: &Document) -> Option<Obstacle> {
+    Obstacle::incomplete(document.response.as_ref()?, &document.body)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use memchr::memmem;
 
-use super::{Decoding, Loss, Provenance, Response, head, urls};
+use super::{Provenance, Response, head, urls};
 
 /// The redirects that a crawler must follow (RFC 9309 §2.3.1.2). Google follows no more.
 pub const MAX_REDIRECTS: usize = 5;
@@ -98,12 +98,6 @@ impl Response {
     pub fn is_loop(&self) -> bool {
         let mut asked = self.redirects.iter().map(|hop| &hop.from).chain([&self.url]).flatten();
         self.next_url().is_some_and(|next| asked.any(|url| *url == next))
-    }
-
-    /// Whether the end of the body is missing from the evidence.
-    pub fn is_cut(&self) -> bool {
-        self.decoding == Decoding::Broken
-            || self.loss.as_ref().is_some_and(|loss| *loss != Loss::Transcoded)
     }
 
     /// Whether our own fetch was turned away.

@@ -2,8 +2,9 @@
 
 use super::browser::is_text;
 use super::head::take_line;
-use super::{Error, Fields, Loss, Provenance, Response};
+use super::{Error, Fields, Loss, Response};
 use crate::decompress::{Codec, Decompressed, Ending, decompress};
+use crate::encoding::text::is_break;
 
 /// The most codings that are undone, one inside another.
 const MAX_CODINGS: usize = 4;
@@ -42,7 +43,7 @@ pub(super) fn decode(
         match decoded.ending {
             Ending::Complete => (body, decoding) = (decoded.bytes, Decoding::Decoded(wire_size)),
             Ending::OverLimit => return Err(Error::TooLarge(max_size)),
-            _ if decoded.bytes.is_empty() => return Ok((body, Decoding::Broken)),
+            Ending::Damaged if decoded.bytes.is_empty() => return Ok((body, Decoding::Broken)),
             _ => return Ok((decoded.bytes, Decoding::Broken)),
         }
     }
@@ -68,15 +69,33 @@ fn has_zlib_header(body: &[u8]) -> bool {
 
 /// Decodes the body, unless it is plainly not in this coding.
 fn undo(codec: Codec, body: &[u8], max_size: usize) -> Option<Decompressed> {
-    let decoded = decompress(codec, body, max_size);
-    let whole = decoded.ending == Ending::Complete
-        && body.get(decoded.consumed..).is_some_and(|rest| rest.trim_ascii().is_empty());
+    let mut decoded = decompress(codec, body, max_size);
+    let rest = body.get(decoded.consumed..).unwrap_or_default();
+    let is_part_of_magic =
+        |bytes: &[u8]| !bytes.is_empty() && codec.magic().is_some_and(|it| it.starts_with(bytes));
+    if is_part_of_magic(body) || decoded.ending == Ending::Complete && is_part_of_magic(rest) {
+        decoded.ending = Ending::CutShort;
+        return Some(decoded);
+    }
+    let whole = decoded.ending == Ending::Complete && rest.trim_ascii().is_empty();
     // Without a magic number, a decoder can get some way into plain text by chance.
     let plausible = match codec.magic() {
         Some(magic) => body.starts_with(magic),
+        None if decoded.ending == Ending::CutShort => !starts_as_text(body),
         None => !is_text(body) && !decoded.bytes.is_empty(),
     };
     (whole || plausible).then_some(decoded)
+}
+
+/// Stricter than [`is_text`], which a few compressed bytes can pass, as can a stored Brotli block.
+fn starts_as_text(body: &[u8]) -> bool {
+    let is_printable = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let starts_well = match body {
+        [b'#', ..] => true,
+        [_, _, _, _, ..] => body.iter().take(4).all(is_printable),
+        _ => body.trim_ascii().is_empty(),
+    };
+    encoding_rs::Encoding::for_bom(body).is_some() || starts_well && is_text(body)
 }
 
 /// The body without its chunk framing; `None` if it has none. curl removes the framing and keeps
@@ -86,10 +105,18 @@ pub(super) fn unchunk(response: &mut Response, framed: &[u8]) -> Option<Vec<u8>>
         .list("transfer-encoding")
         .last()
         .filter(|name| name.eq_ignore_ascii_case(b"chunked"))?;
+    // A lone number on the first line of a plain body proves nothing, unless a CR follows it.
+    let has_cr = framed.iter().find(|&&byte| is_break(byte)) == Some(&b'\r');
     let (mut rest, mut body) = (framed, Vec::new());
-    loop {
+    let is_framed = loop {
+        let is_last_line = !rest.contains(&b'\n');
         let size = chunk_size(&mut rest)?;
         if size == 0 {
+            // A size may have leading zeros, so `0` is the last chunk only once its line ends.
+            let stops_in_trailer = response.header("trailer").is_some() && !rest.ends_with(b"\n");
+            if !body.is_empty() && (is_last_line || stops_in_trailer) {
+                break true;
+            }
             return is_trailer(response, rest).then_some(body);
         }
         let (chunk, after) = rest.split_at(size.min(rest.len()));
@@ -99,14 +126,13 @@ pub(super) fn unchunk(response: &mut Response, framed: &[u8]) -> Option<Vec<u8>>
             return None;
         }
         if rest.is_empty() {
-            // A lone number on the first line of a plain body proves nothing.
-            let was_framed = after.starts_with(b"\r\n") || body.len() > chunk.len();
-            return (was_framed || response.loss.is_some()).then(|| {
-                response.loss.get_or_insert(Loss::Unfinished);
-                body
-            });
+            break has_cr || body.len() > chunk.len() || response.loss.is_some();
         }
-    }
+    };
+    is_framed.then(|| {
+        response.loss.get_or_insert(Loss::Unfinished);
+        body
+    })
 }
 
 fn chunk_size(rest: &mut &[u8]) -> Option<usize> {
@@ -124,14 +150,4 @@ fn is_trailer(response: &Response, bytes: &[u8]) -> bool {
             && fields.malformed.is_empty()
             && fields.headers.iter().all(|header| is_announced(&header.name))
     })
-}
-
-impl Response {
-    /// Whether `Content-Length` counts the bytes that we were given.
-    pub(super) fn length_is_comparable(&self) -> bool {
-        self.provenance != Provenance::Described
-            && self.is_success()
-            && self.decoding != Decoding::NotEncoded
-            && self.header("transfer-encoding").is_none()
-    }
 }

@@ -4,8 +4,13 @@
 //! starts with a line that no server can produce and counts the bytes of every response, so a
 //! body can never pose as anything else. `docs/inputs.md` describes the format.
 
-use super::head::take_line;
-use super::{Error, Fields, Head, Message, Provenance, Redirect, Response, Variant, number};
+use url::Url;
+
+use super::head::{self, take_line};
+use super::{
+    Error, Fields, Head, Loss, MAX_REDIRECTS, Message, Provenance, Redirect, Response, Variant,
+    number, urls,
+};
 
 /// How a saved capture starts; the version follows.
 const MARKER: &str = "robotscope-capture/";
@@ -34,6 +39,8 @@ pub struct Exchange {
     pub variant: Option<String>,
     /// The head as it was sent and the body without its chunk framing, or why there is none.
     pub answer: Result<Vec<u8>, String>,
+    /// Why the body in `answer` ends early, if it does.
+    pub interruption: Option<String>,
 }
 
 /// Whether the file is a saved capture, of any version.
@@ -58,6 +65,7 @@ impl Capture {
                 ("User-Agent", Some(&exchange.user_agent)),
                 ("Variant", exchange.variant.as_ref()),
                 ("Error", exchange.answer.as_ref().err()),
+                ("Incomplete", exchange.interruption.as_ref()),
                 ("Length", Some(&answer.len().to_string())),
             ];
             for (name, value) in fields {
@@ -109,13 +117,26 @@ impl Capture {
     }
 }
 
+/// Where a fetch goes after these exchanges. It follows more redirects than crawlers do, to show
+/// what they miss, but does not go round a loop.
+pub fn next_url(fetch: &[Exchange]) -> Option<Url> {
+    let last = fetch.last().filter(|_| fetch.len() <= 2 * MAX_REDIRECTS)?;
+    let next = urls::resolve(Some(&last.url), last.response()?.0.redirect()?)?;
+    let is_new = fetch.iter().all(|exchange| exchange.url != next.as_str());
+    (is_new && urls::is_http(next.as_str())).then_some(next)
+}
+
 fn follow(fetch: &[Exchange], max_size: usize) -> Result<Message, Error> {
+    if next_url(fetch).is_some() {
+        return Err(Error::UnfinishedCapture);
+    }
     let (last, hops) = fetch.split_last().ok_or(Error::NoHead)?;
     let (head, body) = last.response().ok_or(Error::NoHead)?;
     let redirect = |hop: &Exchange| Redirect::new(Some(&hop.url), &hop.response()?.0);
     let response = Response {
         url: Some(last.url.clone()),
         redirects: hops.iter().filter_map(redirect).collect(),
+        loss: last.interruption.clone().map(Loss::Interrupted),
         ..Response::new(head, Provenance::Fetched)
     };
     Message::new(response, body.to_vec(), max_size)
@@ -130,14 +151,29 @@ impl Exchange {
     fn parse(bytes: &[u8]) -> Option<(Self, &[u8])> {
         let (fields, rest) = Fields::parse(bytes)?;
         let text = |name| fields.get(name).map(|value| String::from_utf8_lossy(value).into_owned());
-        let (answer, rest) = rest.split_at_checked(number(fields.get("length")?)?)?;
+        let (answer, rest, interruption) =
+            match rest.split_at_checked(number(fields.get("length")?)?) {
+                Some((answer, rest)) => (answer, rest, text("incomplete")),
+                None if fields.get("variant").is_none() && stops_in_body(bytes, rest) => {
+                    (rest, &[][..], Some("the saved fetch is cut short".to_owned()))
+                }
+                None => return None,
+            };
         let exchange = Self {
-            url: super::urls::redact(&text("url")?),
+            url: urls::redact(&text("url")?),
             time: text("time")?,
             user_agent: text("user-agent")?,
             variant: text("variant"),
             answer: text("error").map_or_else(|| Ok(answer.to_vec()), Err),
+            interruption,
         };
         Some((exchange, rest))
     }
+}
+
+/// Whether a `record` that is too short has the whole head of its `answer`. One whose line ends
+/// were changed is too short as well, but is no part of what was sent.
+fn stops_in_body(record: &[u8], answer: &[u8]) -> bool {
+    record.strip_suffix(answer).is_some_and(|fields| fields.ends_with(b"\r\n\r\n"))
+        && Head::parse(answer).is_some_and(|(_, body)| head::is_ended(answer, body))
 }

@@ -129,6 +129,11 @@ pub(super) fn redirect(status: u16, headers: &[Header]) -> Option<&[u8]> {
     location.filter(|location| !location.is_empty())
 }
 
+/// Whether the head of `message`, which `rest` follows, has its empty line.
+pub(super) fn is_ended(message: &[u8], rest: &[u8]) -> bool {
+    !rest.is_empty() || message.ends_with(b"\n\r\n") || message.ends_with(b"\n\n")
+}
+
 /// Removes the first line, and returns it without its line end.
 pub(super) fn take_line<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
     let length = memchr::memchr(b'\n', bytes).map_or(bytes.len(), |at| at + 1);

@@ -1,8 +1,8 @@
 //! A response with its decoded body, from the forms in which responses are stored.
 
 use super::capture::{self, Capture};
-use super::head::take_line;
-use super::{Head, Loss, Provenance, Redirect, Response, body, number, urls};
+use super::head::{self, take_line};
+use super::{Head, Provenance, Redirect, Response, body, number, urls};
 use crate::encoding::Bom;
 use crate::encoding::text::{from, is_break, run_len};
 use crate::words;
@@ -28,14 +28,21 @@ pub enum Error {
          `curl -iL -o FILE` and `wget --save-headers` save one"
     )]
     NoHead,
+    /// The file stops before the final head has ended.
+    #[error("the response is incomplete: the file ends before the empty line that ends the head")]
+    UnfinishedHead,
     /// The body is over this limit, as it is or once decoded.
     #[error("the body is larger than {}; raise --max-size to read it", words::size(*.0))]
     TooLarge(usize),
     /// A file written by `--save` has been changed.
     #[error(
-        "the saved fetch is damaged at byte {0}; was it edited, or were its line ends changed?"
+        "the saved fetch is damaged at byte {0}; was it cut short or edited, or were its line ends \
+         changed?"
     )]
     DamagedCapture(usize),
+    /// A file written by `--save` stops at a redirect that was followed.
+    #[error("the saved fetch is incomplete: it ends at a redirect")]
+    UnfinishedCapture,
     /// A file written by `--save` is in a later format.
     #[error("the fetch was saved by a newer robotscope; upgrade to read it")]
     NewerCapture,
@@ -50,10 +57,8 @@ impl Message {
         let received = body.len();
         let (body, decoding) = body::decode(&response, body, max_size)?;
         response.decoding = decoding;
-        if response.loss.is_none() && response.length_is_comparable() {
-            let promised = response.header("content-length").and_then(number);
-            let promised = promised.filter(|&promised| promised > received);
-            response.loss = promised.map(|promised| Loss::Short { received, promised });
+        if response.loss.is_none() {
+            response.loss = response.shortfall(received);
         }
         Ok(Self { response, body })
     }
@@ -79,7 +84,14 @@ impl Message {
         let (mut url, mut redirects) = (None, Vec::new());
         for _ in 0..MAX_HEADS {
             let (head, rest) = Head::parse(bytes).ok_or(Error::NoHead)?;
-            if !curl_went_on(&head, take_line(&mut bytes), rest) {
+            let is_ended = head::is_ended(bytes, rest);
+            let status_line = take_line(&mut bytes);
+            if !curl_went_on(&head, status_line, rest) {
+                let is_preamble = head.is_interim() || opens_tunnel(&head, status_line);
+                let lacks_next_head = is_preamble && rest.len() < "HTTP/1.1 200".len();
+                if lacks_next_head || !(is_ended || needs_no_body(&head)) {
+                    return Err(Error::UnfinishedHead);
+                }
                 let response =
                     Response { url, redirects, ..Response::new(head, Provenance::Saved) };
                 return Self::from_framed(response, rest, max_size);
@@ -110,6 +122,13 @@ fn curl_went_on(head: &Head, status_line: &[u8], rest: &[u8]) -> bool {
         || opens_tunnel(head, status_line)
         || head.redirect().is_some();
     may_go_on && !is_own_body && Head::parse(rest).is_some()
+}
+
+/// Whether the head settles what crawlers do, even if its end is missing.
+fn needs_no_body(head: &Head) -> bool {
+    matches!(head.status, 204 | 304 | 400..)
+        || head.redirect().is_some()
+        || head.fields.content_length() == Some(0)
 }
 
 /// Whether this is a proxy's answer to `CONNECT`, which has no content.

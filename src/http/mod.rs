@@ -5,6 +5,7 @@ mod body;
 mod browser;
 pub mod capture;
 mod head;
+mod loss;
 mod media_type;
 mod message;
 mod scripts;
@@ -16,6 +17,7 @@ pub use body::Decoding;
 pub use browser::Browser;
 pub(crate) use head::number;
 pub use head::{Fields, Head, Header, MAX_HEAD_SIZE};
+pub use loss::Loss;
 pub use media_type::MediaType;
 pub use message::{Error, Message};
 
@@ -36,7 +38,7 @@ pub struct Response {
     pub redirects: Vec<Redirect>,
     /// What came of undoing `Content-Encoding`.
     pub decoding: Decoding,
-    /// Why the body may not be all that the server meant to send.
+    /// What was lost in the transfer or in storage. [`cut`](Self::cut) adds what the head shows.
     pub loss: Option<Loss>,
     /// What other user agents were sent. Empty if that was not tested.
     pub variants: Vec<Variant>,
@@ -62,24 +64,6 @@ pub struct Redirect {
     pub status: u16,
     /// Where it pointed: an absolute URL if that can be worked out, without credentials.
     pub to: String,
-}
-
-/// Why a body may differ from the one that the server meant to send.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Loss {
-    /// Fewer bytes came than `Content-Length` promised.
-    Short {
-        /// The bytes that came.
-        received: usize,
-        /// The bytes that were promised.
-        promised: usize,
-    },
-    /// The chunks stop before the last one.
-    Unfinished,
-    /// The archive says that it cut the body, and gives this reason (`WARC-Truncated`).
-    Truncated(String),
-    /// A HAR file kept the text that the browser decoded, and not the bytes.
-    Transcoded,
 }
 
 /// The same URL, fetched under another name.

@@ -17,6 +17,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use archive::Skipped;
 pub use container::Container;
 
 use self::archive::{Archive, har, warc};
@@ -150,11 +151,13 @@ impl Loader {
         })
     }
 
-    /// Gives `sink` every document in `input`, and everything in it that cannot be read.
-    pub fn each(&self, input: &OsStr, sink: &mut Sink) {
-        if let Err(error) = self.read(input, sink) {
+    /// Gives `sink` every document in `input`, and everything in it that cannot be read. Returns
+    /// what it passed over in an archive.
+    pub fn each(&self, input: &OsStr, sink: &mut Sink) -> Skipped {
+        self.read(input, sink).unwrap_or_else(|error| {
             let _ = sink(Err(Failure::new(name(input), &error)));
-        }
+            Skipped::default()
+        })
     }
 
     /// What the file `input` is taken for; `None` if it is a URL.
@@ -172,7 +175,7 @@ impl Loader {
         self.fetcher.max_size
     }
 
-    fn read(&self, input: &OsStr, sink: &mut Sink) -> Result<()> {
+    fn read(&self, input: &OsStr, sink: &mut Sink) -> Result<Skipped> {
         let (source, container) = (name(input), self.container_of(input));
         ensure!(
             self.described.is_none() || container == Some(Container::Raw),
@@ -188,11 +191,14 @@ impl Loader {
             Some(kind @ (Container::Warc | Container::Har)) => {
                 let read = if kind == Container::Warc { warc::read } else { har::read };
                 let (file, _) = file::open(input)?;
-                return read(file, &mut Archive::new(&source, self, &mut |it| sink(it)));
+                let mut sink = |item| sink(item);
+                let mut archive = Archive::new(&source, self, &mut sink);
+                read(file, &mut archive)?;
+                return Ok(archive.skipped);
             }
         };
         let _ = sink(Ok(document));
-        Ok(())
+        Ok(Skipped::default())
     }
 
     fn raw(&self, source: String, body: Vec<u8>) -> Result<Document> {

@@ -13,7 +13,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
 use super::directory::Input;
-use super::{Container, Item, Loader};
+use super::{Container, Item, Loader, Skipped};
 
 /// A batch is full at this many documents, or this many bytes of body.
 const BATCH_LENGTH: usize = 64;
@@ -31,6 +31,7 @@ struct Batch<T> {
     length: usize,
     size: usize,
     inputs_finished: u64,
+    skipped: Skipped,
 }
 
 /// A batch, once a worker has got to it.
@@ -38,16 +39,20 @@ type Promise<T> = Receiver<Batch<T>>;
 
 /// Reads every input, and calls `work` in parallel to fold runs of documents into a `T` each.
 /// `emit` gets those in the order of the inputs, with how many inputs came to their end in each.
-/// An error from it ends the run.
+/// An error from it ends the run. Returns what was passed over in archives.
 pub fn run<T: Default + Send, E>(
     inputs: impl Iterator<Item = Input> + Send,
     loader: &Loader,
     jobs: NonZeroUsize,
     work: impl Fn(&mut T, Item) + Sync,
     mut emit: impl FnMut(T, u64) -> Result<(), E>,
-) -> Result<(), E> {
+) -> Result<Skipped, E> {
     let (jobs, mut inputs, work) = (jobs.get(), inputs.peekable(), &work);
-    let mut emit = |batch: Batch<T>| emit(batch.made, batch.inputs_finished);
+    let mut skipped = Skipped::default();
+    let mut emit = |batch: Batch<T>| {
+        skipped += batch.skipped;
+        emit(batch.made, batch.inputs_finished)
+    };
     if jobs == 1 {
         let mut result = Ok(());
         while let (Ok(()), Some(task)) = (&result, next_task(&mut inputs, loader)) {
@@ -56,7 +61,7 @@ pub fn run<T: Default + Send, E>(
                 result.is_ok()
             });
         }
-        return result;
+        return result.map(|()| skipped);
     }
     let (book, bookings) = sync_channel::<Receiver<Promise<T>>>(2 * jobs);
     let (submit, submissions) = sync_channel::<(Batch<T>, SyncSender<Batch<T>>)>(jobs);
@@ -87,7 +92,8 @@ pub fn run<T: Default + Send, E>(
         }
         drop((book, submit));
         bookings.into_iter().flatten().flatten().try_for_each(emit)
-    })
+    })?;
+    Ok(skipped)
 }
 
 /// Takes the next task and books its place, under one lock so that places are in order.
@@ -142,10 +148,14 @@ fn read<T: Default>(
             }
             if wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        match input {
+        let skipped = match input {
             Ok(input) => loader.each(&input, &mut add),
-            Err(failure) => _ = add(Err(failure)),
-        }
+            Err(failure) => {
+                _ = add(Err(failure));
+                Skipped::default()
+            }
+        };
+        batch.skipped += skipped;
         batch.inputs_finished += 1;
         if !wanted {
             return;

@@ -7,7 +7,7 @@ use url::Url;
 use crate::analysis::Report;
 use crate::checks::{Family, Severity};
 use crate::escape::{self, quoted};
-use crate::http::{Access, Refusal, Response, urls};
+use crate::http::{Access, Loss, Provenance, Refusal, Response, urls};
 use crate::parser::{AgentMatch, Profile, SIZE_LIMIT};
 use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience, Purpose};
 use crate::policy::footprint::TooDense;
@@ -70,7 +70,7 @@ pub fn policy_of<'r, 'a>(
     if parser == reading.policy.profile {
         return Ok(Cow::Borrowed(&reading.policy));
     }
-    Policy::try_parse(parser, reading.body).map(Cow::Owned)
+    Policy::try_parse(parser, reading.whole_lines()).map(Cow::Owned)
 }
 
 /// Why a response does not say what a crawler would do about a URL.
@@ -85,6 +85,9 @@ pub enum Obstacle {
     /// It had a body, and the evidence has none of it.
     #[error("the body is missing from this response; `curl -I` saves none, and `curl -i` does")]
     NoBody,
+    /// The evidence has only a part of the body.
+    #[error("the body is incomplete: {0} [incomplete-body]")]
+    Incomplete(Loss),
     /// The URL is on another site.
     #[error("{url} is outside {site}, the only origin that this file governs")]
     Foreign {
@@ -93,6 +96,17 @@ pub enum Obstacle {
         /// The origin of the file.
         site: String,
     },
+}
+
+impl Obstacle {
+    /// The obstacle, if the body is incomplete.
+    pub fn incomplete(response: &Response, body: &[u8]) -> Option<Self> {
+        let is_saved = response.provenance == Provenance::Saved;
+        Some(match response.cut()? {
+            Loss::Short { received: 0, .. } if is_saved && body.is_empty() => Self::NoBody,
+            loss => Self::Incomplete(loss),
+        })
+    }
 }
 
 /// All that stands in the way of a verdict on the URLs that are `asked` about.
@@ -108,11 +122,11 @@ pub fn obstacles(
     });
     let refused = response.refusal(body).map(Obstacle::Refused);
     let is_elsewhere = response.access() == Access::Elsewhere;
-    let lacks_body = response.access() == Access::Success && body.is_empty() && response.is_cut();
+    let is_file = response.access() == Access::Success;
     refused
         .into_iter()
         .chain(is_elsewhere.then_some(Obstacle::Elsewhere(response.status)))
-        .chain(lacks_body.then_some(Obstacle::NoBody))
+        .chain(Obstacle::incomplete(response, body).filter(|_| is_file))
         .chain(foreign)
 }
 
@@ -225,7 +239,11 @@ pub fn damage(report: &Report<'_>) -> Vec<String> {
 }
 
 /// The standing of each search and AI crawler that does not ignore the file, by Google's parser.
+/// An incomplete file gives none.
 pub fn standings(reading: &Reading<'_>) -> Vec<(&'static Crawler, Standing)> {
+    if reading.cut.is_some() {
+        return Vec::new();
+    }
     let circumstances = Circumstances::of(reading.body, reading.response);
     let shown = CRAWLERS.iter().filter(|crawler| {
         matches!(

@@ -68,7 +68,7 @@ pub struct Stretch {
 
 /// The rows for one parser's `policy` of the body. They are made as they are asked for.
 pub fn trace<'a>(reading: &'a Reading<'a>, policy: &'a Policy<'a>) -> impl Iterator<Item = Row> {
-    let lines = policy.profile.lines(reading.body).peekable();
+    let lines = policy.profile.lines(reading.whole_lines()).peekable();
     Trace { reading, policy, lines, is_limit_drawn: false, keyless_rows: 0, keyless_run: 0 }
 }
 

@@ -94,7 +94,7 @@ impl Reading<'_> {
     /// The same, without reading the lines that start at or after `end`.
     pub(crate) fn directives_before(&self, end: usize) -> impl Iterator<Item = Directive<'_>> {
         let is_served = self.is_served();
-        let lines = GOOGLE.lines(self.body).take_while(move |line| line.span.start < end);
+        let lines = GOOGLE.lines(self.whole_lines()).take_while(move |line| line.span.start < end);
         self.directives_on(lines).map(move |directive| match directive.status {
             Status::Live if !is_served => Directive { status: Status::NotServed, ..directive },
             _ => directive,
@@ -148,7 +148,8 @@ impl Reading<'_> {
             in_decoded(payload.content().unwrap_or_default(), Status::Compressed)
                 .map(|directive| Directive { span: payload.span, ..directive })
         });
-        raw.chain(wide).chain(compressed)
+        let end = self.whole_lines().len();
+        raw.chain(wide.chain(compressed).filter(move |directive| directive.span.start < end))
     }
 
     /// Whether the whole line is switched off on purpose, as another language would do it.

@@ -1,10 +1,12 @@
 //! The facts about a body, gathered in one pass over its lines. The checks judge them.
 
+mod cut;
 mod directives;
 mod line_numbers;
 mod pass;
 mod regions;
 
+pub use cut::Cut;
 pub use directives::{Directive, Status};
 pub use line_numbers::LineNumbers;
 pub use regions::{Region, RegionKind};
@@ -28,6 +30,8 @@ pub struct Reading<'a> {
     pub body: &'a [u8],
     /// How they came, if that is known.
     pub response: Option<&'a Response>,
+    /// Why the file is incomplete, if it is. Its cut line is in no policy and no directive.
+    pub cut: Option<Cut>,
     /// The limits under which they were read.
     pub limits: Limits,
     /// Which kinds of unusual byte there are.
@@ -73,6 +77,16 @@ pub struct PastLimit {
 impl<'a> Reading<'a> {
     /// Reads `body`.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
+        let cut = response.and_then(|response| Cut::of(body, response));
+        Self::with_cut(body, response, limits, cut)
+    }
+
+    fn with_cut(
+        body: &'a [u8],
+        response: Option<&'a Response>,
+        limits: Limits,
+        cut: Option<Cut>,
+    ) -> Self {
         let census = Census::of(body);
         let mut inventory = if census.control || census.invalid_utf8 {
             payload::find(body, limits.max_size)
@@ -87,13 +101,17 @@ impl<'a> Reading<'a> {
         inventory.add_encoded(body, markup.kind.and(markup.spans.first().copied()));
         let foreign = regions::foreign(&inventory, &survey, &markup);
 
+        let lines = cut.as_ref().map_or(body, |cut| until(body, cut.lines_end));
+        // The cut may have split a character.
+        let census = if lines.len() < body.len() { Census::of(lines) } else { census };
         let mut pass = Pass::new(body, &foreign);
-        pass.run();
+        pass.run(lines);
         let Pass { policy, map, breach, past_limit, notable, unstored, .. } = pass;
         let (policy, (regions, omitted_regions)) = (policy.finish(), map.finish());
         Self {
             body,
             response,
+            cut,
             limits,
             census,
             inventory,

@@ -36,8 +36,9 @@ impl<'a, 'f> Pass<'a, 'f> {
         }
     }
 
-    pub fn run(&mut self) {
-        let mut lines = GOOGLE.lines(self.body);
+    /// Reads the lines of `text`, which is the body without any cut line.
+    pub fn run(&mut self, text: &'a [u8]) {
+        let mut lines = GOOGLE.lines(text);
         loop {
             if let Some(line) = lines.routine_line() {
                 self.add(&line, true);
@@ -46,7 +47,7 @@ impl<'a, 'f> Pass<'a, 'f> {
             } else if let Some(line) = &lines.any_line() {
                 self.add_unusual(line, &mut lines);
             } else {
-                return;
+                return self.map.add_cut_line(text.len());
             }
         }
     }

@@ -123,6 +123,13 @@ impl<'a, 'f> Builder<'a, 'f> {
         }
     }
 
+    /// Maps any bytes from `start` on, which were not read as a line.
+    pub fn add_cut_line(&mut self, start: usize) {
+        if start < self.body.len() {
+            self.lay(self.body.len(), RegionKind::Text);
+        }
+    }
+
     /// How far the map goes, which is past the last line if that began a foreign region.
     pub fn end(&self) -> usize {
         self.open.span.end

@@ -48,7 +48,7 @@ pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io
         status: reading.response.map(|response| response.status),
         size: Some(reading.body.len()),
         sha256: sha256(reading.body),
-        conforms: Some(report.conforms()),
+        conforms: report.conformance(),
         // Without the dashes, which a spreadsheet would take for a formula.
         filter: report.filter.to_string().replace("--", ""),
         ..Row::new(origin)

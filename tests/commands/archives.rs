@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use crate::common::robotscope_with_stdin;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use robotscope::http::Loss;
@@ -86,6 +87,33 @@ fn only_robots_txt_and_where_it_leads_are_taken() {
         documents[2].response.as_ref().unwrap().requested_url(),
         Some("http://a/robots.txt")
     );
+}
+
+#[test]
+fn no_redirect_target_is_forgotten() {
+    let target = |n| format!("http://www.site{n}.example/{}/rules.txt", "long".repeat(20));
+    let moved = |n| {
+        let block = format!("HTTP/1.1 301\r\nLocation: {}\r\n\r\n", target(n));
+        record("response", &format!("http://site{n}.example/robots.txt"), &block)
+    };
+    let files = [0, 29_999].map(|n| record("response", &target(n), &format!("{HEAD}\r\nfound")));
+    let warc: Vec<u8> = (0..30_000).map(moved).chain(files).flatten().collect();
+    let documents = read("a.warc", &warc).into_iter().flatten();
+    let found = documents.filter(|document| document.body == b"found");
+    let hops: Vec<_> = found.map(|document| document.response.unwrap().redirects.len()).collect();
+    assert_eq!(hops, [1, 1]);
+}
+
+#[test]
+fn skipped_records_are_counted() {
+    let page = record("response", "http://a/page", &format!("{HEAD}\r\n"));
+    let revisit = record("revisit", "http://b/robots.txt", &format!("{HEAD}\r\n"));
+    let warc = [site("a"), page.clone(), revisit, page].concat();
+    for jobs in ["-j1", "-j2"] {
+        let stderr = robotscope_with_stdin(["scan", "-", "--input=warc", jobs], &warc).stderr;
+        assert!(stderr.contains("skipped 2 responses"), "{stderr}");
+        assert!(stderr.contains("skipped 1 `revisit` record"), "{stderr}");
+    }
 }
 
 #[test]

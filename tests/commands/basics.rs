@@ -321,8 +321,8 @@ fn a_body_that_is_cut_short_does_not_pass_for_the_file() {
     let path = folder.path().join("cut.http");
     std::fs::write(&path, cut).unwrap();
     let diff = |old: &[u8]| robotscope_with_stdin(["diff", "-", path.to_str().unwrap()], old);
-    assert_refuses(&diff(b"User-agent: *\n"), "cut short");
-    assert_eq!(diff(b"User-agent: *\nDisallow: /\n").code, 1);
+    assert_refuses(&diff(b"User-agent: *\n"), "only 14 of 99 bytes arrived");
+    assert_refuses(&diff(b"User-agent: *\nDisallow: /\n"), "incomplete");
 }
 
 #[test]

@@ -141,12 +141,10 @@ fn stalled_endless_and_broken_answers_end_clearly() {
         }
     });
     let cases = [
-        ("/short", 30_000, "closed before"),
         ("/mute", 30_000, "closed before"),
         ("/ssh", 30_000, "not HTTP"),
         ("/huge", 30_000, "--max-size"),
         ("/endless", 30_000, "--max-size"),
-        ("/drip", 200, "--timeout"),
         ("/head", 200, "--timeout"),
     ];
     for (path, millis, cause) in cases {
@@ -154,6 +152,12 @@ fn stalled_endless_and_broken_answers_end_clearly() {
             Fetcher { timeout: Duration::from_millis(millis), max_size: 10_000, ..fetcher() };
         let error = fetch(&limited, &server.url(path)).unwrap_err();
         assert!(error.starts_with("could not fetch") && error.contains(cause), "{path}: {error}");
+    }
+    for (path, millis, cause) in [("/short", 30_000, "closed before"), ("/drip", 1000, "--timeout")]
+    {
+        let limited = Fetcher { timeout: Duration::from_millis(millis), ..fetcher() };
+        let Message { response, body } = fetch(&limited, &server.url(path)).unwrap();
+        assert!(!body.is_empty() && response.cut().unwrap().to_string().contains(cause), "{path}");
     }
 }
 

@@ -167,6 +167,15 @@ fn the_status_the_media_type_and_the_parser_can_be_set() {
 }
 
 #[test]
+fn an_incomplete_body_gets_a_report_but_no_verdict_or_repair() {
+    let (served, cut) = (Served::start(&[]), sample("incomplete-body.http"));
+    served.post("scan?name=a.http", &cut).says(200, "An incomplete file");
+    served.post("check?name=a.http&agent=a&urls=/", &cut).says(400, "the body is incomplete");
+    served.post("check?status=206&agent=a&urls=/", RULES).says(400, "the body is incomplete");
+    served.post("fix?name=a.http", &cut).says(400, "Not repaired");
+}
+
+#[test]
 fn every_lesson_is_listed_and_shown() {
     let served = Served::start(&[]);
     let course = served.get("/lessons");

@@ -106,9 +106,18 @@ pub fn robotscope_with_stdin<S: AsRef<OsStr>>(
     args: impl IntoIterator<Item = S>,
     input: &[u8],
 ) -> Run {
+    robotscope_in(&in_package(""), args, input)
+}
+
+/// The same, from another folder.
+pub fn robotscope_in<S: AsRef<OsStr>>(
+    folder: &Path,
+    args: impl IntoIterator<Item = S>,
+    input: &[u8],
+) -> Run {
     let mut child = Command::new(env!("CARGO_BIN_EXE_robotscope"))
         .args(args)
-        .current_dir(in_package(""))
+        .current_dir(folder)
         // The only servers are the tests' own, on loopback.
         .envs([("NO_PROXY", "*"), ("no_proxy", "*")])
         .stdin(Stdio::piped())

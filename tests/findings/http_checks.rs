@@ -29,6 +29,7 @@ fn fetched(answers: &[(&str, &str)]) -> String {
         user_agent: String::new(),
         variant: (index > 0).then(|| "Googlebot".into()),
         answer: Ok(format!("HTTP/1.1 {head}\n\n{body}").into_bytes()),
+        interruption: None,
     };
     let capture = Capture { exchanges: answers.iter().enumerate().map(exchange).collect() };
     findings(&capture.to_message(1 << 20).expect("a response"))

@@ -1,7 +1,7 @@
 //! Whether crawlers get to the file: its status, its redirects and its URL.
 
 use crate::checks::{Code, Detail, Family, Findings, Severity};
-use crate::http::{Access, MAX_REDIRECTS, Provenance, Refusal, Response, urls};
+use crate::http::{Access, Loss, MAX_REDIRECTS, Provenance, Refusal, Response, urls};
 use crate::reading::Reading;
 use crate::{escape, words};
 
@@ -67,7 +67,9 @@ fn status(reading: &Reading<'_>, response: &Response) -> Option<(Severity, Detai
     let rules = reading.policy.rules.iter().filter(|rule| !rule.implied).count();
     let (severity, effect, note) = match status {
         200 | 300..=303 | 305..=399 => return None,
-        206 => (Severity::Warning, "means that this is only a part of the file", PARTIAL),
+        206 if matches!(response.cut(), Some(Loss::Range { .. })) => {
+            (Severity::Warning, "means that this is only a part of the file", PARTIAL)
+        }
         201..=299 if rules == 0 => (Severity::Note, "counts as success, but not to Yandex", OPEN),
         201..=299 => (Severity::Warning, "makes Yandex ignore the rules", "Google uses them."),
         304 => (Severity::Note, "means that the client had a copy", "Fetch it without a cache."),

@@ -39,6 +39,11 @@ pub(super) fn check(ours: &Reading<'_>, response: &Response, findings: &mut Find
         let names: Vec<&str> = alike.map(|variant| variant.name.as_str()).collect();
         let who = words::list(names.iter().map(|name| escape::excerpt(name, 60)));
         let (severity, detail) = match &first.outcome {
+            Ok(theirs) if ours.cut.is_some() || is_incomplete_file(&theirs.response) => {
+                let detail = Detail::new(format!("the answer to {who} could not be compared"));
+                let whose = if ours.cut.is_some() { "Our" } else { "Their" };
+                (Severity::Warning, detail.note(format!("{whose} copy is incomplete.")))
+            }
             Ok(theirs) if is_same(response, ours.body, theirs) => continue,
             Ok(Message { response, body }) => {
                 compare(ours, &Reading::new(body, Some(response), ours.limits), &names, &who)
@@ -52,9 +57,14 @@ pub(super) fn check(ours: &Reading<'_>, response: &Response, findings: &mut Find
     }
 }
 
+fn is_incomplete_file(response: &Response) -> bool {
+    response.is_success() && response.is_cut()
+}
+
 /// Error pages may differ as they like: crawlers do not read them.
 fn is_same(response: &Response, body: &[u8], other: &Message) -> bool {
     (response.status, response.access()) == (other.response.status, other.response.access())
+        && is_incomplete_file(response) == is_incomplete_file(&other.response)
         && (body == other.body || !response.is_success())
 }
 

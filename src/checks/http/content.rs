@@ -4,9 +4,9 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::checks::{Code, Detail, Family, Findings, Severity};
 use crate::encoding::Bom;
+use crate::escape;
 use crate::http::{Browser, Decoding, Loss, MediaType, Provenance, Response};
 use crate::reading::Reading;
-use crate::{escape, words};
 
 pub(super) static CONTENT_TYPE: Code = Code {
     name: "content-type",
@@ -45,9 +45,10 @@ pub(super) static INCOMPLETE_BODY: Code = Code {
     name: "incomplete-body",
     family: Family::Http,
     summary: "The evidence does not hold all the bytes that the server sent or promised",
-    explanation: "The body is shorter than its framing says, an archive marked it as truncated, or \
-        a HAR file kept decoded text in place of the bytes. The report is about what is there; \
-        crawlers may have got more, or other bytes.",
+    explanation: "The transfer ended early, the body is shorter than its framing says, a 206 gave \
+        only a range, or an archive kept only a part. The report is about the lines that arrived \
+        whole, and commands that give verdicts exit with 2. A HAR file that kept decoded text in \
+        place of the bytes gets this finding too, but still gives verdicts.",
     source: "RFC 9112 §8 says when a response is incomplete.",
     help: "fetch it again with --save, which keeps every byte",
 };
@@ -70,7 +71,7 @@ pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut F
         (&CONTENT_TYPE, content_type(reading, response)),
         (&CHARSET, charset(reading, response)),
         (&CONTENT_ENCODING, content_encoding(response)),
-        (&INCOMPLETE_BODY, response.loss.as_ref().map(|loss| (Severity::Warning, lost(loss)))),
+        (&INCOMPLETE_BODY, incomplete_body(response)),
     ];
     for (code, judgement) in judgements {
         if let Some((severity, detail)) = judgement {
@@ -98,7 +99,8 @@ fn content_type(reading: &Reading<'_>, response: &Response) -> Judgement {
             (None, None) => "served without a Content-Type".to_owned(),
         };
         // Nothing can be misread in an empty body, and a 204 has no type to give.
-        let severity = if reading.body.is_empty() { Severity::Note } else { Severity::Error };
+        let is_empty = reading.body.is_empty() && reading.cut.is_none();
+        let severity = if is_empty { Severity::Note } else { Severity::Error };
         return Some((severity, message.into()));
     }
     let mut declared = response.list("content-type").filter_map(MediaType::parse);
@@ -152,7 +154,7 @@ fn content_encoding(response: &Response) -> Judgement {
     let (severity, problem, note) = match response.decoding {
         Decoding::Identity | Decoding::Decoded(_) => return None,
         // The stream is cut because the body is, which has its own finding.
-        Decoding::Broken if response.loss.is_some() => return None,
+        Decoding::Broken if response.cut() != Some(Loss::BrokenStream) => return None,
         Decoding::Broken => (
             Severity::Error,
             "but the stream is damaged or stops early",
@@ -178,20 +180,13 @@ fn content_encoding(response: &Response) -> Judgement {
     Some((severity, Detail::new(format!("Content-Encoding is {label}, {problem}")).note(note)))
 }
 
-fn lost(loss: &Loss) -> Detail {
-    match loss {
-        Loss::Short { received, promised } => {
-            let (received, promised) = (words::number(*received), words::count(*promised, "byte"));
-            format!("the body has {received} of the {promised} that Content-Length promises").into()
-        }
-        Loss::Unfinished => "the body stops before its last chunk".into(),
-        Loss::Truncated(reason) => {
-            format!("the archive truncated the body, for the reason {}", escape::quoted(reason))
-                .into()
-        }
-        Loss::Transcoded => {
-            Detail::new("the HAR file has lost the original bytes, and holds decoded text")
-                .note("A BOM, another encoding or binary data would not show in this report.")
-        }
-    }
+fn incomplete_body(response: &Response) -> Judgement {
+    let detail = match (response.cut(), &response.loss) {
+        (Some(loss), _) => Detail::new(format!("the body is incomplete: {loss}"))
+            .note("This report is about the lines that arrived whole."),
+        (None, Some(loss @ Loss::Transcoded)) => Detail::new(loss.to_string())
+            .note("A BOM, another encoding or binary data would not show in this report."),
+        (None, _) => return None,
+    };
+    Some((Severity::Warning, detail))
 }

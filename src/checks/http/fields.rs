@@ -9,7 +9,7 @@ use crate::{escape, words};
 pub(super) static MALFORMED_HEADER: Code = Code {
     name: "malformed-header",
     family: Family::Http,
-    summary: "A line in the head of the response that is not `Name: value`",
+    summary: "A line in the head of the response that is not `Name: value`, or lengths that differ",
     explanation: "Browsers skip such a line, so whatever it was meant to do is not done. Strict \
         HTTP clients reject the whole response, and a crawler built on one never sees the rules.",
     source: "RFC 9112 §5 makes a field a name, a colon and a value.",
@@ -31,6 +31,13 @@ const HOUR: usize = 3600;
 const DAY: usize = 24 * HOUR;
 
 pub(super) fn check_malformed(response: &Response, findings: &mut Findings) {
+    if response.has_conflicting_lengths() {
+        findings.add(&MALFORMED_HEADER, Severity::Warning, None, || {
+            let values = response.list("content-length").take(8).map(escape::quoted);
+            Detail::new(format!("Content-Length has different values: {}", words::list(values)))
+                .note("Clients reject the response, or disagree on where the body ends.")
+        });
+    }
     for line in &response.malformed {
         findings.add(&MALFORMED_HEADER, Severity::Warning, None, || {
             let detail = Detail::new(format!("{} is not a header field", escape::quoted(line)))

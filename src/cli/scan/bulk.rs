@@ -108,30 +108,32 @@ impl Args {
             };
             part.error = part.error.take().or(outcome.err());
         };
-        pipeline::run(inputs, &self.source.loader(), jobs, work, |part, inputs_finished| {
-            let Part { mut output, entries, listing, complaints, totals: more, error } = part;
-            error.map_or(Ok(()), Err)?;
-            log.as_mut().map_or(Ok(()), |log| log.write(&mut output, entries))?;
-            overview.merge(listing);
-            totals.merge(more);
-            bar.inc(inputs_finished);
-            bar.set_message(words::count(totals.scanned(), "report").to_string());
-            if output.is_empty() && complaints.is_empty() {
-                return Ok(());
-            }
-            bar.suspend(|| {
-                match out.write_all(&output).and_then(|()| out.flush()) {
-                    // A gate must see every input, whether or not anyone reads on.
-                    Err(error) if error.kind() == BrokenPipe && self.fail_on.is_some() => {}
-                    outcome => outcome?,
+        let skipped =
+            pipeline::run(inputs, &self.source.loader(), jobs, work, |part, inputs_finished| {
+                let Part { mut output, entries, listing, complaints, totals: more, error } = part;
+                error.map_or(Ok(()), Err)?;
+                log.as_mut().map_or(Ok(()), |log| log.write(&mut output, entries))?;
+                overview.merge(listing);
+                totals.merge(more);
+                bar.inc(inputs_finished);
+                bar.set_message(words::count(totals.scanned(), "report").to_string());
+                if output.is_empty() && complaints.is_empty() {
+                    return Ok(());
                 }
-                for (label, line) in &complaints {
-                    complain(label, line);
-                }
-                io::Result::Ok(())
-            })
-        })?;
+                bar.suspend(|| {
+                    match out.write_all(&output).and_then(|()| out.flush()) {
+                        // A gate must see every input, whether or not anyone reads on.
+                        Err(error) if error.kind() == BrokenPipe && self.fail_on.is_some() => {}
+                        outcome => outcome?,
+                    }
+                    for (label, line) in &complaints {
+                        complain(label, line);
+                    }
+                    io::Result::Ok(())
+                })
+            })?;
         bar.finish_and_clear();
+        skipped.notes().for_each(|note| complain("note", note));
         if replaces_input {
             return Err(io::Error::other("it is one of the inputs, which are never replaced"));
         }

@@ -113,7 +113,7 @@ impl Args {
     }
 
     fn scan_one(&self, input: &OsStr) -> Result<Exit> {
-        let document = self.source.load(input, &self.output).inspect_err(|error| {
+        let document = self.source.load_partial(input, &self.output).inspect_err(|error| {
             // A program that reads the output learns of the failure there too.
             if let (Some(failure), None) = (error.downcast_ref(), self.output.file()) {
                 let mut out = io::stdout().lock();

@@ -37,6 +37,9 @@ struct Response {
     content: Content,
     #[serde(rename = "redirectURL")]
     redirect_url: Option<String>,
+    /// Chromium's reason why the transfer failed, such as `net::ERR_CONNECTION_RESET`.
+    #[serde(rename = "_error")]
+    error: Option<serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -136,6 +139,7 @@ fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
     };
     // The answer to these has no body, and would pass for an empty file.
     if matches!(method.as_deref(), Some("HEAD" | "OPTIONS")) || !archive.wants(&url) {
+        archive.skipped.responses += 1;
         return ControlFlow::Continue(());
     }
     let message = message(archive, &url, response.unwrap_or(RawValue::NULL));
@@ -143,7 +147,7 @@ fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
 }
 
 fn message(archive: &mut Archive, url: &str, response: &RawValue) -> Result<Message> {
-    let Response { status, headers, content, redirect_url } =
+    let Response { status, headers, content, redirect_url, error } =
         Response::deserialize(response).context("the entry is damaged")?;
     let status = u16::try_from(status).ok().filter(|status| (100..1000).contains(status));
     let status = status.context("the browser got no response")?;
@@ -157,32 +161,40 @@ fn message(archive: &mut Archive, url: &str, response: &RawValue) -> Result<Mess
     }
     let fields = Fields { headers, malformed: Vec::new() };
     let is_plain = fields.get("content-encoding").is_none();
-    let length = fields.get("content-length").filter(|_| is_plain).and_then(http::number);
+    let length = fields.content_length().filter(|_| is_plain);
     let mut response = archive.response(url, Head { status, fields });
-    let (body, exact) = content.into_body(length)?;
+    let (body, loss) = content.into_body(length)?;
     ensure!(body.len() <= archive.max_size, http::Error::TooLarge(archive.max_size));
-    if response.is_success() && !exact {
-        ensure!(!body.is_empty(), "the HAR file was saved without this body");
-        response.loss = Some(Loss::Transcoded);
+    if response.is_success() {
+        ensure!(loss.is_none() || !body.is_empty(), "the HAR file was saved without this body");
+        let error = error.as_ref().and_then(|error| error.as_str()).filter(|it| !it.is_empty());
+        let interruption = error.map(|error| format!("the browser stopped with {error}"));
+        response.loss = interruption.map(Loss::Interrupted).or(loss);
     }
     Ok(Message { response, body })
 }
 
 impl Content {
-    /// The body, and whether it is surely the bytes that were sent. Text is not if it could have
-    /// been in another encoding, or has lost something such as a BOM. `length` is its size
-    /// by the headers, since a body that was not kept may be given a size of 0.
-    fn into_body(self, length: Option<usize>) -> Result<(Vec<u8>, bool)> {
+    /// The body, and how it may differ from the bytes that were sent. `length` is its size by the
+    /// headers, since a body that was not kept may be given a size of 0.
+    fn into_body(self, length: Option<usize>) -> Result<(Vec<u8>, Option<Loss>)> {
         let size = self.size.and_then(|size| usize::try_from(size).ok()).max(length);
+        let shortfall = |received| {
+            size.filter(|&size| size > received).map(|promised| Loss::Short { received, promised })
+        };
         let Some(text) = self.text.filter(|text| !text.is_empty()) else {
-            return Ok((Vec::new(), size == Some(0)));
+            return Ok((Vec::new(), (size != Some(0)).then_some(Loss::Transcoded)));
         };
         if self.encoding.as_deref() == Some("base64") {
             let digits: String = text.split_ascii_whitespace().collect();
             let body = BASE64_STANDARD.decode(digits).context("the body is not valid base64")?;
-            return Ok((body, true));
+            let loss = shortfall(body.len());
+            return Ok((body, loss));
         }
-        let exact = text.is_ascii() && size.is_none_or(|size| size <= text.len());
-        Ok((text.into_bytes(), exact))
+        // A browser drops the BOM when it decodes text.
+        let lacks_bom = size == Some(text.len() + Bom::UTF8.bytes.len()) && text.ends_with('\n');
+        let transcoded = (lacks_bom || !text.is_ascii()).then_some(Loss::Transcoded);
+        let loss = shortfall(text.len()).filter(|_| !lacks_bom).or(transcoded);
+        Ok((text.into_bytes(), loss))
     }
 }

@@ -1,50 +1,57 @@
 //! What the archive formats share: choosing the responses, and following their redirects.
 
 pub(super) mod har;
+mod redirects;
 mod stream;
 pub(super) mod warc;
 
-use std::collections::HashMap;
-use std::ops::ControlFlow;
+use std::ops::{AddAssign, ControlFlow};
 
 use anyhow::Result;
 
+use self::redirects::PendingRedirects;
 use super::{Document, Failure, Loader, Place, Sink};
 use crate::http::{Head, MAX_REDIRECTS, Message, Provenance, Redirect, Response, urls};
-
-/// The bytes of URLs in each generation of [`Trails`]: some ten thousand redirects.
-const GENERATION_SIZE: usize = 1 << 20;
+use crate::words;
 
 /// An archive that is being read, and where its documents go.
 pub(super) struct Archive<'a> {
     name: &'a str,
     max_size: usize,
     all_records: bool,
-    trails: Trails,
+    pending: PendingRedirects,
+    pub skipped: Skipped,
     sink: &'a mut Sink<'a>,
 }
 
 impl<'a> Archive<'a> {
     pub fn new(name: &'a str, loader: &Loader, sink: &'a mut Sink<'a>) -> Self {
         let (max_size, all_records) = (loader.max_size(), loader.all_records);
-        Self { name, max_size, all_records, trails: Trails::default(), sink }
+        Self {
+            name,
+            max_size,
+            all_records,
+            pending: PendingRedirects::default(),
+            skipped: Skipped::default(),
+            sink,
+        }
     }
 
     fn wants(&self, url: &str) -> bool {
         urls::is_http(url)
-            && (self.all_records || urls::is_robots_txt(url) || self.trails.lead_to(url))
+            && (self.all_records || urls::is_robots_txt(url) || self.pending.lead_to(url))
     }
 
     /// The response for `url`, with the redirects that led to it from a robots.txt URL.
     fn response(&mut self, url: &str, head: Head) -> Response {
-        let redirects = self.trails.take(url);
+        let redirects = self.pending.take(url);
         let on_trail = !redirects.is_empty() || urls::is_robots_txt(url);
         let url = urls::redact(url);
         if on_trail
             && redirects.len() <= 2 * MAX_REDIRECTS
             && let Some(next) = Redirect::new(Some(&url), &head)
         {
-            self.trails.insert(next.to.clone(), [redirects.as_slice(), &[next]].concat());
+            self.pending.insert(&redirects, next);
         }
         Response { url: Some(url), redirects, ..Response::new(head, Provenance::Saved) }
     }
@@ -71,30 +78,30 @@ impl<'a> Archive<'a> {
     }
 }
 
-/// The redirects whose targets have not come yet, by target. Many never come, so the older of two
-/// generations is forgotten whenever the newer is full.
-#[derive(Default)]
-struct Trails {
-    generations: [HashMap<String, Vec<Redirect>>; 2],
-    size: usize,
+/// The records of archives that gave no report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Skipped {
+    /// The responses for other URLs, and those to `HEAD` and `OPTIONS` requests.
+    pub responses: usize,
+    /// The WARC `revisit` records, which refer to an earlier capture in place of a body.
+    pub revisits: usize,
 }
 
-impl Trails {
-    fn lead_to(&self, url: &str) -> bool {
-        self.generations.iter().any(|trails| trails.contains_key(url))
+impl AddAssign for Skipped {
+    fn add_assign(&mut self, other: Self) {
+        self.responses += other.responses;
+        self.revisits += other.revisits;
     }
+}
 
-    fn take(&mut self, url: &str) -> Vec<Redirect> {
-        self.generations.iter_mut().find_map(|trails| trails.remove(url)).unwrap_or_default()
-    }
-
-    fn insert(&mut self, target: String, trail: Vec<Redirect>) {
-        let [newer, older] = &mut self.generations;
-        if self.size > GENERATION_SIZE {
-            (*older, self.size) = (std::mem::take(newer), 0);
-        }
-        let size = |hop: &Redirect| hop.to.len() + hop.from.as_ref().map_or(0, String::len);
-        self.size += trail.iter().map(size).sum::<usize>();
-        newer.insert(target, trail);
+impl Skipped {
+    /// A sentence for each count that is not zero.
+    pub fn notes(self) -> impl Iterator<Item = String> {
+        let counts = [
+            (self.responses, "response", "with no robots.txt; --all-records takes other URLs too"),
+            (self.revisits, "`revisit` record", "with no body"),
+        ];
+        let counts = counts.into_iter().filter(|&(count, ..)| count > 0);
+        counts.map(|(count, noun, why)| format!("skipped {} {why}", words::count(count, noun)))
     }
 }

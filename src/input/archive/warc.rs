@@ -14,10 +14,18 @@ const VERSION: &[u8] = b"WARC/";
 /// The fields of a record that matter here.
 #[derive(Default)]
 struct Record {
-    is_response: bool,
+    kind: Kind,
     url: String,
     length: Option<u64>,
-    truncated: Option<String>,
+    loss: Option<Loss>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Kind {
+    Response,
+    Revisit,
+    #[default]
+    Other,
 }
 
 struct Reader {
@@ -64,10 +72,15 @@ impl Reader {
         self.lost = false;
         self.read_fields()?;
         let length = self.record.length.context("the record has no Content-Length")?;
-        let wanted = self.record.is_response && archive.wants(&self.record.url);
+        let wanted = self.record.kind == Kind::Response && archive.wants(&self.record.url);
         let fits = length <= archive.max_size.saturating_add(MAX_HEAD_SIZE) as u64;
         self.read_block(length, wanted && fits)?;
         if !wanted {
+            match self.record.kind {
+                Kind::Response => archive.skipped.responses += 1,
+                Kind::Revisit => archive.skipped.revisits += 1,
+                Kind::Other => {}
+            }
             return Ok(ControlFlow::Continue(()));
         }
         let too_large = http::Error::TooLarge(archive.max_size);
@@ -156,7 +169,7 @@ impl Reader {
     fn message(&mut self, archive: &mut Archive) -> Result<Message, http::Error> {
         let (head, body) = Head::parse_final(&self.scratch).ok_or(http::Error::NoHead)?;
         let mut response = archive.response(&self.record.url, head);
-        response.loss = self.record.truncated.take().map(Loss::Truncated);
+        response.loss = self.record.loss.take();
         Message::from_framed(response, body, archive.max_size)
     }
 }
@@ -169,7 +182,11 @@ impl Record {
                 .then(|| value.trim_ascii())
         };
         if let Some(kind) = value("WARC-Type:") {
-            self.is_response = kind.eq_ignore_ascii_case(b"response");
+            self.kind = match kind {
+                _ if kind.eq_ignore_ascii_case(b"response") => Kind::Response,
+                _ if kind.eq_ignore_ascii_case(b"revisit") => Kind::Revisit,
+                _ => Kind::Other,
+            };
         } else if let Some(length) = value("Content-Length:") {
             self.length = number(length);
         } else if let Some(url) = value("WARC-Target-URI:") {
@@ -178,7 +195,9 @@ impl Record {
             self.url.clear();
             self.url.push_str(&String::from_utf8_lossy(bare.unwrap_or(url)));
         } else if let Some(reason) = value("WARC-Truncated:") {
-            self.truncated = Some(String::from_utf8_lossy(reason).into_owned());
+            self.loss = Some(Loss::Truncated(String::from_utf8_lossy(reason).into_owned()));
+        } else if value("WARC-Segment-Number:").is_some() {
+            self.loss = Some(Loss::Segmented);
         }
     }
 }

@@ -22,8 +22,8 @@ pub use network::Network;
 use self::network::{Guard, Pinned, System};
 use self::tap::Tap;
 use crate::escape;
-use crate::http::capture::{Capture, Exchange};
-use crate::http::{self, Head, MAX_HEAD_SIZE, MAX_REDIRECTS, urls};
+use crate::http::capture::{self, Capture, Exchange};
+use crate::http::{self, Head, MAX_HEAD_SIZE, urls};
 use crate::limits::DEFAULT_MAX_SIZE;
 
 /// The name under which we fetch unless told otherwise.
@@ -44,6 +44,8 @@ const DISGUISES: [(&str, &str); 4] = [
          Chrome/140.0.0.0 Safari/537.36",
     ),
 ];
+
+const CLOSED_EARLY: &str = "the connection closed before the answer ended";
 
 /// How URLs are fetched.
 #[derive(Clone, Debug)]
@@ -88,9 +90,18 @@ struct Trip<'a> {
     guard: Guard,
 }
 
+/// An answer whose head has arrived.
+struct Received {
+    /// The head as it was sent, and the body.
+    bytes: Vec<u8>,
+    /// What ended the body early.
+    error: Option<anyhow::Error>,
+}
+
 impl Fetcher {
     /// Fetches a URL; a bare origin means its `/robots.txt`. Any response is a success, whatever
-    /// its status. [`Capture::to_message`] gives the response and the decoded body.
+    /// its status, and even if its body ends early.
+    /// [`Capture::to_message`] gives the response and the decoded body.
     pub fn fetch(&self, url: &str) -> Result<Capture> {
         // ureq would panic on it.
         let is_sendable = HeaderValue::from_str(&self.user_agent).is_ok();
@@ -112,34 +123,32 @@ impl Fetcher {
         Ok(Capture { exchanges })
     }
 
-    /// Follows redirects further than crawlers do, to show what they miss, but not round a loop.
+    /// Requests `start`, and each URL that it redirects to.
     fn follow(&self, start: &Url, user_agent: &str, variant: Option<&str>) -> Vec<Exchange> {
         let guard = Guard { public_only: self.public_only };
         let mut trip = Trip { start, user_agent, started: Instant::now(), guard };
-        let mut exchanges: Vec<Exchange> = Vec::new();
+        let mut exchanges = Vec::new();
         let mut next = Some(urls::public(start.clone()));
-        while let Some(url) = next.filter(|_| exchanges.len() <= 2 * MAX_REDIRECTS) {
+        while let Some(url) = next {
             let time = format!("{:.3}", jiff::Timestamp::now());
-            let exchange = Exchange {
-                answer: self.request(&url, &mut trip).map_err(|error| self.explain(&error)),
+            let (answer, interruption) = match self.request(&url, &mut trip) {
+                Ok(Received { bytes, error }) => (Ok(bytes), error.map(|it| self.explain(&it))),
+                Err(error) => (Err(self.explain(&error)), None),
+            };
+            exchanges.push(Exchange {
                 url: url.into(),
                 time,
                 user_agent: user_agent.to_owned(),
                 variant: variant.map(str::to_owned),
-            };
-            let target =
-                |(head, _): (Head, _)| urls::resolve(Some(&exchange.url), head.redirect()?);
-            next = exchange.response().and_then(target);
-            exchanges.push(exchange);
-            next.take_if(|url| {
-                !urls::is_http(url.as_str()) || exchanges.iter().any(|e| e.url == url.as_str())
+                answer,
+                interruption,
             });
+            next = capture::next_url(&exchanges);
         }
         exchanges
     }
 
-    /// The head of the answer as it was sent, and its body.
-    fn request(&self, url: &Url, trip: &mut Trip) -> Result<Vec<u8>> {
+    fn request(&self, url: &Url, trip: &mut Trip) -> Result<Received> {
         ensure!(urls::is_http(url.as_str()), "only http:// and https:// URLs are fetched");
         let uri: Uri = url.as_str().parse().context("not a valid URL")?;
         let tap = Tap::new(uri.clone());
@@ -149,15 +158,15 @@ impl Fetcher {
             request = request.header("Authorization", value);
         }
         let body = request.call()?.into_body();
-        let mut answer = tap.head().to_vec();
-        if Head::parse(&answer).is_some_and(|(head, _)| head.redirect().is_some()) {
-            return Ok(answer);
+        let mut bytes = tap.head().to_vec();
+        if Head::parse(&bytes).is_some_and(|(head, _)| head.redirect().is_some()) {
+            return Ok(Received { bytes, error: None });
         }
         let (limit, too_large) = (self.max_size as u64, http::Error::TooLarge(self.max_size));
         ensure!(body.content_length().is_none_or(|length| length <= limit), too_large);
-        let length = body.into_reader().take(limit.saturating_add(1)).read_to_end(&mut answer);
-        ensure!(length.map_err(ureq::Error::from)? <= self.max_size, too_large);
-        Ok(answer)
+        let outcome = body.into_reader().take(limit.saturating_add(1)).read_to_end(&mut bytes);
+        ensure!(bytes.len() - tap.head().len() <= self.max_size, too_large);
+        Ok(Received { bytes, error: outcome.err().map(|error| ureq::Error::from(error).into()) })
     }
 
     /// A client that can reach this URL's judged addresses, or its proxy, and nothing else.
@@ -195,8 +204,9 @@ impl Fetcher {
             Some(ureq::Error::Timeout(_)) => {
                 format!("timed out after {:?}; raise --timeout to wait longer", self.timeout)
             }
+            Some(ureq::Error::BodyStalled) => CLOSED_EARLY.into(),
             Some(ureq::Error::Io(error)) => match error.kind() {
-                ErrorKind::UnexpectedEof => "the connection closed before the answer ended".into(),
+                ErrorKind::UnexpectedEof => CLOSED_EARLY.into(),
                 ErrorKind::ConnectionRefused => "connection refused".into(),
                 ErrorKind::InvalidData => format!("TLS failed: {error}"),
                 _ => error.to_string(),

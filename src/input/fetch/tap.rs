@@ -3,6 +3,7 @@
 //! ureq gives up at a malformed header line, and changes the case and order of the others. All of
 //! that is evidence, so we keep the real head and hand ureq one that only says how the body ends.
 
+use std::io::{self, ErrorKind};
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
@@ -10,7 +11,7 @@ use ureq::Error;
 use ureq::http::Uri;
 use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, NextTimeout, Transport};
 
-use crate::http::{Head, MAX_HEAD_SIZE, number};
+use crate::http::{Head, MAX_HEAD_SIZE};
 
 /// The last link of a connector chain, for one request.
 #[derive(Clone, Debug)]
@@ -87,14 +88,14 @@ impl Transport for Tapped {
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
         let started = std::time::Instant::now();
-        let mut progress = self.inner.await_input(timeout)?;
+        let mut progress = self.inner.await_input(timeout).map_err(expose_reset)?;
         while self.tap.head.get().is_none() {
             self.swap_head()?;
             if self.tap.head.get().is_some() {
                 break;
             }
             if !progress {
-                return Err(Error::Io(std::io::ErrorKind::UnexpectedEof.into()));
+                return Err(Error::Io(ErrorKind::UnexpectedEof.into()));
             }
             let left = timeout.after.checked_sub(started.elapsed());
             let after = left.ok_or(Error::Timeout(timeout.reason))?.into();
@@ -112,6 +113,17 @@ impl Transport for Tapped {
     }
 }
 
+/// ureq takes a reset for the proper end of a body that has no length, but passes other errors on.
+fn expose_reset(error: Error) -> Error {
+    let resets = [ErrorKind::ConnectionReset, ErrorKind::ConnectionAborted];
+    match error {
+        Error::Io(error) if resets.contains(&error.kind()) => {
+            Error::Io(io::Error::other("the connection was reset"))
+        }
+        other => other,
+    }
+}
+
 /// The length of the head with its empty line; `None` until that has come.
 fn head_length(input: &[u8]) -> Result<Option<usize>, Error> {
     let ends = [&b"\n\r\n"[..], b"\n\n"];
@@ -125,7 +137,7 @@ fn head_length(input: &[u8]) -> Result<Option<usize>, Error> {
 /// A head with nothing but the framing, and no longer than the one that it stands for.
 fn stand_in(head: &Head) -> String {
     let codings = head.fields.get("transfer-encoding").map(<[u8]>::to_ascii_lowercase);
-    let framing = match head.fields.get("content-length").and_then(number::<u64>) {
+    let framing = match head.fields.content_length() {
         _ if codings.is_some_and(|list| list.ends_with(b"chunked")) => {
             "transfer-encoding:chunked\n".to_owned()
         }
@@ -136,5 +148,5 @@ fn stand_in(head: &Head) -> String {
 }
 
 fn not_http() -> Error {
-    Error::Io(std::io::Error::other("the answer is not HTTP"))
+    Error::Io(io::Error::other("the answer is not HTTP"))
 }

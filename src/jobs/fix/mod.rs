@@ -215,7 +215,7 @@ fn check_density(source: &[u8]) -> Result<(), Refusal> {
 fn check_response(body: &[u8], response: &Response) -> Result<(), Refusal> {
     match Circumstances::of(body, Some(response)).status {
         Some(status) if !(200..300).contains(&status) => Err(Refusal::NotServed(status)),
-        _ if response.is_cut() || response.status == 206 => Err(Refusal::Incomplete),
+        _ if response.is_cut() => Err(Refusal::Incomplete),
         _ => Ok(()),
     }
 }

@@ -88,9 +88,11 @@ impl<'a> Answer<'a> {
             Some(Browser::Page { script: Some(_) }) => (sign(false, "error"), browser.as_str()),
             Some(_) => (sign(false, "warning"), browser.as_str()),
         };
+        let conformance = self.report.conformance().map_or("unknown", |it| sign(it, "warning"));
+        let recovery = if reading.cut.is_some() { "unknown" } else { sign(is_whole, loss) };
         [
-            ("RFC 9309", sign(self.report.conforms(), "warning"), rfc),
-            ("Crawlers", sign(is_whole, loss), crawlers),
+            ("RFC 9309", conformance, rfc),
+            ("Crawlers", recovery, crawlers),
             ("Browser", in_browser, browser),
         ]
     }
@@ -120,7 +122,7 @@ impl<'a> Details<'a> {
     pub fn new(report: &'a Report<'a>) -> Self {
         let reading = &report.reading;
         let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(reading));
-        let compared = opening(reading.body);
+        let compared = opening(reading.whole_lines());
         let (findings, comparison) = (findings::kinds(report), compare(compared, None));
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
@@ -167,7 +169,7 @@ impl<'a> Details<'a> {
             let omitted = words::number(cap.omitted);
             format!("The analysis itself hit its cap on {}: at least {omitted} more.", cap.what)
         });
-        let uncompared = (self.compared < self.reading.body.len()).then(|| {
+        let uncompared = (self.compared < self.reading.whole_lines().len()).then(|| {
             let size = words::size(self.compared);
             format!("The comparison of parsers past the first {size}: see `robotscope compare`.")
         });

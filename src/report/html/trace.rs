@@ -38,7 +38,7 @@ pub struct Row {
 impl Trace {
     /// The line that each `wanted` span is about gets a row.
     pub fn new(reading: &Reading<'_>, wanted: &[Span]) -> Self {
-        let (body, policy) = (reading.body, &reading.policy);
+        let (body, policy) = (reading.whole_lines(), &reading.policy);
         let head = trace::trace(reading, policy).filter_map(|row| Row::new(reading, row));
         let mut rows: Vec<Row> = head.take(HEAD).collect();
         let mut lines = rows.last().map_or(0, |row| row.last);

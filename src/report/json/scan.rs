@@ -43,7 +43,7 @@ impl Serialize for ScanJson<'_> {
         }
         map.serialize_entry("size", &reading.body.len())?;
         map.serialize_entry("sha256", &sha256(reading.body))?;
-        map.serialize_entry("conforms", &report.conforms())?;
+        map.serialize_entry("conforms", &report.conformance())?;
         map.serialize_entry("http", &reading.response.map(HttpJson::new))?;
         let payloads = reading.inventory.payloads.iter().map(PayloadJson::new);
         map.serialize_entry("payloads", &Streamed::new(payloads))?;
@@ -113,6 +113,9 @@ struct HttpJson<'a> {
     /// The redirects that led to the response.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     redirects: Vec<RedirectJson<'a>>,
+    /// Why the body is incomplete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    incomplete: Option<String>,
     /// Only for our own fetches.
     #[serde(skip_serializing_if = "Option::is_none")]
     cloaking_tested: Option<bool>,
@@ -148,6 +151,7 @@ impl<'a> HttpJson<'a> {
             status: response.status,
             headers: headers.collect(),
             redirects: redirects.collect(),
+            incomplete: response.cut().map(|loss| loss.to_string()),
             cloaking_tested: is_fetched.then_some(!response.variants.is_empty()),
         }
     }

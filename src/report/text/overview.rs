@@ -36,10 +36,10 @@ impl Page<'_> {
     }
 
     pub(super) fn answer(&mut self, summary: &Summary) -> io::Result<()> {
-        let conformance = match (self.report.reading.is_served(), self.report.conforms()) {
-            (false, _) => Tone::Plain,
-            (true, true) => Tone::Good,
-            (true, false) => Tone::Caution,
+        let conformance = match self.report.conformance() {
+            None => Tone::Plain,
+            Some(true) => Tone::Good,
+            Some(false) => Tone::Caution,
         };
         writeln!(self.out, "\n{}", self.palette.paint(Tone::Strong, &summary.headline))?;
         writeln!(self.out, "  RFC 9309   {}", self.palette.paint(conformance, &summary.rfc))?;

@@ -1,0 +1,130 @@
+//! Whether a body is complete. Every command and the web page ask [`Response::cut`].
+
+use super::{Decoding, Fields, Provenance, Response, head, number};
+use crate::{escape, words};
+
+/// Why a body may differ from the one that the server meant to send.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Loss {
+    /// Fewer bytes came than the response promised.
+    #[error("only {} of {} arrived", words::number(*received), words::count(*promised, "byte"))]
+    Short {
+        /// The bytes that came.
+        received: usize,
+        /// The bytes that were promised.
+        promised: usize,
+    },
+    /// The transfer ended early for this reason, such as a reset or a timeout.
+    #[error("{}", escape::excerpt(.0, 200))]
+    Interrupted(String),
+    /// The chunks stop before the last one.
+    #[error("it stops before its last chunk")]
+    Unfinished,
+    /// The stream that `Content-Encoding` names cannot be decoded to its end.
+    #[error("the compressed stream is damaged or stops early")]
+    BrokenStream,
+    /// A 206 whose `Content-Range` is not the whole file.
+    #[error("status 206 gives only a range of the file")]
+    Range {
+        /// The offset in the file of the first byte, or 0 if it is not given.
+        start: usize,
+    },
+    /// `Content-Length` has several values (RFC 9112 §6.3).
+    #[error("the Content-Length values differ, so its end is unknown")]
+    ConflictingLengths,
+    /// The archive says that it cut the body, and gives this reason (`WARC-Truncated`).
+    #[error("the archive truncated it, for the reason {}", escape::quoted(.0))]
+    Truncated(String),
+    /// The rest is in other records of the archive (`WARC-Segment-Number`).
+    #[error("the WARC record is only the first of several segments")]
+    Segmented,
+    /// A HAR file kept all the text that the browser decoded, but not the bytes.
+    #[error("the HAR file has lost the original bytes, and holds decoded text")]
+    Transcoded,
+}
+
+impl Response {
+    /// Why the body is incomplete; `None` if nothing shows that it is.
+    pub fn cut(&self) -> Option<Loss> {
+        let start = self.range().map_or(0, |range| range.start);
+        let is_range = self.status == 206 && !self.range().is_some_and(Range::is_whole);
+        match &self.loss {
+            _ if is_range => Some(Loss::Range { start }),
+            _ if self.has_conflicting_lengths() && self.is_framed_by_length() => {
+                Some(Loss::ConflictingLengths)
+            }
+            None | Some(Loss::Transcoded) => {
+                (self.decoding == Decoding::Broken).then_some(Loss::BrokenStream)
+            }
+            Some(loss) => Some(loss.clone()),
+        }
+    }
+
+    /// Whether the body is [incomplete](Self::cut).
+    pub fn is_cut(&self) -> bool {
+        self.cut().is_some()
+    }
+
+    /// Whether `Content-Length` has values that differ. One value may be repeated (RFC 9110 §8.6).
+    pub(crate) fn has_conflicting_lengths(&self) -> bool {
+        let mut lengths = self.list("content-length").map(number::<u64>);
+        lengths.next().is_some_and(|first| lengths.any(|other| other != first))
+    }
+
+    /// The loss, if the head promises more than the bytes that were `received`, before decoding.
+    pub(super) fn shortfall(&self, received: usize) -> Option<Loss> {
+        // A program that saves a response may decode the body and keep the fields.
+        let may_be_decoded =
+            self.decoding == Decoding::NotEncoded && self.provenance == Provenance::Saved;
+        let has_content = self.is_success() && self.status != 204;
+        if self.provenance == Provenance::Described || may_be_decoded || !has_content {
+            return None;
+        }
+        let length = content_length(&self.headers).filter(|_| self.is_framed_by_length());
+        let promised =
+            length.max(self.range().map(|range| range.end.saturating_sub(range.start)))?;
+        (promised > received).then_some(Loss::Short { received, promised })
+    }
+
+    /// `Transfer-Encoding` overrides `Content-Length` (RFC 9112 §6.3).
+    fn is_framed_by_length(&self) -> bool {
+        self.header("transfer-encoding").is_none()
+    }
+
+    fn range(&self) -> Option<Range> {
+        (self.status == 206).then(|| Range::parse(self.header("content-range")?))?
+    }
+}
+
+impl Fields {
+    /// The value of `Content-Length`; the largest, if there are several.
+    pub fn content_length(&self) -> Option<usize> {
+        content_length(&self.headers)
+    }
+}
+
+fn content_length(headers: &[head::Header]) -> Option<usize> {
+    head::list(headers, "content-length").filter_map(number).max()
+}
+
+/// A `Content-Range` (RFC 9110 §14.4), with an exclusive end.
+#[derive(Clone, Copy)]
+struct Range {
+    start: usize,
+    end: usize,
+    file_size: Option<usize>,
+}
+
+impl Range {
+    fn parse(value: &[u8]) -> Option<Self> {
+        let value = str::from_utf8(value).ok()?.to_ascii_lowercase();
+        let (range, file_size) = value.strip_prefix("bytes ")?.split_once('/')?;
+        let (first, last) = range.split_once('-')?;
+        let end = last.parse::<usize>().ok()?.checked_add(1)?;
+        Some(Self { start: first.parse().ok()?, end, file_size: file_size.parse().ok() })
+    }
+
+    fn is_whole(self) -> bool {
+        self.start == 0 && self.file_size == Some(self.end)
+    }
+}
