@@ -321,8 +321,8 @@ fn a_body_that_is_cut_short_does_not_pass_for_the_file() {
     let path = folder.path().join("cut.http");
     std::fs::write(&path, cut).unwrap();
     let diff = |old: &[u8]| robotscope_with_stdin(["diff", "-", path.to_str().unwrap()], old);
-    assert_refuses(&diff(b"User-agent: *\n"), "cut short");
-    assert_eq!(diff(b"User-agent: *\nDisallow: /\n").code, 1);
+    assert_refuses(&diff(b"User-agent: *\n"), "only 14 of 99 bytes arrived");
+    assert_refuses(&diff(b"User-agent: *\nDisallow: /\n"), "incomplete");
 }
 
 #[test]
@@ -386,10 +386,4 @@ fn evidence_is_cut_only_where_that_saves_room() {
     let shown = |orphans| robotscope_with_stdin(["scan", "-"], &b"Disallow: /a\n".repeat(orphans));
     assert!(shown(4).stdout.contains("4 │ Disallow: /a"));
     assert!(shown(5).stdout.contains("… │ to line 5"));
-}
-
-#[test]
-fn a_filtered_report_does_not_pass_for_a_clean_one() {
-    let run = with(b"\xef\xbb\xbfUser-agent: *\nDisallow: /a\n", "scan - --only polyglot");
-    assert!(run.stdout.ends_with("No findings, besides 1 filtered out\n"), "{run:?}");
 }

@@ -3,19 +3,24 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod all_clear;
 mod archives;
 mod basics;
 mod bulk;
+mod command_cases;
 mod decompress;
 mod diff;
 mod docs;
 mod fetching;
 mod fix;
 mod html;
+mod incomplete;
 mod layers;
 mod lessons;
+mod lists;
 mod live;
 mod logs;
+mod output;
 mod real_archives;
 mod repair_corpus;
 mod responses;

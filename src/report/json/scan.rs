@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Streamed, Value};
 use crate::analysis::Report;
-use crate::checks::Finding;
+use crate::checks::{Code, Finding};
 use crate::digest::sha256;
 use crate::http::{Provenance, Response};
 use crate::jobs::check::standings;
@@ -43,7 +43,7 @@ impl Serialize for ScanJson<'_> {
         }
         map.serialize_entry("size", &reading.body.len())?;
         map.serialize_entry("sha256", &sha256(reading.body))?;
-        map.serialize_entry("conforms", &report.conforms())?;
+        map.serialize_entry("conforms", &report.conformance())?;
         map.serialize_entry("http", &reading.response.map(HttpJson::new))?;
         let payloads = reading.inventory.payloads.iter().map(PayloadJson::new);
         map.serialize_entry("payloads", &Streamed::new(payloads))?;
@@ -55,6 +55,10 @@ impl Serialize for ScanJson<'_> {
         let truncated =
             report.truncations().map(|cut| TruncationJson { what: cut.what, omitted: cut.omitted });
         map.serialize_entry("truncated", &Streamed::new(truncated))?;
+        map.serialize_entry("exhaustive", &report.is_exhaustive())?;
+        if report.filter.is_active() {
+            map.serialize_entry("filter", &FilterJson::new(report))?;
+        }
         if !self.brief {
             let regions = reading.regions.iter().map(|region| RegionJson::new(reading, region));
             map.serialize_entry("regions", &Streamed::new(regions))?;
@@ -66,6 +70,20 @@ impl Serialize for ScanJson<'_> {
             map.serialize_entry("crawlers", &Streamed::new(crawlers))?;
         }
         map.end()
+    }
+}
+
+#[derive(Serialize)]
+struct FilterJson {
+    only: Vec<&'static str>,
+    ignore: Vec<&'static str>,
+    hidden: usize,
+}
+
+impl FilterJson {
+    fn new(Report { filter, filtered, .. }: &Report<'_>) -> Self {
+        let names = |codes: &[&Code]| codes.iter().map(|code| code.name).collect();
+        Self { only: names(&filter.only), ignore: names(&filter.ignore), hidden: *filtered }
     }
 }
 
@@ -95,6 +113,9 @@ struct HttpJson<'a> {
     /// The redirects that led to the response.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     redirects: Vec<RedirectJson<'a>>,
+    /// Why the body is incomplete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    incomplete: Option<String>,
     /// Only for our own fetches.
     #[serde(skip_serializing_if = "Option::is_none")]
     cloaking_tested: Option<bool>,
@@ -130,6 +151,7 @@ impl<'a> HttpJson<'a> {
             status: response.status,
             headers: headers.collect(),
             redirects: redirects.collect(),
+            incomplete: response.cut().map(|loss| loss.to_string()),
             cloaking_tested: is_fetched.then_some(!response.variants.is_empty()),
         }
     }
