@@ -3,8 +3,6 @@
 mod filter;
 mod summary;
 
-use std::cmp::Reverse;
-
 pub use filter::Filter;
 pub use summary::{Nonconformance, RuleCount, Summary};
 
@@ -45,9 +43,8 @@ impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
         let reading = Reading::new(body, response, limits);
-        let checks::Results { kept: mut findings, tallies, truncated, .. } =
+        let checks::Results { kept: findings, tallies, truncated, .. } =
             checks::run(reading.without_cut_line().as_ref().unwrap_or(&reading));
-        findings.sort_by_key(|finding| (Reverse(finding.severity), finding.span.map(|s| s.start)));
         Self { reading, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
     }
 

@@ -28,7 +28,7 @@ impl Scope {
     pub fn of(reading: &Reading<'_>) -> Self {
         if !reading.is_served() {
             Self::Any
-        } else if reading.is_bare_page() {
+        } else if reading.is_page() {
             Self::Served
         } else {
             Self::RobotsTxt
@@ -44,9 +44,8 @@ impl Check {
 
 /// The checks in an order in which each comes after all that supersede it. Knowing the causes
 /// first means that their symptoms never have to be stored.
-pub(super) fn causes_first(checks: &[&'static Check]) -> Vec<&'static Check> {
-    let mut ordered = Vec::with_capacity(checks.len());
-    let mut waiting = checks.to_vec();
+pub(super) fn causes_first(mut waiting: Vec<&'static Check>) -> Vec<&'static Check> {
+    let mut ordered = Vec::with_capacity(waiting.len());
     while !waiting.is_empty() {
         let is_ready = |check: &&Check| !waiting.iter().any(|other| other.supersedes(check));
         // No check is ready only if codes supersede each other in a circle, which a test rules out.

@@ -1,6 +1,5 @@
 //! What a check reports.
 
-use super::payload::GLUED_DIRECTIVE;
 use super::{Code, Family};
 use crate::edit::Fix;
 use crate::span::Span;
@@ -33,8 +32,9 @@ impl Finding {
     pub(crate) fn changes_meaning(&self) -> bool {
         match (self.code.family, self.severity) {
             (Family::Syntax | Family::Limits | Family::Policy, Severity::Error) => true,
-            (Family::Payload, Severity::Error) => *self.code == GLUED_DIRECTIVE,
-            (Family::Encoding, Severity::Error) | (Family::Syntax, _) => self.misleads_google,
+            (Family::Encoding | Family::Payload, Severity::Error) | (Family::Syntax, _) => {
+                self.misleads_google
+            }
             _ => false,
         }
     }
@@ -55,6 +55,16 @@ pub enum Severity {
 impl Severity {
     /// From the worst down.
     pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Note];
+
+    /// An error where a verdict changes, and otherwise a warning.
+    pub(super) const fn error_if(changes_verdict: bool) -> Self {
+        if changes_verdict { Self::Error } else { Self::Warning }
+    }
+
+    /// A warning where it matters, and otherwise a note.
+    pub(super) const fn warning_if(matters: bool) -> Self {
+        if matters { Self::Warning } else { Self::Note }
+    }
 
     /// Its public name.
     pub const fn name(self) -> &'static str {
@@ -94,7 +104,6 @@ pub(super) struct Detail {
     message: String,
     notes: Vec<String>,
     confidence: Confidence,
-    repeats: usize,
     misleads_google: bool,
 }
 
@@ -105,7 +114,6 @@ impl Detail {
             message: message.into(),
             notes: Vec::new(),
             confidence: Confidence::Certain,
-            repeats: 0,
             misleads_google: false,
         }
     }
@@ -119,11 +127,6 @@ impl Detail {
     /// Adds any number of sentences.
     pub(super) fn notes(self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         notes.into_iter().fold(self, Self::note)
-    }
-
-    /// Makes the finding speak for this many more lines.
-    pub fn repeats(self, repeats: usize) -> Self {
-        Self { repeats, ..self }
     }
 
     /// Records that Google reads something other than what a person sees.
@@ -142,8 +145,8 @@ impl Detail {
         severity: Severity,
         span: Option<Span>,
     ) -> Finding {
-        let Self { message, notes, confidence, repeats, misleads_google } = self;
-        let fixes = Vec::new();
+        let Self { message, notes, confidence, misleads_google } = self;
+        let (repeats, fixes) = (0, Vec::new());
         Finding {
             code,
             severity,

@@ -1,6 +1,7 @@
 //! Where a check puts what it finds. Superseded findings are dropped here, and only then does the
 //! cap apply.
 
+use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::finding::Detail;
@@ -198,6 +199,14 @@ impl Results {
         }
         self.kept.push(describe().into().into_finding(code, severity, span.into()));
         self.kept.last_mut()
+    }
+
+    /// Puts the findings worst first and then in file order, whatever order the checks ran in.
+    pub(super) fn sort(&mut self) {
+        let start = |finding: &Finding| finding.span.map(|span| span.start);
+        self.kept.sort_by_key(|it| (Reverse(it.severity), start(it), it.code.family, it.code.name));
+        self.tallies.sort_by_key(|it| (it.code.family, it.code.name, it.severity));
+        self.truncated.sort_by(|a, b| a.what.cmp(&b.what));
     }
 
     pub(super) fn omit(&mut self, what: &str, omitted: usize) {

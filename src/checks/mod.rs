@@ -1,13 +1,16 @@
-//! The checks: a module per family, each with the records of its codes.
+//! The checks: a folder for each family, and in it a file for each code.
 //!
-//! A check looks at a [`Reading`] and adds findings. It never prints. Only `syntax` sees the
-//! findings before its own, so that text which has been named is not called stray as well.
+//! A check is a function from the [`Reading`] to findings. It sees no other finding and imports no
+//! other check. Where two describe the same bytes, the cause declares that it supersedes the
+//! symptom.
 
 mod check;
 mod code;
-mod encoding;
 mod finding;
 mod findings;
+mod support;
+
+mod encoding;
 mod http;
 mod limits;
 mod payload;
@@ -15,58 +18,58 @@ mod policy;
 mod security;
 mod syntax;
 
-use check::{Check, Scope};
+use std::sync::LazyLock;
+
 pub use code::{Code, Family, UnknownCode};
-pub(crate) use encoding::{Disguise, legacy_encoding};
-use finding::Detail;
 pub use finding::{Confidence, Finding, Severity, Tally};
-use findings::Findings;
 pub(crate) use findings::Results;
-pub(crate) use security::{SCRIPT_CODE, SERVER_ERROR, sequence_len};
-pub(crate) use syntax::Meant;
 
 use crate::reading::Reading;
+use check::{Check, Scope};
+use finding::Detail;
+use findings::Findings;
 
-/// The codes of one family, and the function that looks for them.
 struct Checks {
     codes: &'static [&'static Code],
     run: fn(&Reading<'_>, &mut Results),
-    /// Whether it has anything to say of a body that crawlers do not read, such as a 404 page.
     judges_error_pages: bool,
 }
 
-static FAMILIES: [&Checks; 7] = [
-    &encoding::CHECKS,
-    &payload::CHECKS,
-    &limits::CHECKS,
-    &http::CHECKS,
-    &security::CHECKS,
-    &syntax::CHECKS,
-    &policy::CHECKS,
-];
+static FAMILIES: [&Checks; 2] = [&http::CHECKS, &security::CHECKS];
 
-/// The checks that have a file of their own.
-static CHECKS: [&[&Check]; 1] = [&[]];
+fn all() -> impl Iterator<Item = &'static Check> {
+    [encoding::CHECKS, payload::CHECKS, limits::CHECKS, syntax::CHECKS, policy::CHECKS]
+        .into_iter()
+        .flatten()
+        .copied()
+}
 
 /// Every code, family by family.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    let own = CHECKS.into_iter().flatten().map(|check| &check.code);
-    FAMILIES.iter().flat_map(|family| family.codes).copied().chain(own)
+    all().map(|check| &check.code).chain(FAMILIES.iter().flat_map(|family| family.codes).copied())
 }
 
+/// Runs every check that applies to the body.
 pub(crate) fn run(reading: &Reading<'_>) -> Results {
+    static ORDERED: LazyLock<Vec<&Check>> = LazyLock::new(|| check::causes_first(all().collect()));
+    run_in_order(reading, &ORDERED)
+}
+
+fn run_in_order(reading: &Reading<'_>, checks: &[&'static Check]) -> Results {
     let mut results = Results::new(reading.limits.findings_per_code);
     let scope = Scope::of(reading);
-    static ORDER: std::sync::LazyLock<Vec<&Check>> =
-        std::sync::LazyLock::new(|| check::causes_first(&CHECKS.concat()));
-    for check in ORDER.iter().filter(|check| check.scope >= scope) {
+    for check in checks.iter().filter(|check| check.scope >= scope) {
         let mut findings = Findings::new(check, reading, &mut results);
         (check.run)(reading, &mut findings);
         findings.finish();
     }
-    let is_served = reading.is_served();
-    for family in FAMILIES.iter().filter(|family| is_served || family.judges_error_pages) {
+    for family in FAMILIES.iter().filter(|family| reading.is_served() || family.judges_error_pages)
+    {
         (family.run)(reading, &mut results);
     }
+    results.sort();
     results
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,7 +4,7 @@ use super::Edit;
 
 /// A title and a list of edits.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fix {
+pub(crate) struct Fix {
     /// What it does, as an order: ``write `Disallow: /admin/` ``. Evidence in it is escaped.
     pub title: String,
     /// When it may be applied.
@@ -15,7 +15,7 @@ pub struct Fix {
     pub(crate) is_verbatim: bool,
 }
 
-/// When a [`Fix`] may be applied, from the least consent to the most.
+/// When a fix may be applied, from the least consent to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Applicability {
     /// Google's verdicts stay the same. `fix` applies it.

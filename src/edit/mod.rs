@@ -1,13 +1,16 @@
 //! Edits to a body, and the fixes that are made of them.
 
 mod fix;
+pub(crate) mod lines;
+pub(crate) mod pack;
 mod removal;
+pub(crate) mod rtf;
 pub(crate) mod spelling;
 pub(crate) mod withhold;
 
-pub use fix::{Applicability, Fix};
-#[allow(unused_imports)]
-pub(crate) use removal::remove;
+pub use fix::Applicability;
+pub(crate) use fix::Fix;
+pub(crate) use removal::{decode, remove};
 
 use crate::span::Span;
 

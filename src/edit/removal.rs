@@ -22,10 +22,25 @@ pub fn remove(reading: &Reading<'_>, span: Span, title: impl Into<String>) -> Fi
     if is_past_line_limit {
         return Fix::safe(title, [Edit::delete(span)]);
     }
-    match Removal::new(reading, span).edits() {
+    match Removal::new(reading, span).edits("") {
         edits if edits.is_empty() => Fix::choice(title, [Edit::delete(span)]),
         edits => Fix::safe(title, edits),
     }
+}
+
+/// The ways to put the `text` that `span` encodes in its place: with its directives live, and then,
+/// if it has any, with them withheld.
+pub fn decode(reading: &Reading<'_>, span: Span, text: &str, encoding: &str) -> Vec<Fix> {
+    let edits =
+        |text: &str| Removal::new(reading, span).edits(text.trim_end_matches(['\r', '\n', '\0']));
+    let (title, withheld) =
+        (format!("decode the {encoding}"), withhold::all_directives(text, NOT_LIVE));
+    if withheld == text {
+        return vec![Fix::safe(title, edits(text))];
+    }
+    let as_comments =
+        Fix::safe(format!("{title}, with its directives as comments"), edits(&withheld));
+    vec![Fix::intended(title, edits(text)).verbatim(), as_comments]
 }
 
 /// Walks the lines that a span touches, and deletes all that it is not told to keep.
@@ -55,7 +70,8 @@ impl<'r> Removal<'r> {
         }
     }
 
-    fn edits(mut self) -> Vec<Edit> {
+    /// The lines of `replacement`, if any, go where the span starts.
+    fn edits(mut self, replacement: &str) -> Vec<Edit> {
         let span = self.span;
         // Google reads no further into the last line.
         let text = until(self.reading.body, span.end.saturating_add(LINE_LIMIT));
@@ -63,7 +79,14 @@ impl<'r> Removal<'r> {
         let has_directives = buried_records(text, span).next().is_some();
         let mut last = None;
         while let Some(line) = lines.next().filter(|line| line.span.start < span.end) {
+            let starts_span = line.span.start <= span.start && !replacement.is_empty();
+            if starts_span && line.span.start == span.start {
+                self.keep(replacement, Span::at(span.start, 0));
+            }
             self.line(&line);
+            if starts_span && line.span.start < span.start {
+                self.keep(replacement, Span::at(self.kept_end, 0));
+            }
             last = Some(line);
             if !has_directives {
                 lines.skip_keyless(span.end - 1);
@@ -226,8 +249,10 @@ impl<'r> Removal<'r> {
     }
 
     fn replace(&mut self, span: Span, text: &str) {
-        if span.of(self.reading.body) != text.as_bytes() {
-            self.edits.push(Edit::replace(span, text));
+        match self.edits.last_mut() {
+            _ if span.of(self.reading.body) == text.as_bytes() => {}
+            Some(last) if last.span == span => last.text += text,
+            _ => self.edits.push(Edit::replace(span, text)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! How a fix writes a directive.
 
-use percent_encoding::{CONTROLS, percent_encode};
+use percent_encoding::{CONTROLS, percent_encode, percent_encode_byte};
 
 /// A directive in its usual form: `Disallow: /a`.
 pub fn directive(key: &str, value: &str) -> String {
@@ -21,4 +21,28 @@ pub fn is_plain_line(bytes: &[u8]) -> bool {
 /// Whether a parser or a terminal may act on the character.
 pub fn is_active(c: char) -> bool {
     (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
+}
+
+/// The bytes as they are if they are a [plain line](is_plain_line), and otherwise as [`ascii`].
+pub fn plain(bytes: &[u8]) -> String {
+    if is_plain_line(bytes) { String::from_utf8_lossy(bytes).into_owned() } else { ascii(bytes) }
+}
+
+/// A path with all that a URL may not hold percent-encoded.
+pub fn url_path(path: &str) -> String {
+    let mut encoded = String::with_capacity(path.len());
+    for byte in path.bytes() {
+        if is_unsafe_in_url(byte) {
+            encoded += percent_encode_byte(byte);
+        } else {
+            encoded.push(char::from(byte));
+        }
+    }
+    encoded
+}
+
+/// Whether RFC 3986 keeps the byte out of URLs.
+pub const fn is_unsafe_in_url(byte: u8) -> bool {
+    !byte.is_ascii_graphic()
+        || matches!(byte, b'"' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'|' | b'}')
 }

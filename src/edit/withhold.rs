@@ -4,17 +4,47 @@
 //! intruder's. A safe fix therefore writes it as a comment, which `withheld-directive` reports
 //! until the owner decides.
 
-use super::spelling;
-use crate::encoding::text::is_control;
-use crate::parser::{GOOGLE, Key, Record};
+use super::{Edit, Fix, spelling};
+use crate::encoding::text::{is_control, until};
+use crate::parser::{GOOGLE, GOOGLE_UNLIMITED, Key, Record};
 use crate::policy::Agent;
 use crate::reading::Reading;
+use crate::span::Span;
 
 /// Starts the comment for a directive that is whole.
 pub const NOT_LIVE: &str = "# not live: ";
 
 /// Starts the comment for a directive whose value may have been cut or garbled.
 pub const DAMAGED: &str = "# damaged: ";
+
+/// Whether Google gives the same verdicts if the lines in `text` replace the `content` of a line.
+pub fn keeps_verdicts(reading: &Reading<'_>, content: Span, text: &str) -> bool {
+    reads_alike(reading.body, record_in(reading.body, content), text.as_bytes())
+        && GOOGLE.lines(text.as_bytes()).skip(1).all(|line| line.key().is_none())
+}
+
+/// Replaces the `content` of a line with plain text that Google reads in the same way. What was
+/// `meant` follows in comments that start with `prefix`.
+pub fn fix(reading: &Reading<'_>, content: Span, meant: &str, prefix: &str) -> Fix {
+    let record = record_in(reading.body, content);
+    let mut meant =
+        meant.lines().map(|line| line.trim().replace(spelling::is_active, "")).peekable();
+    let mut lines: Vec<String> = match meant
+        .next_if(|first| reads_alike(reading.body, record, first.as_bytes()))
+    {
+        Some(first) => vec![first],
+        None => record.and_then(|record| as_google_reads(reading, record)).into_iter().collect(),
+    };
+    lines.extend(meant.map(|line| all_directives(&line, prefix)));
+    let content = Span::at(content.start, content.of(reading.body).trim_ascii_end().len());
+    let edit = Edit::replace(content, lines.join(reading.line_ending()));
+    Fix::safe("write what Google reads, and what was meant as a comment", [edit])
+}
+
+/// The record that Google finds in the line that starts with `content`.
+fn record_in(body: &[u8], content: Span) -> Option<Record> {
+    GOOGLE_UNLIMITED.lines_from(until(body, content.end), content.start).next()?.record
+}
 
 /// Whether Google gives the same verdicts with `text` as with a line that has `record`.
 pub fn reads_alike(body: &[u8], record: Option<Record>, text: &[u8]) -> bool {
@@ -60,7 +90,7 @@ pub fn as_google_reads(reading: &Reading<'_>, record: Record) -> Option<String> 
 pub fn all_directives(text: &str, prefix: &str) -> String {
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
-    for line in GOOGLE.lines(text.as_bytes()).filter(|line| line.key().is_some()) {
+    for line in GOOGLE_UNLIMITED.lines(text.as_bytes()).filter(|line| line.key().is_some()) {
         result += text.get(copied..line.span.start).unwrap_or_default();
         result += prefix;
         copied = line.content.start;

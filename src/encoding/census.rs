@@ -27,6 +27,16 @@ const RETURN: ByteSet = ByteSet::of(b"\r");
 const ANGLE: ByteSet = ByteSet::of(b"<");
 
 impl Census {
+    /// That of a body which has every kind.
+    pub const ALL: Self = Self {
+        non_ascii: true,
+        invalid_utf8: true,
+        control: true,
+        nul: true,
+        lone_cr: true,
+        angle: true,
+    };
+
     /// Takes the census of `body`.
     pub fn of(body: &[u8]) -> Self {
         let mut census = Self::default();

@@ -63,3 +63,8 @@ pub(crate) fn undo_double_encoding(text: &str) -> Option<String> {
     let (bytes, _, is_lossy) = encoding.encode(text);
     String::from_utf8(bytes.into_owned()).ok().filter(|_| !is_lossy)
 }
+
+/// Whether it is a letter of the Cyrillic alphabets in common use.
+pub(crate) const fn is_cyrillic(c: char) -> bool {
+    matches!(c, 'Ѐ'..='ѿ')
+}

@@ -11,7 +11,7 @@ pub use binary::entropy;
 pub use bom::Bom;
 pub use census::Census;
 pub use legacy::Legacy;
-pub(crate) use legacy::undo_double_encoding;
+pub(crate) use legacy::{is_cyrillic, undo_double_encoding};
 pub use wide::{Offsets, Wide, WideEncoding};
 
 use crate::limits::Truncation;

@@ -7,4 +7,5 @@ pub mod embed;
 pub mod extract;
 pub mod fix;
 pub mod replay;
+pub mod suggest;
 pub mod trace;

@@ -1,7 +1,7 @@
-//! The lines that are plainly right, which are most lines of most files.
+//! The fast path for routine lines: a well-spelt key, and a value in a small alphabet.
 //!
-//! Every parser reads them alike, the grammar admits them, and no check has anything to say about
-//! their form. So one pass over the bytes settles what otherwise takes half a dozen.
+//! Most lines of most files are routine. Every parser reads them alike and the grammar admits them,
+//! so one pass over the bytes settles what otherwise takes half a dozen.
 
 use fearless_simd::{Level, dispatch};
 
@@ -87,8 +87,7 @@ fn after<'a, const N: usize>(text: &'a [u8], key: &[u8; N]) -> Option<&'a [u8]> 
     (difference == 0).then_some(rest)
 }
 
-/// How far `path` holds only what a URL may hold, with escapes in upper case. A colon may be a
-/// lost line break, `,/` a list, `[a-` a regular expression, and a `$` can only be the last byte.
+/// How far `path` holds only [common](COMMON) bytes, escapes in upper case, and a final `$`.
 #[inline(always)]
 fn ordinary_path(path: &[u8]) -> usize {
     let is_upper_hex = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F');
@@ -97,8 +96,6 @@ fn ordinary_path(path: &[u8]) -> usize {
         len += COMMON.run_len(from(path, len));
         match from(path, len) {
             [b'%', high, low, ..] if is_upper_hex(high) && is_upper_hex(low) => len += 3,
-            [b',', next, ..] if *next != b'/' => len += 1,
-            [b'[', after @ ..] if !matches!(after, [_, b'-', ..]) => len += 1,
             [b'$', ..] => return len + 1,
             _ => return len,
         }

@@ -156,6 +156,11 @@ pub struct Rule<'a> {
 }
 
 impl Rule<'_> {
+    /// Whether it is `Disallow: /`, however that is spelt.
+    pub fn is_ban(&self) -> bool {
+        !self.allows && pattern::matches_everything(&self.pattern)
+    }
+
     /// Whether any path could match it: each starts with `/`.
     pub fn can_match(&self) -> bool {
         matches!(self.pattern.first(), Some(b'/' | b'*'))

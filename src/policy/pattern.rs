@@ -15,6 +15,18 @@ pub fn matches(pattern: &[u8], path: &[u8]) -> bool {
     })
 }
 
+/// Whether `pattern` matches every path, as `/`, `*` and `/*$` do.
+#[inline]
+pub fn matches_everything(pattern: &[u8]) -> bool {
+    let rest = match pattern {
+        [b'/'] => return true,
+        [b'/', rest @ ..] if rest.starts_with(b"*") => rest,
+        [b'*', ..] => pattern.strip_prefix(b"*/").filter(|rest| *rest != b"$").unwrap_or(pattern),
+        _ => return false,
+    };
+    rest.strip_suffix(b"*$").unwrap_or(rest).iter().all(|&byte| byte == b'*')
+}
+
 /// How far into `path` the pattern matches, with its last `*` as greedy as can be.
 pub fn reach(pattern: &[u8], path: &[u8]) -> Option<usize> {
     match last_literal(pattern, path)? {

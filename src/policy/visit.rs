@@ -112,6 +112,12 @@ impl<'p> Visit<'p> {
         Self { crawler, token: token.to_owned(), fallback, selection, blanket, matcher }
     }
 
+    /// A visit that follows the parser's selection, with nothing of a crawler around it.
+    pub(crate) fn of_parser(selection: Selection<'p>) -> Self {
+        let (token, matcher) = (String::new(), LazyMatcher::default());
+        Self { crawler: None, token, fallback: None, selection, blanket: None, matcher }
+    }
+
     /// What the crawler does about a URL of any scheme, or a bare path.
     pub fn ask(&self, url: &str) -> Result<Answer<'p>, NotAUrl> {
         let target = request_target(url)?;

@@ -1,7 +1,7 @@
 //! An incomplete file. Its last line may have gone on, so nothing is concluded from it:
 //! `Disallow: /` may be the start of `Disallow: /private`.
 
-use super::Reading;
+use super::{Reading, ShortCuts};
 use crate::encoding::text::{line_start, until};
 use crate::http::{Access, Loss, Response};
 
@@ -37,7 +37,8 @@ impl<'a> Reading<'a> {
     /// A reading of the [whole lines](Self::whole_lines) alone, if the body has more.
     pub(crate) fn without_cut_line(&self) -> Option<Self> {
         let lines = self.whole_lines();
-        (lines.len() < self.body.len())
-            .then(|| Self::with_cut(lines, self.response, self.limits, self.cut.clone()))
+        (lines.len() < self.body.len()).then(|| {
+            Self::build(lines, self.response, self.limits, self.cut.clone(), ShortCuts::On)
+        })
     }
 }

@@ -17,6 +17,11 @@ impl<'a> LineNumbers<'a> {
         Self { body, has_lone_cr, offset: 0, number: 1 }
     }
 
+    /// For a body of which nothing is known.
+    pub(crate) fn of(body: &'a [u8]) -> Self {
+        Self::new(body, true)
+    }
+
     /// The number of the line that holds the byte at `offset`.
     pub fn at(&mut self, offset: usize) -> usize {
         let offset = offset.min(self.body.len());

@@ -2,9 +2,14 @@
 
 mod cut;
 mod directives;
+pub(crate) mod embedded;
+pub(crate) mod hidden;
+pub(crate) mod legacy;
 mod line_numbers;
+mod page;
 mod pass;
 mod regions;
+pub(crate) mod syntax;
 
 pub use cut::Cut;
 pub use directives::{Directive, Status};
@@ -13,12 +18,12 @@ pub use regions::{Region, RegionKind};
 
 use pass::{Filler, Pass};
 
-use crate::encoding::text::{from, run_len, until};
+use crate::encoding::text::{from, line_start, run_len, until};
 use crate::encoding::{self, Census, Survey};
 use crate::http::{Access, Response};
 use crate::limits::{Limits, Truncation};
 use crate::markup::{self, Markup};
-use crate::parser::{GOOGLE, Key, Line, Lines, Reach};
+use crate::parser::{GOOGLE, Key, Line, Lines, Reach, SIZE_LIMIT};
 use crate::payload::{self, Inventory};
 use crate::policy::{Agent, Policy, Rule};
 use crate::span::Span;
@@ -56,9 +61,21 @@ pub struct Reading<'a> {
     /// The regions that are not robots.txt text. Unlike `regions`, this list is never cut.
     foreign: Vec<Region>,
     omitted_regions: usize,
+    pub(crate) syntax: syntax::Syntax,
+    hidden: hidden::HiddenCharacters,
+    /// Whether the body is a robots.txt inside a page that shows nothing else.
+    is_wrapped_in_page: bool,
     notable: Vec<Line>,
     /// Where to go on reading for the notable lines that were not stored.
     unstored: Option<Lines<'a>>,
+}
+
+/// Whether to use the ways of saving time that must not change any result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ShortCuts {
+    On,
+    #[cfg_attr(not(test), expect(dead_code, reason = "tests compare the two"))]
+    Off,
 }
 
 /// The directives that start at or after byte 512,000.
@@ -78,26 +95,35 @@ impl<'a> Reading<'a> {
     /// Reads `body`.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
         let cut = response.and_then(|response| Cut::of(body, response));
-        Self::with_cut(body, response, limits, cut)
+        Self::build(body, response, limits, cut, ShortCuts::On)
     }
 
-    fn with_cut(
+    /// Reads every line in full, and runs every search on every body.
+    #[cfg(test)]
+    pub(crate) fn without_short_cuts(body: &'a [u8]) -> Self {
+        Self::build(body, None, Limits::default(), None, ShortCuts::Off)
+    }
+
+    fn build(
         body: &'a [u8],
         response: Option<&'a Response>,
         limits: Limits,
         cut: Option<Cut>,
+        short_cuts: ShortCuts,
     ) -> Self {
         let census = Census::of(body);
-        let mut inventory = if census.control || census.invalid_utf8 {
+        // A search is skipped if the body lacks the bytes that it looks for.
+        let searched = if short_cuts == ShortCuts::On { census } else { Census::ALL };
+        let mut inventory = if searched.control || searched.invalid_utf8 {
             payload::find(body, limits.max_size)
         } else {
             payload::find_in_text(body, limits.max_size)
         };
         let mut skip: Vec<Span> = inventory.payloads.iter().map(|payload| payload.span).collect();
-        let survey = encoding::survey(body, census, &skip);
+        let survey = encoding::survey(body, searched, &skip);
         skip.extend(survey.wide.iter().map(|wide| wide.span).chain(survey.binary.iter().copied()));
         skip.sort_unstable();
-        let markup = markup::survey(body, census, &skip);
+        let markup = markup::survey(body, searched, &skip);
         inventory.add_encoded(body, markup.kind.and(markup.spans.first().copied()));
         let foreign = regions::foreign(&inventory, &survey, &markup);
 
@@ -105,10 +131,13 @@ impl<'a> Reading<'a> {
         // The cut may have split a character.
         let census = if lines.len() < body.len() { Census::of(lines) } else { census };
         let mut pass = Pass::new(body, &foreign);
-        pass.run(lines);
+        match short_cuts {
+            ShortCuts::On => pass.run(lines),
+            ShortCuts::Off => pass.run_without_short_cuts(lines),
+        }
         let Pass { policy, map, breach, past_limit, notable, unstored, .. } = pass;
         let (policy, (regions, omitted_regions)) = (policy.finish(), map.finish());
-        Self {
+        let mut reading = Self {
             body,
             response,
             cut,
@@ -125,7 +154,16 @@ impl<'a> Reading<'a> {
             omitted_regions,
             notable,
             unstored,
+            syntax: syntax::Syntax::default(),
+            hidden: hidden::HiddenCharacters::default(),
+            is_wrapped_in_page: false,
+        };
+        reading.is_wrapped_in_page = page::is_wrapper(&reading);
+        if reading.is_served() && !reading.is_page() {
+            reading.syntax = syntax::Syntax::of(&reading);
+            reading.hidden = hidden::HiddenCharacters::find(&reading);
         }
+        reading
     }
 
     /// The lines that a check may have something to say about, as Google reads them, also past
@@ -155,6 +193,13 @@ impl<'a> Reading<'a> {
                 lines.skip_keyless(next);
             }
         })
+    }
+
+    /// The line in which Google's size limit falls.
+    pub(crate) fn line_across_limit(&self) -> Option<Line> {
+        self.body.get(SIZE_LIMIT)?;
+        let line = GOOGLE.lines_from(self.body, line_start(self.body, SIZE_LIMIT)).next()?;
+        (line.reach == Reach::Across).then_some(line)
     }
 
     /// The `Sitemap` lines.
@@ -212,6 +257,16 @@ impl<'a> Reading<'a> {
     pub fn foreign_in(&self, span: Span) -> impl Iterator<Item = Region> {
         let passed = self.foreign.partition_point(|region| region.span.end <= span.start);
         self.foreign.iter().skip(passed).copied().take_while(move |r| r.span.start < span.end)
+    }
+
+    /// Whether `span` shares a byte with a payload, wide text or binary data.
+    pub(crate) fn is_opaque(&self, span: Span) -> bool {
+        self.foreign_in(span).any(|region| region.kind.is_opaque())
+    }
+
+    /// Whether the byte at `offset` is part of some markup.
+    pub(crate) fn is_markup(&self, offset: usize) -> bool {
+        self.foreign_at(offset).is_some_and(|region| region.kind == RegionKind::Markup)
     }
 
     /// Whether the body is an HTML or XML document from which Google recovers no group. A script's

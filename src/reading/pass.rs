@@ -52,6 +52,19 @@ impl<'a, 'f> Pass<'a, 'f> {
         }
     }
 
+    /// Like [`run`](Self::run), but no line counts as routine and none is skipped.
+    pub fn run_without_short_cuts(&mut self, text: &'a [u8]) {
+        let mut lines = GOOGLE.lines(text);
+        while let Some(line) = lines.any_line() {
+            self.map.add(&line);
+            self.add(&line, grammar::admits(line.span.of(self.body)));
+            if !self.filler.holds(&line) {
+                self.notable.push(line);
+            }
+        }
+        self.map.add_cut_line(text.len());
+    }
+
     #[inline(always)]
     fn add(&mut self, line: &Line, is_admitted: bool) {
         self.policy.add(line);

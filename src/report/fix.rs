@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 
 use super::diff::{Lists, finding_line};
-use super::style::Tone;
+use super::labels::command_for;
+use super::style::{Palette, Tone};
 use super::text::Options;
+use crate::edit::Applicability;
 use crate::jobs::diff::{Change, Verdicts};
-use crate::jobs::fix::{Action, Edit, Effect, Repair};
+use crate::jobs::fix::{Applied, ParserEffect, Remaining, Repair};
 use crate::{escape, words};
 
 /// How many changed verdicts are shown for an agent without `--all`. Each parser may have a list.
@@ -22,7 +24,7 @@ pub fn write(
     let palette = options.palette;
     let source = palette.paint(Tone::Strong, escape::text(source));
     match repair.decoded_from.as_slice() {
-        [] if repair.edits.is_empty() => writeln!(out, "{source}: unchanged, byte for byte")?,
+        [] if repair.applied.is_empty() => writeln!(out, "{source}: unchanged, byte for byte")?,
         [] => writeln!(out, "{source}: repaired; line numbers are those of the input")?,
         layers => {
             let layers = words::list(layers);
@@ -33,50 +35,51 @@ pub fn write(
         }
     }
     let mut lists = Lists { out, options };
-    for (action, edits) in repair.edits.iter() {
-        lists.list(heading(action), edits.iter().map(edit_line), repair.edits.count(action))?;
+    let (safe, other): (Vec<_>, Vec<_>) =
+        repair.applied.iter().partition(|it| it.applicability == Applicability::Safe);
+    for (heading, applied) in [("Safe fixes", safe), ("Other changes", other)] {
+        let lines = applied_lines(&applied);
+        lists.list(heading, lines.iter(), lines.len())?;
     }
     write_effects(&mut lists, &repair.effects)?;
-    let remaining = repair.remaining.iter().map(|r| finding_line(&r.finding, r.line, palette));
+    let remaining = repair.remaining.iter().map(|remaining| remaining_lines(remaining, palette));
     lists.list("Left for you to decide", remaining, repair.remaining.len())?;
     writeln!(out)?;
     conclusions(repair)
         .into_iter()
-        .try_for_each(|(tone, s)| writeln!(out, "{}", palette.paint(tone, s)))
+        .try_for_each(|(tone, text)| writeln!(out, "{}", palette.paint(tone, text)))
 }
 
-const fn heading(action: Action) -> &'static str {
-    match action {
-        Action::Removed => "Removed",
-        Action::Distrusted => "Suspicious sitemaps, now comments",
-        Action::Doubted => "Kept live, but perhaps not the author's",
-        Action::Withheld => "Dead directives, now comments",
-        Action::Revived => "Revived",
-        Action::Dropped => "Dropped",
-        Action::Added => "Added",
-        Action::Respelt => "Keys spelt properly",
-        Action::Encoded => "Percent-encoded",
-        Action::Commented => "Stray text, now comments",
-        Action::Cleaned => "Cleaned",
-    }
+/// A line for each change, or for the same change to several lines in a row.
+fn applied_lines(applied: &[&Applied]) -> Vec<String> {
+    let describe = |run: &[&Applied]| {
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let lines = if first.line == last.line {
+            format!("line {}", first.line)
+        } else {
+            format!("lines {}-{}", first.line, last.line)
+        };
+        let code = first.code.map(|code| format!(" [{}]", code.name)).unwrap_or_default();
+        format!("{lines}: {}{code}", escape::text(&first.title))
+    };
+    applied.chunk_by(|a, b| a.title == b.title && b.line <= a.line + 1).map(describe).collect()
 }
 
-fn edit_line(Edit { first_line, last_line, detail }: &Edit) -> String {
-    let detail = escape::text(detail);
-    if first_line == last_line {
-        format!("line {first_line}: {detail}")
-    } else {
-        format!("lines {first_line}-{last_line}: {detail}")
-    }
+fn remaining_lines(remaining: &Remaining, palette: Palette) -> String {
+    let finding = finding_line(&remaining.finding, remaining.line, palette);
+    let Some((title, applicability, effect)) = &remaining.suggestion else { return finding };
+    // A safe fix that is left could not be made together with the others.
+    let flag = command_for((*applicability).max(Applicability::Intended), remaining.line);
+    format!("{finding}\n    {flag}: {}, which {effect}", escape::text(title))
 }
 
 /// Lists each set of changes once, under all the parsers that share it.
-fn write_effects(lists: &mut Lists<'_>, effects: &[Effect]) -> io::Result<()> {
-    let are_alike = |a: &Effect, b: &Effect| match (&a.verdicts, &b.verdicts) {
+fn write_effects(lists: &mut Lists<'_>, effects: &[ParserEffect]) -> io::Result<()> {
+    let are_alike = |a: &ParserEffect, b: &ParserEffect| match (&a.verdicts, &b.verdicts) {
         (Some(a), Some(b)) => a.complete == b.complete && rows(a).eq(rows(b)),
         (a, b) => a == b,
     };
-    let mut rest: Vec<&Effect> = effects.iter().collect();
+    let mut rest: Vec<&ParserEffect> = effects.iter().collect();
     while let Some(&first) = rest.first() {
         let alike = rest.extract_if(.., |other| are_alike(first, other));
         let whose = words::list(alike.map(|e| e.parser.map_or("crawlers", |parser| parser.name)));
@@ -99,24 +102,18 @@ fn rows(verdicts: &Verdicts) -> impl Iterator<Item = (&str, &Change)> {
 
 /// The sentences that end the account: what was proved, what was not judged, and what to do next.
 fn conclusions(repair: &Repair) -> Vec<(Tone, String)> {
-    let edits = &repair.edits;
     let against = if repair.decoded_from.is_empty() { "the input" } else { "the decoded text" };
-    let asked = [(Action::Dropped, "dropped"), (Action::Revived, "revived")];
-    let asked: Vec<_> = asked.into_iter().filter(|&(action, _)| edits.count(action) > 0).collect();
-    let apart = match words::list(asked.iter().map(|&(_, word)| word)) {
-        none if none.is_empty() => none,
-        words => format!(", apart from what you {words}"),
-    };
-    let conformance = if repair.conforms { "conforms" } else { "does not conform" };
-    let mut sentences = vec![
+    let verdicts = if repair.keeps_verdicts {
         (
             Tone::Good,
-            format!(
-                "Proved: Google's parser gives every URL the same verdict as for {against}{apart}."
-            ),
-        ),
-        (Tone::Plain, format!("The result {conformance} to RFC 9309.")),
-    ];
+            format!("Proved: Google's parser gives every URL the same verdict as for {against}."),
+        )
+    } else {
+        (Tone::Caution, "Google's verdicts change as listed above.".to_owned())
+    };
+    let conformance = if repair.conforms { "conforms" } else { "does not conform" };
+    let mut sentences =
+        vec![verdicts, (Tone::Plain, format!("The result {conformance} to RFC 9309."))];
     if repair.rules > 0 {
         let rules = words::number(repair.rules);
         let text = format!(
@@ -124,8 +121,8 @@ fn conclusions(repair: &Repair) -> Vec<(Tone, String)> {
         );
         sentences.push((Tone::Plain, text));
     }
-    if edits.count(Action::Withheld) > 0 {
-        let text = "Dead directives may be an intruder's: --revive makes them all live, --revive=LINE those on one line.";
+    if repair.remaining.iter().any(|it| it.suggestion.is_some()) {
+        let text = "A line that crawlers do not read may be an intruder's: look at it before you revive it.";
         sentences.push((Tone::Caution, text.to_owned()));
     }
     if repair.errors > 0 {

@@ -1,6 +1,7 @@
 //! Words for the parts of a reading, shared by the renderers.
 
 use crate::analysis::Report;
+use crate::edit::Applicability;
 use crate::encoding::entropy;
 use crate::limits::Truncation;
 use crate::policy::crawlers::Purpose;
@@ -97,5 +98,15 @@ pub const fn purpose_label(purpose: Purpose) -> &'static str {
         Purpose::AiUser => "AI assistants",
         Purpose::Ads => "Advertising",
         Purpose::Other => "Other",
+    }
+}
+
+/// The command that applies a fix to the finding on `line`.
+pub fn command_for(applicability: Applicability, line: Option<usize>) -> String {
+    match (applicability, line) {
+        (Applicability::Safe, _) => "fix".to_owned(),
+        (Applicability::Intended, _) => "fix --revive".to_owned(),
+        (Applicability::Choice, Some(line)) => format!("fix --revive={line}"),
+        (Applicability::Choice, None) => "fix --revive=LINE".to_owned(),
     }
 }

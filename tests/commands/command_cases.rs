@@ -119,3 +119,8 @@ fn assert_topic_passes(topic: &str) {
 fn inputs() {
     assert_topic_passes("inputs");
 }
+
+#[test]
+fn repair() {
+    assert_topic_passes("repair");
+}

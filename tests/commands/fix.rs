@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use robotscope::analyze;
 use robotscope::jobs::diff::{LIMITS, diff};
-use robotscope::jobs::fix::{Action, Options, Refusal, Repair, Revive, fix};
+use robotscope::jobs::fix::{Options, Refusal, Repair, Revive, fix};
 use robotscope::parser::{GOOGLE, LINE_LIMIT, SIZE_LIMIT};
 use robotscope::policy::{Policy, Verdict};
 
@@ -22,6 +22,10 @@ fn fixed(body: impl AsRef<[u8]>) -> Repair {
 
 fn revived(body: impl AsRef<[u8]>) -> Repair {
     with(body, &Options { revive: Revive::All, ..Options::default() })
+}
+
+fn chosen(body: impl AsRef<[u8]>, line: usize) -> Repair {
+    with(body, &Options { revive: Revive::Lines([line].into()), ..Options::default() })
 }
 
 fn dropped(body: &str, line: usize) -> String {
@@ -54,9 +58,11 @@ fn a_clean_file_comes_back_byte_for_byte() {
     ] {
         let repair = fixed(clean);
         assert_eq!(repair.text, clean);
-        assert!(repair.edits.is_empty() && repair.effects.is_empty() && !repair.needs_attention());
+        assert!(
+            repair.applied.is_empty() && repair.effects.is_empty() && !repair.needs_attention()
+        );
     }
-    assert!(fixed(field_case("benign-lookalikes.txt")).edits.is_empty());
+    assert!(fixed(field_case("benign-lookalikes.txt")).applied.is_empty());
 }
 
 #[test]
@@ -109,31 +115,109 @@ fn wide_text_after_plain_text_is_only_offered() {
 #[test]
 fn revives_only_the_lines_that_are_named() {
     let body = "User-agent: *\nDisallow: /a\0Allow: /a/b\n\u{200b}Disallow: /c\n";
-    let only = |line| Options { revive: Revive::Lines([line].into()), ..Options::default() };
-    let repair = with(body, &only(3));
+    let repair = chosen(body, 3);
     assert_eq!(repair.text, "User-agent: *\nDisallow: /a\n# not live: Allow: /a/b\nDisallow: /c\n");
     assert!(repair.needs_attention());
-    assert_eq!(fix(body.as_bytes(), None, &only(1)).unwrap_err(), Refusal::NothingToRevive(1));
+    let only_first = Options { revive: Revive::Lines([1].into()), ..Options::default() };
+    assert_eq!(fix(body.as_bytes(), None, &only_first).unwrap_err(), Refusal::NothingToRevive(1));
 }
 
 #[test]
-fn a_rule_that_is_cut_stays_cut_until_it_is_revived() {
+fn what_is_withheld_shows_in_a_scan_and_can_be_revived_later() {
+    let cautious = fixed("User-agent: *\nDisallow: /a\0Allow: /a/b\n").text;
+    assert_eq!(analyze(cautious.as_bytes(), None).findings[0].code.name, "withheld-directive");
+    assert_eq!(revived(cautious).text, "User-agent: *\nDisallow: /a\nAllow: /a/b\n");
+}
+
+#[test]
+fn a_garbled_value_is_made_live_only_by_naming_its_line() {
     let body = "User-agent: *\nDisallow: /\0drafts/\n";
-    assert_eq!(fixed(body).text, "User-agent: *\nDisallow: /\n# not live: Disallow: /drafts/\n");
-    assert_eq!(revived(body).text, "User-agent: *\nDisallow: /drafts/\n");
-    assert!(blocks(&fixed(field_case("limit-cuts-rule.txt")).text, "/open"));
-    assert!(!blocks(&revived(field_case("limit-cuts-rule.txt")).text, "/open"));
+    for repair in [fixed(body), revived(body)] {
+        assert_eq!(repair.text, "User-agent: *\nDisallow: /\n# damaged: Disallow: /drafts/\n");
+        assert!(repair.needs_attention());
+    }
+    assert_eq!(chosen(body, 2).text, "User-agent: *\nDisallow: /drafts/\n");
+}
+
+#[test]
+fn a_rule_that_the_size_limit_cuts_is_whole_or_withheld() {
+    let with_room =
+        fixed([&padded(b"User-agent: *\n", b"Disallow: /", SIZE_LIMIT)[..], b"private\n"].concat());
+    assert!(with_room.text.starts_with("User-agent: *\nDisallow: /private\n# padding"));
+    assert!(!with_room.needs_attention() && !with_room.keeps_verdicts);
+
+    let rules: String = (0..32_000).map(|n| format!("Disallow:/{n:05}\n")).collect();
+    let body = format!("User-agent:*\nDisallow:/abcdefghijklmn\n{rules}Disallow:/private\n");
+    assert_eq!(&body[SIZE_LIMIT - 11..SIZE_LIMIT], "\nDisallow:/");
+    let without_room = fixed(&body);
+    assert_eq!(without_room.text.matches("# not live: ").count(), 1);
+    assert!(!blocks(&without_room.text, "/open") && without_room.needs_attention());
+    assert!(without_room.text.ends_with("\nDisallow:/private\n"), "other crawlers read on");
 }
 
 #[test]
 fn a_revived_rule_never_joins_a_stranger() {
     let body = padded(b"User-agent: *\nDisallow: /a\n", b"", SIZE_LIMIT);
     let body = [&body[..], b"User-agent: Other\nDisallow: /\n"].concat();
-    let last = GOOGLE.lines(&body).count();
-    let repair =
-        with(&body, &Options { revive: Revive::Lines([last].into()), ..Options::default() });
-    assert!(!blocks(&repair.text, "/open") && repair.needs_attention());
+    let repair = chosen(&body, GOOGLE.lines(&body).count());
+    assert!(
+        repair.text.starts_with("User-agent: *\nDisallow: /a\nUser-agent: Other\nDisallow: /\n")
+    );
     assert_eq!(revived("Disallow: /a\n").text, "User-agent: *\nDisallow: /a\n");
+}
+
+#[test]
+fn only_the_authors_own_ban_closes_a_site() {
+    for (body, is_authors) in [
+        ("User-agent: *\nDisalllow: /\n", true),
+        ("-e User-agent: *\nDisallow: /\n", true),
+        ("User-agent: * Disallow: /\n", true),
+        ("Disallow: /\n", false),
+        ("# User-agent: *\nDisallow: /\n", false),
+        ("User-agent: all\nDisallow: /\n", false),
+        ("User-agent: *\nDisallow: all\n", false),
+        ("User-agent: *\nDisallow: https://example.com/\n", false),
+        ("-e User-agent: *\nDisallow: \"/\"\n", false),
+        ("User-agent: *\nDisallow:\n/\n", false),
+        ("User-agent: *\nDeny: /\n", false),
+        ("User-agent: *\nDisallow: /\x01\n", false),
+        ("User-agent: *\nDisallow: /\x1b[Dprivate/\n", false),
+    ] {
+        let repair = revived(body);
+        assert_eq!(blocks(&repair.text, "/open"), is_authors, "{body:?}");
+        assert_eq!(repair.needs_attention(), !is_authors, "{body:?}");
+    }
+}
+
+#[test]
+fn no_fix_opens_a_site_unless_its_line_is_named() {
+    let body = "User-agent: *\nDisallow: /\nAlow: /*\n";
+    assert_eq!(revived(body).text, body);
+    assert!(!blocks(&chosen(body, 3).text, "/open"));
+}
+
+#[test]
+fn groups_are_parted_without_losing_the_rules_for_star() {
+    let body = "User-agent: bingbot\nCrawl-delay: 10\n\nUser-agent: *\nDisallow: /checkout/\n";
+    assert_eq!(chosen(body, 1).text, body.replace("10\n", "10\nDisallow: /checkout/\n"));
+    let body = "User-agent: *\nCrawl-delay: 10\n\nUser-agent: BadBot\nDisallow: /\n";
+    assert_eq!(revived(body).text, body);
+    assert_eq!(chosen(body, 1).text, body.replace("10\n", "10\nDisallow:\n"));
+}
+
+#[test]
+fn a_merge_conflict_waits_for_the_owner() {
+    let body = "User-agent: *\n<<<<<<< HEAD\nDisallow: /a\n=======\nDisallow: /b\n>>>>>>> topic\n";
+    let repair = revived(body);
+    assert!(repair.text == body && repair.needs_attention());
+    assert_eq!(chosen(body, 2).text, "User-agent: *\nDisallow: /a\n");
+}
+
+#[test]
+fn a_legacy_path_keeps_its_rule_and_gets_a_twin() {
+    let body = b"User-agent: *\nDisallow: /caf\xe9/\n";
+    assert!(fixed(body).needs_attention());
+    assert_eq!(revived(body).text, "User-agent: *\nDisallow: /caf%E9/\nDisallow: /caf%C3%A9/\n");
 }
 
 #[test]
@@ -141,7 +225,7 @@ fn dropping_a_line_never_merges_groups() {
     let body = "User-agent: a\nDisallow: /a\n\nUser-agent: b\nCrawl-delay: 9\nDisallow: /b\n";
     assert_eq!(dropped(body, 2), body.replace("Disallow: /a", "Disallow:"));
     let orphans =
-        "User-agent: a\nDisallow: /a\n\n# not live: Crawl-delay: 9\n# not live: Disallow: /b\n";
+        "User-agent: a\nDisallow: /a\n\n# no agent: Crawl-delay: 9\n# no agent: Disallow: /b\n";
     assert_eq!(dropped(body, 4), orphans);
     let options = Options { drop_lines: [7].into(), ..Options::default() };
     assert_eq!(fix(body.as_bytes(), None, &options).unwrap_err(), Refusal::NoSuchLine(7));
@@ -176,18 +260,18 @@ fn groups_that_merge_for_another_parser_are_listed() {
 #[test]
 fn a_repair_pushes_no_rule_over_the_size_limit() {
     let tail = b"Disallow: /last\n";
-    let sparing = fixed(padded("User-agent: *\nDisallow: /é\n".as_bytes(), tail, SIZE_LIMIT));
-    assert!(sparing.text.contains("/é") && sparing.edits.is_empty());
+    let unchanged = fixed(padded("User-agent: *\nDisallow: /é\n".as_bytes(), tail, SIZE_LIMIT));
+    assert!(unchanged.text.contains("/é") && unchanged.applied.is_empty());
     let packed = fixed(padded(b"User-agent: *\nDisallow: /\xe9\xe9\n", tail, SIZE_LIMIT));
-    assert!(packed.text.starts_with("User-agent:*\nDisallow:/%E9%E9\nDisallow:/last\n# padding"));
+    assert!(packed.text.starts_with("User-agent: *\nDisallow: /%E9%E9\nDisallow: /last\n#"));
 }
 
 #[test]
 fn a_repair_pulls_no_rule_under_the_size_limit() {
-    let body = padded(b"\xef\xbb\xbfUser-agent: *\n", b"Disallow: /a", SIZE_LIMIT);
-    let repair = fixed([&body[..], b"bc\nDisallow: /\n"].concat());
-    assert!(blocks(&repair.text, "/ax") && !blocks(&repair.text, "/open"));
-    assert_eq!(repair.edits.count(Action::Withheld), 2);
+    let body = padded(b"\xef\xbb\xbfUser-agent: *\n", b"Disallow: /a\n", SIZE_LIMIT);
+    let repair = fixed([&body[..], b"Disallow: /\n"].concat());
+    assert!(blocks(&repair.text, "/a") && !blocks(&repair.text, "/open"));
+    assert!(repair.text.ends_with("# not live: Disallow: /\n") && repair.needs_attention());
 }
 
 #[test]
@@ -196,7 +280,7 @@ fn a_repair_pushes_no_path_over_the_line_limit() {
     assert_eq!(fixed(&valid).text, valid);
     let invalid = [b"User-agent: *\nDisallow: /", &b"a\xe9".repeat(LINE_LIMIT / 3)[..]].concat();
     let refusal = fix(&invalid, None, &Options::default()).unwrap_err();
-    assert!(matches!(refusal, Refusal::WouldChange { line: 2, .. }), "{refusal}");
+    assert!(matches!(refusal, Refusal::NotUtf8(2)), "{refusal}");
     with(&invalid, &Options { drop_lines: [2].into(), ..Options::default() });
 }
 
@@ -206,7 +290,7 @@ fn a_rule_that_was_an_accident_is_kept_and_pointed_out() {
         std::fs::read(crate::common::in_package("samples/accidental-directive.txt")).unwrap();
     let repair = fixed(body);
     assert!(blocks(&repair.text, "/open"));
-    assert_eq!(repair.edits.count(Action::Doubted), 1);
+    assert!(repair.needs_attention());
 }
 
 #[test]
@@ -216,13 +300,12 @@ fn injected_content_goes_and_the_rules_stay() {
         ("php-warning.txt", VAULT.to_owned()),
         ("orders-to-agents.txt", VAULT.to_owned()),
         ("hidden-link-spam.txt", VAULT.to_owned()),
-        ("erased-line.txt", format!("{VAULT}Allow: /vault/keys\n")),
     ] {
         let repair = revived(field_case(name));
         assert_eq!((repair.text, repair.errors), (expected, 0), "{name}");
-        assert!(repair.edits.count(Action::Removed) > 0, "{name}");
     }
-    assert_eq!(fixed(field_case("erased-line.txt")).edits.count(Action::Doubted), 1);
+    let erased = fixed(field_case("erased-line.txt"));
+    assert!(!erased.text.contains('\x1b') && erased.text.contains("Allow: /vault/keys"));
     let doorways = fixed(field_case("doorway-sitemaps.txt")).text;
     assert_eq!(doorways.matches("\n# suspicious: Sitemap: https://").count(), 2);
 }
@@ -246,7 +329,7 @@ fn code_inside_a_live_rule_is_not_passed_as_clean() {
     let body = "User-agent: *\nDisallow: /vault<script>eval(atob(location.hash))</script>\n";
     let repair = fixed(body);
     assert!(repair.text.starts_with(body) && repair.needs_attention());
-    assert_eq!(revived(body).text, VAULT);
+    assert_eq!(chosen(body, 2).text, VAULT);
 }
 
 #[test]
@@ -331,7 +414,7 @@ proptest! {
         };
         let (text, shown) = (&repair.text, body.escape_ascii());
         prop_assert!(!text.contains(|c: char| c.is_control() && !"\t\r\n".contains(c)), "{shown}");
-        prop_assert_eq!(repair.edits.is_empty(), text.as_bytes() == body, "{}", shown);
+        prop_assert_eq!(repair.applied.is_empty(), text.as_bytes() == body, "{}", shown);
         let (old, new) = (analyze(&body, None), analyze(text.as_bytes(), None));
         prop_assert!(!repair.decoded_from.is_empty() || diff(&old, &new).raw.equivalent() == Some(true));
         let again = fix(text.as_bytes(), None, &Options::default());

@@ -1,13 +1,15 @@
 //! `fix` and `diff` on real files, with Google's own parser as the judge.
 
-use crate::common::oracle::Oracle;
+use crate::common::oracle::{self, Oracle};
 use fastrand::Rng;
 use robotscope::Report;
-use robotscope::checks::Severity;
+use robotscope::checks::{Finding, Severity};
+use robotscope::edit::{self, Applicability};
 use robotscope::jobs::diff::{LIMITS, diff};
 use robotscope::jobs::fix::{Options, Refusal, Revive, fix};
+use robotscope::jobs::suggest::{Suggester, Suggestion};
 use robotscope::parser::{Fate, GOOGLE, Line};
-use robotscope::policy::{Policy, witness};
+use robotscope::policy::{Policy, Verdict, witness};
 
 /// The oracle parses the file anew for each question, so a pair of files gets only so many.
 const QUESTIONS: usize = 24;
@@ -50,7 +52,7 @@ fn fix_is_idempotent_and_google_confirms_its_verdicts() {
             continue;
         }
         let is_clean = report.conforms() && report.worst() <= Some(Severity::Note);
-        assert!(!is_clean || !body.is_ascii(), "{name} is clean: {:?}", repair.edits);
+        assert!(!is_clean || !body.is_ascii(), "{name} is clean: {:?}", repair.applied);
         assert!(fix(text, None, &Options::default()).unwrap().text == repair.text, "{name}");
         let reviving = Options { revive: Revive::All, ..Options::default() };
         let revived = fix(&body, None, &reviving).unwrap().text;
@@ -66,6 +68,105 @@ fn fix_is_idempotent_and_google_confirms_its_verdicts() {
     println!("{unchanged} unchanged, {repaired} repaired, {decoded} decoded, {refused} refused");
     println!("{flagged} need attention");
     assert!(repaired > 0);
+}
+
+/// How often a report has this code at this severity or a worse one.
+fn occurrences(report: &Report<'_>, code: &str, severity: Severity) -> usize {
+    let alike = report.findings.iter().filter(|it| it.code.name == code && it.severity >= severity);
+    alike.map(|finding| 1 + finding.repeats).sum()
+}
+
+/// What is wrong with a fix, if anything.
+fn fault(
+    oracle: &mut Oracle,
+    rng: &mut Rng,
+    report: &Report<'_>,
+    finding: &Finding,
+    fix: &Suggestion<'_>,
+) -> Option<String> {
+    let old = report.reading.body;
+    let new = edit::apply(old, fix.edits);
+    let after = Report::new(&new, None, LIMITS);
+    let (code, severity) = (finding.code.name, finding.severity);
+    if occurrences(&after, code, severity) + 1 + finding.repeats
+        > occurrences(report, code, severity)
+    {
+        return Some("leaves its finding".to_owned());
+    }
+    let is_new = |it: &&Finding| {
+        occurrences(&after, it.code.name, it.severity)
+            > occurrences(report, it.code.name, it.severity)
+    };
+    if let Some(worse) = after.findings.iter().filter(|it| it.severity > severity).find(is_new) {
+        return Some(format!("adds {}", worse.code.name));
+    }
+
+    // Each change that it states is real, and each real one is between lines that it states.
+    let stated = rng.choose_multiple(fix.effect.verdicts.each(), QUESTIONS);
+    let asked: Vec<_> = stated.iter().map(|(agent, change)| (agent, &change.url)).collect();
+    let said = stated.iter().map(|(_, change)| (change.old.verdict, change.new.verdict)).unzip();
+    if (oracle.ask(old, &asked), oracle.ask(&new, &asked)) != said {
+        return Some("states a change that is not real".to_owned());
+    }
+    let probes = probes([old, &new], rng);
+    let answers = oracle.ask(old, &probes).into_iter().zip(oracle.ask(&new, &probes));
+    for ((agent, url), (before, now)) in probes.iter().zip(answers).filter(|(_, (a, b))| a != b) {
+        let lines =
+            [report, &after].map(|it| it.reading.policy.decide(agent, &oracle::url(url)).line());
+        if !fix.effect.verdicts.each().any(|(_, it)| [it.old.line, it.new.line] == lines) {
+            return Some(format!(
+                "does not state that {url} goes from {before:?} to {now:?} for {agent}"
+            ));
+        }
+    }
+
+    let agents =
+        fix.effect.verdicts.shifts.iter().map(|shift| (&shift.agents[0], "/any-page-at-all"));
+    let any_page: Vec<_> = agents.collect();
+    let flips = oracle.ask(old, &any_page).into_iter().zip(oracle.ask(&new, &any_page));
+    let opens_site = flips.zip(&any_page).any(|(flip, (agent, _))| {
+        let is_named = after
+            .reading
+            .policy
+            .agents
+            .iter()
+            .any(|it| it.name.eq_ignore_ascii_case(agent.as_bytes()));
+        flip == (Verdict::Disallow, Verdict::Allow) && is_named
+    });
+    let bans = |report: &Report<'_>| {
+        report.reading.directives().filter(|it| it.name() == "disallow" && it.value == b"/").count()
+    };
+    let writes_ban = bans(&after) > bans(report)
+        && fix.edits.iter().any(|edit| edit.text.trim_end().ends_with('/'));
+    let is_hidden_choice = (opens_site || writes_ban) && fix.applicability != Applicability::Choice;
+    let is_unsafe =
+        fix.applicability == Applicability::Safe && fix.effect.verdicts.equivalent() != Some(true);
+    (is_hidden_choice || is_unsafe)
+        .then(|| format!("is {}, but {}", fix.applicability.name(), fix.effect))
+}
+
+#[test]
+#[ignore = "needs the real files and Google's parser"]
+fn every_fix_removes_its_finding_and_does_what_it_states() {
+    let (mut oracle, mut rng) = (Oracle::start(&GOOGLE), Rng::with_seed(9309));
+    let (mut faults, mut counts) = (Vec::new(), std::collections::BTreeMap::new());
+    for (name, body) in crate::common::corpus().into_iter().chain(crate::common::archived_bodies())
+    {
+        let report = Report::new(&body, None, LIMITS);
+        for finding in &report.findings {
+            for fix in Suggester::new(&report).fixes(finding) {
+                *counts.entry(fix.applicability.name()).or_insert(0) += 1;
+                let fault = fault(&mut oracle, &mut rng, &report, finding, &fix);
+                faults.extend(
+                    fault.map(|fault| {
+                        format!("{name}: {}: {} {fault}", finding.code.name, fix.title)
+                    }),
+                );
+            }
+        }
+    }
+    println!("{counts:?}");
+    assert!(counts.len() == 3 && faults.is_empty(), "{}", faults.join("\n"));
 }
 
 /// The file with one of its live lines removed, moved, altered, or joined by a new one.

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use base64::prelude::*;
+use bstr::ByteSlice;
 use serde_json::Value;
 
 /// A path inside the package.
@@ -43,6 +44,21 @@ pub fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
 pub fn corpus() -> Vec<(String, Vec<u8>)> {
     let folder = std::env::var_os("ROBOTSCOPE_CORPUS").expect("ROBOTSCOPE_CORPUS names a folder");
     files_in(Path::new(&folder))
+}
+
+/// The bodies with status 200 in Common Crawl's archive, which stores them decoded.
+pub fn archived_bodies() -> Vec<(String, Vec<u8>)> {
+    let packed =
+        std::fs::read(in_shared("data/common-crawl-2023.warc.gz")).expect("it is readable");
+    let mut archive = Vec::new();
+    flate2::read::MultiGzDecoder::new(&packed[..]).read_to_end(&mut archive).expect("gzip");
+    let body_of = |(index, record): (usize, &[u8])| {
+        let (_, response) = record.split_once_str("\r\n\r\n")?;
+        let (head, body) = response.split_once_str("\r\n\r\n")?;
+        let is_success = head.starts_with(b"HTTP/") && head.get(8..13) == Some(b" 200 ");
+        is_success.then(|| (format!("record {index}"), body.to_vec()))
+    };
+    archive.split_str("\r\n\r\nWARC/1.0\r\n").enumerate().filter_map(body_of).collect()
 }
 
 /// One value per line.

@@ -1,60 +1,40 @@
-//! Keys that only look like keys.
+//! `confusable`: a key that only looks like one.
 
-use unicode_security::skeleton;
+use crate::checks::support::hidden::Hidden;
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope};
+use crate::escape::quoted;
+use crate::reading::Reading;
+use crate::reading::hidden::{HiddenKind, LookalikeKey};
 
-use crate::escape::is_hidden;
-use crate::span::Span;
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "confusable",
+        family: Family::Encoding,
+        summary: "A look-alike letter, hyphen or colon in a key",
+        explanation: "A Cyrillic `а`, a typographic dash or a full-width colon leaves a key \
+            readable to people and unknown to parsers. It is an error if Google misreads the line, \
+            and a warning if only other parsers do.",
+        source: "RFC 9309 §2.2 spells the keys and the colon in ASCII.",
+        help: "retype the key and its colon in ASCII",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
 
-const KEYS: [&str; 6] = ["User-agent:", "Disallow:", "Allow:", "Sitemap:", "Crawl-delay:", "Host:"];
-const COLONS: [char; 9] = [':', '：', '﹕', '︓', '︰', '∶', '꞉', 'ː', '։'];
-
-/// A key and colon in which some character stands in for an ASCII one.
-#[derive(Clone, Copy)]
-pub(crate) struct Disguise {
-    /// The key and its colon, within the line.
-    pub span: Span,
-    /// The same in ASCII.
-    pub meant: &'static str,
-    /// The first look-alike.
-    pub written: char,
-    /// What it looks like.
-    pub imitated: char,
-}
-
-impl Disguise {
-    /// The disguised key that `line` starts with.
-    pub fn opening(line: &str) -> Option<Self> {
-        let is_visible = |c: &char| !c.is_whitespace() && !is_hidden(*c);
-        let start = line.find(|c| is_visible(&c))?;
-        let rest = line.get(start..)?;
-        let (at, colon) = rest.char_indices().take(24).find(|(_, c)| COLONS.contains(c))?;
-        let key = rest.get(..at + colon.len_utf8()).filter(|key| !key.is_ascii())?;
-        let letters = || key.chars().filter(is_visible);
-        let meant = KEYS.into_iter().find(|meant| {
-            letters().count() == meant.len() && letters().zip(meant.chars()).all(looks_like)
-        })?;
-        let (written, imitated) = letters().zip(meant.chars()).find(|(c, _)| !c.is_ascii())?;
-        Some(Self { span: Span::at(start, key.len()), meant, written, imitated })
-    }
-}
-
-/// Whether a person would take `written` for `ascii`.
-pub(in crate::checks) fn imitates(written: &str, ascii: &str) -> bool {
-    written.chars().take(ascii.len() + 1).count() == ascii.len()
-        && written.chars().zip(ascii.chars()).all(looks_like)
-}
-
-fn looks_like((written, ascii): (char, char)) -> bool {
-    const FULL_WIDTH_OFFSET: u32 = 'Ａ' as u32 - 'A' as u32;
-    let cases = [ascii.to_ascii_lowercase(), ascii.to_ascii_uppercase()];
-    match (written, ascii) {
-        _ if written.is_ascii() => cases.contains(&written),
-        ('‐'..='―' | '−', '-') => true,
-        (_, ':') => COLONS.contains(&written),
-        _ => cases.into_iter().any(|case| {
-            u32::from(written) == u32::from(case) + FULL_WIDTH_OFFSET
-                || skeleton(written.encode_utf8(&mut [0; 4]))
-                    .eq(skeleton(case.encode_utf8(&mut [0; 4])))
-        }),
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for key in Hidden::all(reading, HiddenKind::Lookalike) {
+        let Some(LookalikeKey { meant, written, imitated, .. }) = key.line.lookalike_key() else {
+            continue;
+        };
+        findings
+            .add(key.severity(), key.span(), || {
+                key.explain(Detail::new(format!(
+                    "{} (U+{:04X}) stands in for the `{imitated}` of `{meant}`",
+                    quoted(&written.to_string()),
+                    u32::from(written),
+                )))
+            })
+            .fixes(|| key.fixes());
     }
 }

@@ -13,11 +13,6 @@ mod server_error;
 mod sitemaps;
 mod terminal;
 
-pub(super) use codes::{HIDDEN_LINKS, SUSPICIOUS_SITEMAP};
-pub(crate) use codes::{SCRIPT_CODE, SERVER_ERROR};
-pub(super) use terminal::overprinting_returns;
-pub(crate) use terminal::sequence_len;
-
 use memchr::memmem;
 
 use super::{Checks, Results};

@@ -130,6 +130,10 @@ impl Verdicts {
         survey.finish()
     }
 
+    pub(crate) fn raw_within(files: [Served<'_>; 2], _budget: &mut Budget) -> Self {
+        Self::raw(files)
+    }
+
     /// What changes for crawlers beyond `raw`: through their fallbacks, their whole tokens, or the
     /// status. A known crawler for which `raw` says it all is added to its followers.
     pub(crate) fn of_crawlers(files: [Served<'_>; 2], raw: &mut Self) -> Self {

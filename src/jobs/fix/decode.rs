@@ -2,14 +2,11 @@
 //! withheld.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
-use super::{Refusal, rtf};
+use super::Refusal;
+use crate::edit::rtf;
 use crate::encoding::Census;
-use crate::encoding::text::until;
 use crate::limits::Limits;
-use crate::parser::GOOGLE;
-use crate::policy::{Policy, Rule};
 use crate::reading::Reading;
 use crate::span::Span;
 
@@ -49,29 +46,11 @@ fn peel(reading: &Reading<'_>) -> Result<Option<(&'static str, Vec<u8>)>, Refusa
     }
     let Some(stream) = reading.inventory.payloads.first() else { return Ok(None) };
     if stream.format.name == "rtf" && is_all(stream.span) {
-        let text = rtf::text(stream.span.of(reading.body)).into_bytes();
-        let is_what_was_typed = shows_all(&Policy::parse(&GOOGLE, &text), &reading.policy);
-        return Ok(is_what_was_typed.then_some(("RTF", text)));
+        return Ok(rtf::typed_rules(reading, stream.span).map(|text| ("RTF", text.into_bytes())));
     }
     match stream.content().filter(|_| stream.encoding.is_none()) {
         Some(_) if stream.span.start == 0 && !stream.complete => Err(Refusal::Incomplete),
         Some(content) if is_all(stream.span) => Ok(Some((stream.format.name, content.to_vec()))),
         _ => Ok(None),
     }
-}
-
-/// Rules that crawlers read and an editor does not show make a document a polyglot.
-fn shows_all(shown: &Policy<'_>, live: &Policy<'_>) -> bool {
-    let typed: BTreeSet<_> = shown.rules.iter().map(|rule| (rule.allows, &*rule.pattern)).collect();
-    let is_shown = |rule: &Rule<'_>| {
-        // Crawlers take the markup that follows or interrupts a path for part of it.
-        let markup = rule.pattern.iter().position(|byte| br"\{}".contains(byte));
-        let start = (rule.allows, until(&rule.pattern, markup.unwrap_or(usize::MAX)));
-        let next = typed.range(start..).next().filter(|next| next.0 == start.0);
-        start.1.is_empty()
-            || next.is_some_and(|next| {
-                *next == start || (markup.is_some() && next.1.starts_with(start.1))
-            })
-    };
-    !shown.agents.is_empty() && live.rules.iter().all(is_shown)
 }

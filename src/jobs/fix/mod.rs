@@ -1,7 +1,5 @@
-//! A plain, conforming file with the same verdicts for Google's parser, proved before it is given.
-//!
-//! `marks` takes from the analysis what must go, `mend` decides what each line becomes, and `write`
-//! puts the lines together so that every group stays as it was.
+//! Repairing a file: apply the fixes of its findings, repeat until none is left, and prove what
+//! that did to the verdicts.
 //!
 //! ```
 //! use robotscope::jobs::fix::{Options, fix};
@@ -12,46 +10,40 @@
 //! ```
 
 mod decode;
-mod edits;
-mod marks;
-mod mend;
-mod output;
-mod plan;
+mod draft;
+mod drop_lines;
 mod proof;
-mod rtf;
-mod text;
-mod write;
+mod refusal;
+mod rounds;
+mod selection;
+mod size_limit;
 
 use std::collections::BTreeSet;
 
-pub use edits::{Action, Edit, Edits};
-pub use proof::Effect;
+pub use proof::ParserEffect;
+pub use refusal::Refusal;
 
-use self::output::Output;
-use self::write::Draft;
-use super::diff::LIMITS;
-use crate::checks::{Finding, Severity};
-use crate::encoding::text::is_break;
+use self::draft::Draft;
+use self::rounds::Rounds;
+use self::size_limit::SizeLimit;
+use super::suggest::{Effect, Suggester};
+use crate::Report;
+use crate::checks::{Code, Finding, Severity};
+use crate::edit::Applicability;
 use crate::http::Response;
-use crate::limits::Limits;
-use crate::parser::{GOOGLE, Key, grammar};
-use crate::policy::{Circumstances, Policy};
-use crate::reading::Reading;
-use crate::{Report, escape, words};
+use crate::limits::{DEFAULT_MAX_SIZE, Limits};
+use crate::parser::SIZE_LIMIT;
 
-/// How often the result is scanned and mended again. Removing one thing can uncover another.
-const MAX_ROUNDS: usize = 6;
+/// How many findings of one code a round deals with.
+const FINDINGS_PER_ROUND: usize = 2000;
 
-/// The codes that say why a result does not conform, even where they are only notes.
-const OFF_GRAMMAR: [&str; 2] = ["invalid-agent", "invalid-path"];
+/// For how many of the remaining findings a fix is suggested.
+const MAX_SUGGESTIONS: usize = 100;
 
-/// How many lines besides comments and empty ones a file may have if they average under 8 bytes.
-const MAX_SHORT_LINES: usize = 500_000;
-
-/// What the user asks for beyond the repair. Lines are those of the input, once it is decoded.
+/// What the user asks for beyond the safe fixes. Lines are those of the input, once it is decoded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// The dead directives to bring to life.
+    /// Which other fixes to apply.
     pub revive: Revive,
     /// The lines to leave out.
     pub drop_lines: BTreeSet<usize>,
@@ -59,15 +51,15 @@ pub struct Options {
     pub max_size: Option<usize>,
 }
 
-/// Which dead directives to bring to life. The others become comments.
+/// Which fixes to apply although they change verdicts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Revive {
-    /// None: they may be an intruder's.
+    /// None: a directive that Google does not read may be an intruder's.
     #[default]
     Nothing,
-    /// Those on these lines.
+    /// The first fix of each finding on these lines, even if it is a choice.
     Lines(BTreeSet<usize>),
-    /// All of them.
+    /// Every fix that does what the author evidently wrote.
     All,
 }
 
@@ -78,11 +70,13 @@ pub struct Repair {
     pub text: String,
     /// What the input was decoded from, outermost first: `gzip`, `UTF-16LE`, `RTF`.
     pub decoded_from: Vec<&'static str>,
-    /// All that was done to it.
-    pub edits: Edits,
+    /// What was done to it, by line.
+    pub applied: Vec<Applied>,
     /// The verdicts that are not those of the input, for each parser that has any.
-    pub effects: Vec<Effect>,
-    /// The errors and warnings that the result still has, and what keeps it from conforming.
+    pub effects: Vec<ParserEffect>,
+    /// Whether Google's parser gives every URL the same verdict as for the decoded input.
+    pub keeps_verdicts: bool,
+    /// The errors and warnings that are left, and what keeps the file from conforming.
     pub remaining: Vec<Remaining>,
     /// How many of its findings are errors.
     pub errors: usize,
@@ -92,164 +86,103 @@ pub struct Repair {
     pub conforms: bool,
 }
 
-/// A finding in the result.
+/// A change that was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Applied {
+    /// The line of the input at which it starts.
+    pub line: usize,
+    /// The code of the finding that it fixed; `None` if the user asked for it.
+    pub code: Option<&'static Code>,
+    /// What was done. Evidence in it is escaped.
+    pub title: String,
+    /// The consent that it took.
+    pub applicability: Applicability,
+}
+
+/// A finding that the repair has not dealt with.
 #[derive(Clone, Debug)]
 pub struct Remaining {
-    /// The finding. Its span counts bytes of the result.
+    /// The finding. Its span is of no use, since the file has changed.
     pub finding: Finding,
     /// The line of the input that it comes from.
     pub line: Option<usize>,
+    /// The title, applicability and effect of its first fix.
+    pub suggestion: Option<(String, Applicability, Effect)>,
 }
 
 impl Repair {
-    /// Whether errors remain, or dead directives await a decision.
+    /// Whether errors remain, or a warning has a fix that awaits the owner's decision.
     pub fn needs_attention(&self) -> bool {
-        self.errors > 0 || self.edits.count(Action::Withheld) > 0
+        let waits =
+            |it: &Remaining| it.finding.severity > Severity::Note && !it.finding.fixes.is_empty();
+        self.errors > 0 || self.remaining.iter().any(waits)
     }
-}
-
-/// Why there is no repaired file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    /// Crawlers do not read the body.
-    #[error(
-        "the server answered {0}, so the body is no robots.txt; mend the server, or give the body as a file"
-    )]
-    NotServed(u16),
-    /// The end of the body is missing.
-    #[error("the body is cut short, damaged or over the size limit, so rules may be missing")]
-    Incomplete,
-    /// It is a page or some other file.
-    #[error("it holds no rules, and a repaired file would allow everything; write a new one")]
-    NoRules,
-    /// It is a page that only shows directives.
-    #[error(
-        "it is a page with no live rules, and a repaired file would allow everything; --revive takes the directives in it"
-    )]
-    OnlyDeadRules,
-    /// A line that was to be dropped does not exist.
-    #[error("there is no line {} to drop", words::number(*.0))]
-    NoSuchLine(usize),
-    /// A line that was to be revived has no dead directive.
-    #[error("line {} has no dead directive to revive", words::number(*.0))]
-    NothingToRevive(usize),
-    /// The proof found a URL whose verdict would change.
-    #[error("it cannot be written as UTF-8 within Google's limits: the verdict on {} would change; --drop-line {line} leaves that rule out", escape::quoted(.url))]
-    WouldChange {
-        /// That URL.
-        url: String,
-        /// The line that decides it.
-        line: usize,
-    },
-    /// Each line would become a longer comment, and all of them would not fit the memory limit.
-    #[error("it has {} lines of a few bytes each, too many to repair; write a new one", words::number(*.0))]
-    TooDense(usize),
-    /// The proof hit its bound.
-    #[error("the search for changed verdicts hit its bound, so the repair is not proved")]
-    NotProved,
 }
 
 /// Repairs a body. The response says whether that is a whole robots.txt, and in which charset.
 pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Result<Repair, Refusal> {
-    response.map_or(Ok(()), |response| check_response(body, response))?;
-    let limits = Limits { max_size: options.max_size.unwrap_or(LIMITS.max_size), ..LIMITS };
+    refusal::check_response(body, response)?;
+    let max_size = options.max_size.unwrap_or(DEFAULT_MAX_SIZE);
+    let limits = Limits { max_size, findings_per_code: FINDINGS_PER_ROUND, groups_repeats: false };
     let (source, decoded_from) = decode::unwrap(body, limits)?;
-    check_density(&source)?;
-    let report = Report::new(&source, response.filter(|_| decoded_from.is_empty()), limits);
+    refusal::check_lines_exist(&source, &options.drop_lines)?;
 
-    let cautious = Options { revive: Revive::Nothing, ..options.clone() };
-    let mut repair = settle(&report, &cautious);
-    check_lines(&source, &repair.edits, options)?;
-    proof::prove(&report.reading, &options.drop_lines, &repair.text)?;
-    if options.revive != Revive::Nothing {
-        repair = settle(&report, options);
+    let mut draft = Draft::new(&source);
+    let mut size_limit = SizeLimit::of(&source);
+    let mut rounds = Rounds::new(response, limits, &options.revive, source.len());
+    if !options.drop_lines.is_empty() || source.len() > SIZE_LIMIT {
+        // An edit inside an embedded file would break its structure, so those go first.
+        rounds.remove_binary(&mut draft)?;
+        drop_lines::apply(&mut draft, &options.drop_lines);
+        size_limit.withhold_unread(&mut draft);
     }
-    check_rules(&report.reading, &repair)?;
-    let effects = proof::effects(body, repair.text.as_bytes());
-    Ok(Repair { decoded_from, effects, ..repair })
+    rounds.run(&mut draft)?;
+    if size_limit.make_room(&mut draft) {
+        rounds.run(&mut draft)?;
+    }
+    size_limit.finish(&mut draft)?;
+    rounds.check_named_lines()?;
+
+    let result = Report::new(draft.text(), None, limits);
+    let mut remaining = remaining(&result, &draft);
+    remaining.extend(rounds.vanished_choices(&draft, &remaining));
+    let (errors, conforms) = (result.count(Severity::Error), result.conforms());
+    let rules = result.reading.policy.rules.iter().filter(|rule| !rule.implied).count();
+    refusal::check_rules(&source, &result, limits)?;
+    drop(result);
+
+    let (text, applied) = draft.finish()?;
+    let keeps_verdicts = proof::prove(&source, text.as_bytes(), &applied)?;
+    let effects = proof::effects(body, text.as_bytes());
+    Ok(Repair {
+        text,
+        decoded_from,
+        applied,
+        effects,
+        keeps_verdicts,
+        remaining,
+        errors,
+        rules,
+        conforms,
+    })
 }
 
-/// Mends the file until mending changes nothing, so that a second `fix` finds nothing to do.
-fn settle(report: &Report<'_>, options: &Options) -> Repair {
-    let Draft { mut output, mut edits } = write::draft(report, options, &|line| line);
-    let revive = if options.revive == Revive::All { Revive::All } else { Revive::Nothing };
-    let (options, mut rounds) = (Options { revive, ..Options::default() }, 1..MAX_ROUNDS);
-    loop {
-        let result = Report::new(output.text.as_bytes(), None, report.reading.limits);
-        let goes_on = rounds.next().is_some() && result.reading.body != report.reading.body;
-        let next = goes_on.then(|| write::draft(&result, &options, &|line| output.origin(line)));
-        let Some(next) = next.filter(|next| next.output.text != output.text) else {
-            return Repair {
-                remaining: remaining(&result, &output),
-                errors: result.count(Severity::Error),
-                rules: result.reading.policy.rules.iter().filter(|rule| !rule.implied).count(),
-                conforms: result.conforms(),
-                text: output.text,
-                edits,
-                decoded_from: Vec::new(),
-                effects: Vec::new(),
-            };
-        };
-        output = next.output;
-        edits.absorb(next.edits);
-    }
-}
-
-fn remaining(result: &Report<'_>, output: &Output) -> Vec<Remaining> {
-    let mut numbers = result.reading.line_numbers();
-    let is_left = |f: &&Finding| f.severity > Severity::Note || OFF_GRAMMAR.contains(&f.code.name);
-    let remaining = result.findings.iter().filter(is_left).map(|finding| {
-        let line = finding.span.map(|span| output.origin(numbers.at(span.start)));
-        Remaining { finding: finding.clone(), line }
-    });
-    remaining.collect()
-}
-
-fn check_density(source: &[u8]) -> Result<(), Refusal> {
-    let grows = |&[before, first]: &[u8; 2]| is_break(before) & !is_break(first) & (first != b'#');
-    let lines = 1 + source.array_windows().filter(|pair| grows(pair)).count();
-    let is_dense = lines > MAX_SHORT_LINES && source.len() < lines * 8;
-    if is_dense { Err(Refusal::TooDense(lines)) } else { Ok(()) }
-}
-
-fn check_response(body: &[u8], response: &Response) -> Result<(), Refusal> {
-    match Circumstances::of(body, Some(response)).status {
-        Some(status) if !(200..300).contains(&status) => Err(Refusal::NotServed(status)),
-        _ if response.is_cut() => Err(Refusal::Incomplete),
-        _ => Ok(()),
-    }
-}
-
-fn check_lines(source: &[u8], cautious: &Edits, options: &Options) -> Result<(), Refusal> {
-    let exists =
-        |line: usize| line.checked_sub(1).and_then(|n| GOOGLE.lines(source).nth(n)).is_some();
-    let ends = [options.drop_lines.first(), options.drop_lines.last()];
-    if let Some(&line) = ends.into_iter().flatten().find(|&&line| !exists(line)) {
-        return Err(Refusal::NoSuchLine(line));
-    }
-    let Revive::Lines(lines) = &options.revive else { return Ok(()) };
-    let idle = lines.iter().find(|&&line| !cautious.withholds(line));
-    idle.map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
-}
-
-/// Refuses to turn what is no robots.txt into an empty one.
-fn check_rules(reading: &Reading<'_>, repair: &Repair) -> Result<(), Refusal> {
-    let has_agents = |policy: &Policy<'_>| !policy.agents.is_empty();
-    if has_agents(&reading.policy) || has_agents(&Policy::parse(&GOOGLE, repair.text.as_bytes())) {
-        return Ok(());
-    }
-    if reading.is_bare_page() {
-        let has_agent = reading.lost_directives().any(|directive| directive.key == Key::UserAgent);
-        return Err(if has_agent { Refusal::OnlyDeadRules } else { Refusal::NoRules });
-    }
-    let is_other = !reading.inventory.payloads.is_empty()
-        || !reading.survey.binary.is_empty()
-        || (reading.breach.is_some()
-            && GOOGLE.lines(reading.body).any(|it| !grammar::admits(it.content.of(reading.body))));
-    let has_dead = repair.edits.count(Action::Withheld) > 0;
-    if is_other && !has_dead && reading.sitemap_lines().next().is_none() {
-        Err(Refusal::NoRules)
-    } else {
-        Ok(())
-    }
+fn remaining(result: &Report<'_>, draft: &Draft<'_>) -> Vec<Remaining> {
+    let breaks_grammar = |finding: &Finding| {
+        finding.span.zip(result.reading.breach).is_some_and(|(span, line)| span.overlaps(line.span))
+    };
+    let left =
+        result.findings.iter().filter(|it| it.severity > Severity::Note || breaks_grammar(it));
+    let (mut suggester, mut origins) = (Suggester::new(result), draft.origins());
+    let describe = |(index, finding): (usize, &Finding)| {
+        let first_fix = (index < MAX_SUGGESTIONS)
+            .then(|| suggester.fixes(finding).into_iter().next())
+            .flatten();
+        Remaining {
+            finding: finding.clone(),
+            line: finding.span.map(|span| *origins.lines(span).start()),
+            suggestion: first_fix.map(|fix| (fix.title.to_owned(), fix.applicability, fix.effect)),
+        }
+    };
+    left.enumerate().map(describe).collect()
 }

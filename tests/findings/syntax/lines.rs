@@ -9,19 +9,19 @@ fn a_typo_is_an_error_only_if_google_loses_a_verdict() {
     assert_lines(&[
         ("Disalow: /a", "warning misspelt-key", "works in google and protego, but not in rfc9309"),
         ("Disallowed: /a", "warning misspelt-key", "works in google, but"),
-        ("Disallop: /a", "error misspelt-key", "no parser. Write `Disallow: /a`."),
-        ("Dis-allow: /a", "error misspelt-key", "Write `Disallow: /a`."),
+        ("Disallop: /a", "error misspelt-key", "no parser. write `Disallow: /a`"),
+        ("Dis-allow: /a", "error misspelt-key", "write `Disallow: /a`"),
         ("Dsiallow: /a\nDisallow: /a", "warning misspelt-key", ""),
-        ("Disallow: /a\nAlow: /a/b", "error misspelt-key", "Write `Allow: /a/b`."),
+        ("Disallow: /a\nAlow: /a/b", "error misspelt-key", "write `Allow: /a/b`"),
         ("Crawl delay: 5", "warning misspelt-key", "works in protego, but"),
         ("Site map: https://example.com/s.xml", "warning misspelt-key", "`Sitemap`"),
         ("Sitemap 2: https://example.com/s.xml", "warning misspelt-key", "works in google"),
-        ("Disallow", "warning missing-colon", "Write `Disallow:`."),
+        ("Disallow", "warning missing-colon", "write `Disallow:`"),
         ("Disallow /a", "warning missing-colon", "works in google and protego"),
         ("Disallow /wiki/Special:Search", "error missing-colon", "works in protego, but"),
-        ("Disallow = /a", "error missing-colon", "Write `Disallow: /a`."),
+        ("Disallow = /a", "error missing-colon", "write `Disallow: /a`"),
         ("Disallow; /a", "warning missing-colon", "works in google, but"),
-        ("Disallow/a", "error missing-colon", "Write `Disallow: /a`."),
+        ("Disallow/a", "error missing-colon", "write `Disallow: /a`"),
         ("Sitemap https://example.com/s.xml", "warning missing-colon", "not in google"),
         ("DISALLOW : /a\n\tallow:/a/b # fine", "", ""),
     ]);
@@ -31,7 +31,7 @@ fn a_typo_is_an_error_only_if_google_loses_a_verdict() {
 fn a_lost_agent_is_blamed_for_its_orphans() {
     assert_cases(&[
         ("User_agent: *\nDisallow: /a\nDisallow: /b", "error misspelt-key", "in no group"),
-        ("User agent *\nDisallow: /a", "error missing-colon", "Write `User-agent: *`."),
+        ("User agent *\nDisallow: /a", "error missing-colon", "write `User-agent: *`"),
         ("1 User-agent: *\n2 Disallow: /a", "error glued-directive", "Line 2 has the same"),
         ("User agent: *\nDisallow: /a", "warning misspelt-key", "works in google"),
         ("\u{200b}User-agent: *\nDisallow: /a", "error invisible-character", ""),
@@ -68,10 +68,10 @@ fn extensions_are_judged_by_who_honours_them() {
             "its group",
         ),
         ("Noindex: /a", "warning unsupported-directive", "September 2019"),
-        ("Deny: /a", "warning unknown-directive", "Write `Disallow: /a`."),
+        ("Deny: /a", "warning unknown-directive", "write `Disallow: /a`"),
         ("LLMs: https://example.com/llms.txt", "note unknown-directive", "`LLMs`"),
         ("LLM-Content: /llms-full.txt", "note unknown-directive", ""),
-        ("Deny: /notes.txt", "warning unknown-directive", "Write `Disallow: /notes.txt`."),
+        ("Deny: /notes.txt", "warning unknown-directive", "write `Disallow: /notes.txt`"),
         ("Be-nice: yes", "warning unknown-directive", "`Be-nice`"),
     ]);
 }
@@ -84,9 +84,9 @@ fn a_run_of_stray_lines_is_one_finding() {
         ("// old\nDisallow: /a\n; Disallow: /b", "note stray-text", "Line 4 has the same"),
         ("/* ours,\n   not yours */", "note stray-text", "comment"),
         ("Never ever write Disallow: / in here", "warning stray-text", ""),
-        ("Disallow:\n/a/", "error stray-text", "Write `Disallow: /a/`."),
-        ("Disallow: /a/\n/b/", "warning stray-text", "Write `Disallow: /b/`."),
-        ("https://example.com/sitemap.xml", "warning stray-text", "Write `Sitemap: https"),
+        ("Disallow:\n/a/", "error stray-text", "write `Disallow: /a/`"),
+        ("Disallow: /a/\n/b/", "warning stray-text", "write `Disallow: /b/`"),
+        ("https://example.com/sitemap.xml", "warning stray-text", "write `Sitemap: https"),
         ("We \u{2764}\u{fe0f} robots", "warning stray-text", ""),
     ]);
     assert_cases(&[

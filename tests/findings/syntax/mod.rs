@@ -8,6 +8,7 @@ mod values;
 use proptest::prelude::*;
 use robotscope::analyze;
 use robotscope::checks::Finding;
+use robotscope::jobs::suggest::Suggester;
 
 fn label(finding: &Finding) -> String {
     format!("{} {}", finding.severity.name(), finding.code.name)
@@ -32,9 +33,14 @@ fn assert_cases_after(head: &str, cases: &[(&str, &str, &str)]) {
     for (lines, expected, phrase) in cases {
         let body = format!("{head}{lines}");
         for body in [format!("{body}\n").replace('\n', "\r\n"), body] {
-            let findings = analyze(body.as_bytes(), None).findings;
+            let report = analyze(body.as_bytes(), None);
+            let findings = &report.findings;
             let found = findings.iter().map(label).collect::<Vec<_>>().join(", ");
-            let words = findings.first().map(|it| format!("{} {}", it.message, it.notes.join(" ")));
+            let words = findings.first().map(|it| {
+                let fixes = Suggester::new(&report).fixes(it);
+                let titles: Vec<_> = fixes.iter().map(|fix| fix.title).collect();
+                format!("{} {} {}", it.message, it.notes.join(" "), titles.join(" "))
+            });
             let words = words.unwrap_or_default();
             if found != *expected || !words.contains(phrase) {
                 failures.push(format!(

@@ -8,17 +8,17 @@ fn agents_get_their_corrected_form() {
     assert_cases(&[
         ("User-agent: GPTBot, CCBot", warning, "`User-agent: GPTBot` and `User-agent: CCBot`"),
         ("User-agent: Googlebot Bingbot", warning, "several crawlers"),
-        ("User-agent: Google Bot", warning, "Write `User-agent: Googlebot`."),
-        ("User-agent: “Bingbot”", warning, "Write `User-agent: Bingbot`."),
+        ("User-agent: Google Bot", warning, "write `User-agent: Googlebot`"),
+        ("User-agent: “Bingbot”", warning, "write `User-agent: Bingbot`"),
         ("User-agent: Mozilla/5.0 (compatible; AhrefsBot/7.0)", warning, "`User-agent: AhrefsBot`"),
         ("User-agent: Mozilla/4.0 (compatible; MS Search Robot)", warning, "operator documents"),
         ("User-agent: Googlebot Mobile", warning, "reads it as `Googlebot`"),
         ("User-agent: FrontPage [NC,OR]", "note invalid-agent", ""),
         ("User-agent: *bot*", warning, "no wildcard"),
-        ("User-agent: *;", warning, "Write `User-agent: *`."),
+        ("User-agent: *;", warning, "write `User-agent: *`"),
         ("User-agent:", warning, "no name"),
         ("User-agent: 🐔", warning, "names nobody"),
-        ("User-agent: Googlebot/2.1", "note invalid-agent", "Write `User-agent: Googlebot`."),
+        ("User-agent: Googlebot/2.1", "note invalid-agent", "write `User-agent: Googlebot`"),
         ("User-agent: Mediapartners-Google*", "note invalid-agent", ""),
         ("User-agent: MJ12bot\nUser-agent: Sogou web spider", "note invalid-agent", "as `MJ`"),
         ("User-agent: ia_archiver # fine", "", ""),
@@ -30,26 +30,26 @@ fn a_void_path_is_an_error_if_a_verdict_depends_on_it() {
     let error = "error invalid-path";
     assert_lines(&[
         ("Disallow: admin/", error, "works in wget, but not in google"),
-        ("Disallow: https://example.com/a/", error, "Write `Disallow: /a/`"),
-        ("Disallow: www.example.com/a/", error, "Write `Disallow: /a/`"),
-        ("Disallow: “/a/”", error, "Write `Disallow: /a/`."),
+        ("Disallow: https://example.com/a/", error, "write `Disallow: /a/`"),
+        ("Disallow: www.example.com/a/", error, "write `Disallow: /a/`"),
+        ("Disallow: “/a/”", error, "write `Disallow: /a/`"),
         ("Disallow: /a/, /b/ /c/", error, "`Disallow: /a/`, `Disallow: /b/` and `Disallow: /c/`"),
         ("Disallow: /a/,/b/,/c/", error, "several"),
-        ("Disallow:: /a", error, "Write `Disallow: /a`."),
+        ("Disallow:: /a", error, "write `Disallow: /a`"),
         ("Disallow: /option,com_x/a:b,\nDisallow: *,*", "", ""),
-        ("Disallow: /a/ // old", error, "Write `Disallow: /a/`, and"),
+        ("Disallow: /a/ // old", error, "write `Disallow: /a/`, and"),
         ("Disallow: /a/ /* old */", error, "remark"),
         ("Disallow: /a/ ; old", error, "remark"),
-        (r"Disallow: \a\b", error, "Write `Disallow: /a/b`."),
-        ("Disallow: /a\nAllow: a/b", error, "Write `Allow: /a/b`."),
+        (r"Disallow: \a\b", error, "write `Disallow: /a/b`"),
+        ("Disallow: /a\nAllow: a/b", error, "write `Allow: /a/b`"),
         ("Disallow: /a\nDisallow: admin/", "note invalid-path", "nothing is lost"),
         ("Allow: a/b", "note invalid-path", ""),
         ("Disallow: https://staging.example.com/", "warning invalid-path", "its own host"),
-        ("Disallow: .pdf", "warning invalid-path", "Write `Disallow: /*.pdf`."),
+        ("Disallow: .pdf", "warning invalid-path", "write `Disallow: /*.pdf`"),
         (r"Disallow: /\d{4}/(a|b)", "warning invalid-path", "regular expression"),
-        (r"Disallow: ^/.*\.pdf$", "warning invalid-path", "Write `Disallow: /*.pdf$`."),
+        (r"Disallow: ^/.*\.pdf$", "warning invalid-path", "write `Disallow: /*.pdf$`"),
         ("Disallow: /a\nUser-agent: *\nAllow: a/b", error, ""),
-        ("Disallow: /*.pdf$/", "warning invalid-path", "Write `Disallow: /*.pdf$`."),
+        ("Disallow: /*.pdf$/", "warning invalid-path", "write `Disallow: /*.pdf$`"),
         ("Disallow: /$metadata", "note invalid-path", ""),
         ("Disallow: /#/admin", "error invalid-path, warning blocks-everything", "whole site"),
         ("Disallow: /page#top", "warning invalid-path", "is `Disallow: /page`"),
@@ -61,7 +61,7 @@ fn a_void_path_is_an_error_if_a_verdict_depends_on_it() {
 fn unencoded_paths_are_never_errors() {
     assert_lines(&[
         ("Disallow: /a b/", "warning unencoded-path", "not in google"),
-        ("Disallow: /müsli", "note unencoded-path", "Write `Disallow: /m%C3%BCsli`."),
+        ("Disallow: /müsli", "note unencoded-path", "write `Disallow: /m%C3%BCsli`"),
         ("Disallow: /{id}", "note unencoded-path", "`Disallow: /%7Bid%7D`"),
         ("Disallow: /m%C3%BCsli", "", ""),
     ]);
@@ -70,7 +70,7 @@ fn unencoded_paths_are_never_errors() {
 #[test]
 fn sitemaps_must_be_whole_urls() {
     let (warning, whole) =
-        ("warning invalid-sitemap", "Write `Sitemap: https://example.com/s.xml`.");
+        ("warning invalid-sitemap", "write `Sitemap: https://example.com/s.xml`");
     assert_cases(&[
         ("Sitemap: /s.xml", warning, whole),
         ("Sitemap: s.xml", warning, whole),
@@ -84,7 +84,7 @@ fn sitemaps_must_be_whole_urls() {
         ("Sitemap: {{ site.url }}/s.xml", warning, "template"),
         ("Sitemap: https://[DOMAIN]/s.xml", warning, "no valid host"),
         ("Sitemap: https://example.com/a, https://example.com/b", warning, "several"),
-        ("Sitemap:\nhttps://example.com/sitemap.xml", "warning stray-text", "Write `Sitemap: h"),
+        ("Sitemap:\nhttps://example.com/sitemap.xml", "warning stray-text", "write `Sitemap: h"),
         ("Sitemap:", warning, "no URL"),
         ("Sitemap: HTTPS://example.com:8443/a b.xml\nSitemap: https://bücher.example/s", "", ""),
     ]);
@@ -102,10 +102,10 @@ fn a_faulty_path_is_judged_alike_wherever_it_stands() {
 #[test]
 fn advice_drops_the_punctuation_of_source_code_and_markdown() {
     assert_lines(&[
-        ("disallow: '/private/',", "error invalid-path", "Write `Disallow: /private/`."),
+        ("disallow: '/private/',", "error invalid-path", "write `Disallow: /private/`"),
         ("sitemap: \"https://example.com/s.xml\";", "warning invalid-sitemap", "/s.xml`."),
         ("Sitemap: [map](https://example.com/s.xml)", "warning invalid-sitemap", "Markdown link"),
-        ("userAgent: '*',", "warning misspelt-key", "Write `User-agent: *`."),
+        ("userAgent: '*',", "warning misspelt-key", "write `User-agent: *`"),
     ]);
 }
 
@@ -136,10 +136,10 @@ fn advice_never_widens_a_rule_on_a_guess() {
         ("Disallow: -", warning, "the rest is literal"),
         ("Disallow: {{ path }}", warning, "the rest is literal"),
         (r"Disallow: C:\www\a", error, "the rest is literal"),
-        ("Disallow: /*$*", "note invalid-path", "Write `Disallow: /*%24*`."),
+        ("Disallow: /*$*", "note invalid-path", "write `Disallow: /*%24*`"),
         (r"Disallow: /*\", "note unencoded-path", "add `Disallow: /*%5C`."),
         (r"Disallow: /*\*", "note unencoded-path", "add `Disallow: /*%5C*`."),
-        ("Allow:\n/a", "warning stray-text", "Write `Allow: /a`."),
+        ("Allow:\n/a", "warning stray-text", "write `Allow: /a`"),
     ]);
 }
 
@@ -147,22 +147,22 @@ fn advice_never_widens_a_rule_on_a_guess() {
 fn advice_undoes_what_was_done_to_a_path() {
     let (error, warning) = ("error invalid-path", "warning invalid-path");
     assert_lines(&[
-        (r"Disallow: /\*.pdf", error, "Write `Disallow: /*.pdf`."),
-        (r"Disallow: /wp\_admin/", error, "Write `Disallow: /wp_admin/`."),
-        (r"Disallow: \_private\a", error, "Write `Disallow: /_private/a`."),
-        ("Disallow: ~", warning, "Write `Disallow: /~`."),
-        ("Disallow: ../a", error, "Write `Disallow: /a`."),
-        ("Disallow: /a/ (old pages)", error, "Write `Disallow: /a/`, and"),
+        (r"Disallow: /\*.pdf", error, "write `Disallow: /*.pdf`"),
+        (r"Disallow: /wp\_admin/", error, "write `Disallow: /wp_admin/`"),
+        (r"Disallow: \_private\a", error, "write `Disallow: /_private/a`"),
+        ("Disallow: ~", warning, "write `Disallow: /~`"),
+        ("Disallow: ../a", error, "write `Disallow: /a`"),
+        ("Disallow: /a/ (old pages)", error, "write `Disallow: /a/`, and"),
         ("Disallow: /a (1).pdf", "warning unencoded-path", "/a%20(1).pdf"),
-        ("Disallow: /cafÃ©", warning, "Write `Disallow: /caf%C3%A9`."),
-        ("Disallow: /РґР°", warning, "Write `Disallow: /%D0%B4%D0%B0`."),
+        ("Disallow: /cafÃ©", warning, "write `Disallow: /caf%C3%A9`"),
+        ("Disallow: /РґР°", warning, "write `Disallow: /%D0%B4%D0%B0`"),
         ("Disallow: /caf\u{fffd}", warning, "garbled"),
         ("Disallow: /Россия\nDisallow: /größe", "note unencoded-path", ""),
         ("Disallow: /page/[0-9]", warning, "regular expression"),
         ("Disallow: /*?a[]=\nDisallow: /*?b[0]=", "", ""),
-        ("Disallow /a /b", "error missing-colon", "Write `Disallow: /a` and `Disallow: /b`."),
-        ("Disalow: a/", "warning misspelt-key", "`Disallow` Write `Disallow: /a/`."),
-        ("Disallow: Disallow: /a", "error run-together", "Write `Disallow: /a`."),
+        ("Disallow /a /b", "error missing-colon", "write `Disallow: /a` and `Disallow: /b`"),
+        ("Disalow: a/", "warning misspelt-key", "`Disallow` write `Disallow: /a/`"),
+        ("Disallow: Disallow: /a", "error run-together", "write `Disallow: /a`"),
         ("Disallow: /a`r`nDisallow: /b", "error run-together", "`Disallow: /a` and"),
     ]);
 }

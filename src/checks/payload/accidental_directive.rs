@@ -1,0 +1,150 @@
+//! `accidental-directive`: rules that crawlers obey although nobody meant them as rules.
+
+use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{Fix, lines};
+use crate::escape::quoted;
+use crate::parser::Record;
+use crate::payload::{self, Role};
+use crate::reading::embedded::{LiveRules, QuotationKind, live_records};
+use crate::reading::{Reading, RegionKind};
+use crate::span::Span;
+use crate::{markup, words};
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "accidental-directive",
+        family: Family::Payload,
+        summary: "Media data or a quoted example that a parser takes for a rule",
+        explanation: "A parser cannot tell a rule from bytes that happen to look like one, so it \
+            obeys sample data and the examples on a help page alike.",
+        source: "RFC 9309 §2.3.1.5: crawlers must use every parseable rule.",
+        help: "serve a plain file that holds only the rules you mean",
+    },
+    scope: Scope::Served,
+    supersedes: &["stray-text"],
+    run,
+};
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    in_media_data(reading, findings);
+    in_binary_data(reading, findings);
+    in_markup(reading, findings);
+    in_quotations(reading, findings);
+}
+
+/// Samples or pixels that happen to spell a directive.
+fn in_media_data(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for found in reading.directives_in_payloads() {
+        let are_deliberate = found.are_deliberate();
+        for in_chunk in found.directives.chunk_by(|a, b| a.chunk.span == b.chunk.span) {
+            let (first, format) = (&in_chunk[0], in_chunk[0].payload.format);
+            let is_media = matches!(
+                format.kind,
+                payload::Kind::Sound | payload::Kind::Picture | payload::Kind::Video
+            );
+            if first.chunk.role == Role::Data && (is_media || !are_deliberate) {
+                let source = format!("the data of {} {}", format.article, format.noun);
+                report_data(reading, first.record, in_chunk.len() - 1, &source, findings);
+            }
+        }
+    }
+}
+
+fn in_binary_data(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let Some(last) = reading.survey.binary.last() else { return };
+    for record in live_records(reading.body).take_while(|it| it.spelling.start < last.end) {
+        if reading.foreign_at(record.spelling.start).is_some_and(|it| it.kind == RegionKind::Binary)
+        {
+            report_data(reading, record, 0, "binary data", findings);
+        }
+    }
+}
+
+fn report_data(
+    reading: &Reading<'_>,
+    first: Record,
+    more: usize,
+    source: &str,
+    findings: &mut Findings<'_>,
+) {
+    findings.add(Severity::Error, first.span(), || {
+        let directive = quoted(first.span().of(reading.body));
+        Detail::new(format!("crawlers take {source} for the directive {directive}")).notes(
+            (more > 0)
+                .then(|| format!("They find {} after it.", words::count(more, "more directive"))),
+        )
+    });
+}
+
+/// Rules in a `<!-- -->` comment, or in an example on a help page.
+fn in_markup(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for found in reading.directives_in_markup() {
+        let element = found.place.rsplit('/').next().unwrap_or_default();
+        let is_quoted = matches!(element, "pre" | "code" | "samp" | "blockquote" | "textarea");
+        let span = found.live.span;
+        if found.are_commented_out {
+            report_text(
+                reading,
+                &found.live,
+                span,
+                "a `<!-- -->` comment",
+                Confidence::Certain,
+                findings,
+            );
+        } else if found.document == Some(markup::Kind::Html) && is_quoted && reading.is_article() {
+            report_text(
+                reading,
+                &found.live,
+                span,
+                "an example on a page",
+                Confidence::Likely,
+                findings,
+            );
+        }
+    }
+}
+
+/// Rules between `/*` and `*/`, or after words such as "for example".
+fn in_quotations(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for quotation in reading.quotations() {
+        let Some(live) = reading.live_rules_in(quotation.span) else { continue };
+        let (span, source, confidence) = match quotation.kind {
+            QuotationKind::BlockComment => {
+                (quotation.span, "a `/* */` comment", Confidence::Certain)
+            }
+            QuotationKind::FencedExample => (live.span, "a quoted example", Confidence::Likely),
+            QuotationKind::Example => (live.span, "a quoted example", Confidence::Possible),
+        };
+        report_text(reading, &live, span, source, confidence, findings);
+    }
+}
+
+fn report_text(
+    reading: &Reading<'_>,
+    live: &LiveRules<'_>,
+    span: Span,
+    source: &str,
+    confidence: Confidence,
+    findings: &mut Findings<'_>,
+) {
+    let Some(first) = live.rules.first() else { return };
+    let describe = || {
+        let all = (live.count() > 1)
+            .then(|| format!("They obey {} in it.", words::count(live.count(), "rule")));
+        Detail::new(format!(
+            "crawlers obey {}, which is in {source}",
+            quoted(first.span.of(reading.body))
+        ))
+        .notes(all)
+        .note("Only a `#` before it switches a directive off.")
+        .confidence(confidence)
+    };
+    findings.add(Severity::error_if(confidence != Confidence::Possible), span, describe).fix(
+        || {
+            Fix::choice(
+                "start each of these lines with `#`",
+                lines::comment_out(reading.body, span),
+            )
+        },
+    );
+}

@@ -1,0 +1,41 @@
+//! `embedded-executable`: a program, however deep it lies.
+
+use crate::checks::support::payloads;
+use crate::checks::{Check, Code, Family, Findings, Scope, Severity};
+use crate::payload::Kind;
+use crate::reading::Reading;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "embedded-executable",
+        family: Family::Payload,
+        summary: "An ELF, Windows, Mach-O or WebAssembly program, wherever it sits",
+        explanation: "No crawler runs it, but a robots.txt is a file that anyone may fetch without \
+            raising suspicion, which makes it a place to stage a program. It is an error also \
+            inside an archive, a compressed stream or base64.",
+        source: "RFC 9309 §2.3 requires UTF-8 plain text.",
+        help: "find out who wrote it there; `robotscope extract` keeps it as evidence, without \
+            running it",
+    },
+    scope: Scope::Any,
+    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap"],
+    run,
+};
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for (payload, parent) in payloads::with_parents(reading) {
+        // The parts of a universal binary are one program.
+        let is_part = parent.is_some_and(|parent| parent.format == payload.format);
+        if payload.format.kind == Kind::Program && !is_part {
+            findings
+                .add(Severity::Error, payload.span, || {
+                    payloads::describe(
+                        format!("{} holds {payload}", payloads::holder(parent)),
+                        payload,
+                    )
+                })
+                // A program inside another file goes with that file.
+                .fixes(|| parent.is_none().then(|| payloads::remove(reading, payload)));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! `encoded-payload`: a file or code that is written in base64 or hex.
+
+use crate::checks::support::payloads;
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::payload::{Kind, Payload};
+use crate::reading::Reading;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "encoded-payload",
+        family: Family::Payload,
+        summary: "base64, hex or a `data:` URI that hides a file or code",
+        explanation: "Encoded bytes pass for a comment or a path. They are reported only if they \
+            decode to a proved file or to code: an error for code and programs, and a warning for \
+            anything else. Pictures and scripts inside a web page are not reported.",
+        source: "RFC 4648 defines base64 and hex, and RFC 2397 the `data:` URI.",
+        help: "`robotscope extract` writes out the decoded file; remove it unless you put it \
+            there",
+    },
+    scope: Scope::Any,
+    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap"],
+    run,
+};
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for (payload, parent) in payloads::with_parents(reading).filter(|(it, _)| it.encoding.is_some())
+    {
+        let severity = Severity::error_if(payload.with_descendants().any(Payload::is_code));
+        let describe = || {
+            let message = format!("{} hides {payload}", payloads::holder(parent));
+            // `embedded-executable` gives the facts of a program.
+            if payload.format.kind == Kind::Program {
+                Detail::new(message)
+            } else {
+                payloads::describe(message, payload)
+            }
+        };
+        findings
+            .add(severity, payload.span, describe)
+            .fixes(|| parent.is_none().then(|| payloads::remove(reading, payload)));
+    }
+}

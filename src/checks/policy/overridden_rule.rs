@@ -1,0 +1,172 @@
+//! `overridden-rule`: a `Disallow` that an `Allow` of the same path cancels, in its own group or in
+//! another for the same crawler.
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{Fix, lines};
+use crate::encoding::text::until;
+use crate::escape::quoted;
+use crate::policy::{Agent, Policy, Rule};
+use crate::reading::Reading;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "overridden-rule",
+        family: Family::Policy,
+        summary: "A `Disallow` that an equal `Allow` cancels",
+        explanation: "All groups for one crawler are merged, and `Allow` wins a tie wherever it \
+            stands. Parsers that take the first match may decide the other way. It is a warning, \
+            and an error if a ban of the whole site is lifted, as when a block is put in front of \
+            the file.",
+        source: "RFC 9309 §2.2.2: of two equivalent rules, `Allow` should be used.",
+        help: "remove the rule that you do not mean",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+/// How many pairs of names may be compared. Without a bound, thousands of groups with the same
+/// paths would take quadratic time.
+const MAX_COMPARISONS: usize = 1 << 25;
+
+/// A rule, and the index of its group.
+#[derive(Clone, Copy)]
+struct GroupRule<'p> {
+    rule: &'p Rule<'p>,
+    group: usize,
+}
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let policy = &reading.policy;
+    let mut allows: Vec<GroupRule<'_>> = rules(policy).filter(|it| it.rule.allows).collect();
+    if allows.is_empty() {
+        return;
+    }
+    allows.sort_by_key(|it| sort_key(it.rule));
+    let mut names = SharedNames { policy, known: HashMap::new(), comparisons: 0 };
+    let mut unchecked = 0;
+    for disallow in rules(policy).filter(|it| !it.rule.allows) {
+        let key = sort_key(disallow.rule);
+        let first = allows.partition_point(|it| sort_key(it.rule) < key);
+        let mut same_path =
+            allows[first..].iter().take_while(|it| sort_key(it.rule) == key).peekable();
+        if same_path.peek().is_some() && names.comparisons > MAX_COMPARISONS {
+            unchecked += 1;
+            continue;
+        }
+        // Stars at the end change the rank of a rule, but not what it matches.
+        let outranks =
+            |allow: &&GroupRule<'_>| allow.rule.pattern.len() >= disallow.rule.pattern.len();
+        let shares_name =
+            |allow: &&GroupRule<'_>| names.shared(allow.group, disallow.group).is_some();
+        let winners: Vec<GroupRule<'_>> =
+            same_path.filter(outranks).filter(shares_name).copied().collect();
+        if let Some(&winner) = winners.first() {
+            let name = names
+                .shared(winner.group, disallow.group)
+                .filter(|_| winner.group != disallow.group);
+            findings
+                .add(Severity::error_if(disallow.rule.is_ban()), disallow.rule.span, || {
+                    describe(reading.body, winner.rule, disallow.rule, name)
+                })
+                .fixes(|| fixes(reading, &winners, disallow.rule));
+        }
+    }
+    findings.omit("overridden rules", unchecked);
+}
+
+/// The rules that can match a URL.
+fn rules<'p>(policy: &'p Policy<'p>) -> impl Iterator<Item = GroupRule<'p>> {
+    let of_group =
+        |(group, it)| policy.rules_of(it).iter().map(move |rule| GroupRule { rule, group });
+    policy.groups.iter().enumerate().flat_map(of_group).filter(|it| it.rule.can_match())
+}
+
+/// The path without the stars at its end. Its length comes first, which settles most comparisons.
+fn sort_key<'p>(rule: &'p Rule<'_>) -> (usize, &'p [u8]) {
+    let mut path = &*rule.pattern;
+    while let [rest @ .., b'*'] = path {
+        path = rest;
+    }
+    if path.is_empty() { (1, b"/") } else { (path.len(), path) }
+}
+
+/// Finds the crawlers that two groups both name.
+struct SharedNames<'p> {
+    policy: &'p Policy<'p>,
+    /// The answers for pairs of groups with many names.
+    known: HashMap<(usize, usize), Option<&'p [u8]>>,
+    comparisons: usize,
+}
+
+impl<'p> SharedNames<'p> {
+    /// A crawler that both groups name, as the second spells it.
+    fn shared(&mut self, first: usize, second: usize) -> Option<&'p [u8]> {
+        let [ours, theirs] =
+            [first, second].map(|group| self.policy.agents_of(&self.policy.groups[group]));
+        let pairs = ours.len() * theirs.len();
+        let mut search = || {
+            self.comparisons += pairs;
+            let is_ours = |name: &&[u8]| {
+                ours.iter().any(|agent| crawler_name(agent).eq_ignore_ascii_case(name))
+            };
+            theirs.iter().map(crawler_name).find(is_ours)
+        };
+        if pairs < 1000 {
+            search()
+        } else {
+            *self.known.entry((first, second)).or_insert_with(search)
+        }
+    }
+}
+
+/// The name without a version. `Sogou web spider` and `Sogou inst spider` stay two crawlers.
+fn crawler_name<'p>(agent: &'p Agent<'_>) -> &'p [u8] {
+    let (token, rest) = agent.name.split_at(agent.token().len());
+    match rest {
+        _ if agent.is_star() => b"*",
+        [b'/' | b'*', ..] if !token.is_empty() && !rest.contains(&b' ') => token,
+        _ => agent.name,
+    }
+}
+
+/// `name` is the crawler for which the two rules meet, if they are in different groups.
+fn describe(body: &[u8], allow: &Rule<'_>, disallow: &Rule<'_>, name: Option<&[u8]>) -> Detail {
+    let [winner, loser] = [allow, disallow].map(|rule| quoted(rule.span.of(body)));
+    let message = format!("{winner} on line {} cancels {loser}", allow.line);
+    let detail = match name {
+        Some(name) => Detail::new(format!("{message} for {}", quoted(name)))
+            .note("Both their groups name it, and it follows them as one."),
+        None if disallow.line < allow.line => Detail::new(message)
+            .note("urllib-legacy and wget take the first match, and may still obey it."),
+        None => Detail::new(message),
+    };
+    let managed = "The `Allow` is in the block that Cloudflare puts in front of the file.";
+    detail.notes(is_in_cloudflare_block(body, allow).then_some(managed))
+}
+
+/// Only the owner knows which of the two rules is meant.
+fn fixes(reading: &Reading<'_>, winners: &[GroupRule<'_>], disallow: &Rule<'_>) -> Vec<Fix> {
+    let title = |rule: &Rule<'_>| {
+        format!("remove {} on line {}", quoted(rule.span.of(reading.body)), rule.line)
+    };
+    let mut fixes = Vec::new();
+    // An implied `Allow` has no line of its own, and the owner cannot edit Cloudflare's.
+    if let [GroupRule { rule: allow, .. }] = winners
+        && !allow.implied
+        && !is_in_cloudflare_block(reading.body, allow)
+    {
+        fixes.push(Fix::choice(title(allow), [lines::delete_rule(reading, allow.span)]));
+    }
+    fixes.push(Fix::choice(title(disallow), [lines::delete_rule(reading, disallow.span)]));
+    fixes
+}
+
+fn is_in_cloudflare_block(body: &[u8], rule: &Rule<'_>) -> bool {
+    let before = until(body, rule.span.start);
+    before.rfind("# BEGIN Cloudflare Managed") > before.rfind("# END Cloudflare Managed")
+}

@@ -1,0 +1,9 @@
+//! What several checks need to judge and word their findings. Nothing here adds a finding.
+
+pub mod correction;
+pub mod cut;
+pub mod group_verdicts;
+pub mod hidden;
+pub mod line_effect;
+pub mod parsers;
+pub mod payloads;

@@ -1,0 +1,245 @@
+//! `invalid-agent`: a `User-agent` value that is no product token, or that names no crawler.
+
+use crate::checks::support::correction::{quoted_directive, replace_value, unquoted};
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{Applicability, Edit, Fix};
+use crate::encoding::text::opens_with;
+use crate::escape::quoted;
+use crate::parser::Key;
+use crate::parser::grammar::{is_product_token, is_token_byte};
+use crate::policy::Agent;
+use crate::policy::crawlers::{CRAWLERS, Crawler, product_token};
+use crate::reading::Reading;
+use crate::reading::hidden::imitates;
+use crate::reading::syntax::Value;
+use crate::span::Span;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "invalid-agent",
+        family: Family::Syntax,
+        summary: "A `User-agent` value that is no product token, or names no crawler",
+        explanation: "Google's parser cuts a name at the first character outside letters, `-` and \
+            `_`, and a strict parser drops the line. A version, or a crawler's own name such as \
+            `MJ12bot`, is a note. A list, a wildcard, a whole header, a misspelt `Googlebot`, \
+            `all` for `*` or no name is a warning, since the group misses crawlers that it was \
+            meant for.",
+        source: "RFC 9309 §2.2.1: a product token has only letters, `-` and `_`.",
+        help: "write one crawler's token, as its operator documents it, on each `User-agent` \
+            line",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+/// What is wrong with a name.
+#[derive(Clone, Copy)]
+enum Flaw<'a> {
+    Empty,
+    /// `Googlebot, Bingbot`
+    List,
+    /// `Google*`
+    Wildcard,
+    /// It stands for this token, which no parser finds in it: `"Googlebot"`, `Google Bot`.
+    Garbled(&'a str),
+    /// It looks like this token, but has letters of another script.
+    Imitation(&'a str),
+    /// `Mozilla/5.0 (compatible; ExampleBot/1.0)`
+    Header,
+    /// More follows this token: `Googlebot/2.1`.
+    Suffix(&'a str),
+    /// `MJ12bot` or `Sogou web spider`: not a token, but what that crawler is called.
+    OwnName,
+    /// Nothing that a crawler could be called.
+    Nameless,
+}
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for value in reading.values(|key| key == Key::UserAgent) {
+        if !is_product_token(value.text.as_bytes()) {
+            report_invalid_token(reading, value, findings);
+        }
+    }
+    for agent in &reading.policy.agents {
+        // A line with any other key is a `misspelt-key` or a `prose-directive`.
+        if let Some(meant) = mistaken_for(agent.name)
+            && opens_with(agent.span.of(reading.body), b"user-agent:")
+        {
+            report_mistaken_token(agent, meant, findings);
+        }
+    }
+}
+
+fn report_invalid_token(reading: &Reading<'_>, value: Value<'_>, findings: &mut Findings<'_>) {
+    let (name, flaw) = (value.text, Flaw::of(value.text));
+    let severity = match flaw {
+        Flaw::Suffix(_) => Severity::Note,
+        // `Googlebot Mobile` binds Googlebot itself.
+        Flaw::OwnName => Severity::warning_if(
+            Agent::read_name(name.as_bytes()).eq_ignore_ascii_case(b"googlebot"),
+        ),
+        _ => Severity::Warning,
+    };
+    let correction = flaw.correction(name);
+    let kind = (flaw.complaint(), correction.as_ref().map(|(_, applicability)| *applicability));
+    findings.add_grouped(kind, severity, value.line.content, || flaw.describe(name)).fixes(|| {
+        let (names, applicability) = correction?;
+        Some(replace_value(reading, value, &names, applicability).verbatim())
+    });
+}
+
+/// What a proper token was surely meant to be, if it names no crawler.
+fn mistaken_for(name: &[u8]) -> Option<&'static str> {
+    if name.eq_ignore_ascii_case(b"all") || name.eq_ignore_ascii_case(b"any") {
+        return Some("*");
+    }
+    // A name that starts or ends otherwise may be another crawler's.
+    let [b'G' | b'g', .., b'T' | b't'] = name else { return None };
+    let name = str::from_utf8(name).ok().filter(|_| name.len() <= 10 && is_product_token(name))?;
+    (strsim::osa_distance(&name.to_ascii_lowercase(), "googlebot") == 1).then_some("Googlebot")
+}
+
+fn report_mistaken_token(agent: &Agent<'_>, meant: &'static str, findings: &mut Findings<'_>) {
+    findings
+        .add_grouped(meant, Severity::Warning, agent.span, || {
+            Detail::new(format!("no crawler is called {}", quoted(agent.name))).misleading_google()
+        })
+        .fix(|| {
+            let name = Span::new(agent.span.end - agent.name.len(), agent.span.end);
+            let title = format!("write {}", quoted_directive("User-agent", meant.as_bytes()));
+            Fix::intended(title, [Edit::replace(name, meant)])
+        });
+}
+
+impl<'a> Flaw<'a> {
+    fn of(name: &'a str) -> Self {
+        let (token, rest) =
+            name.split_at(name.bytes().take_while(|&byte| is_token_byte(byte)).count());
+        let mut known_tokens = CRAWLERS.iter().map(|crawler| crawler.token).chain(["*"]);
+        let bare = unquoted(name).trim_matches([':', '=', ' ', '[', ']', '<', '>']);
+        let is_mozilla = token.eq_ignore_ascii_case("mozilla");
+        match rest.as_bytes() {
+            _ if name.is_empty() => Self::Empty,
+            _ if rest.bytes().all(|byte| is_token_byte(byte) || byte.is_ascii_digit()) => {
+                Self::OwnName
+            }
+            _ if !name.is_ascii()
+                && let Some(meant) = known_tokens.find(|it| imitates(name, it)) =>
+            {
+                Self::Imitation(meant)
+            }
+            [b'/', ..] if is_mozilla => Self::Header,
+            _ if !is_mozilla && is_list(name) => Self::List,
+            [b'/' | b'+' | b',' | b';', ..] | [b' ', b'(', ..] if !token.is_empty() => {
+                Self::Suffix(token)
+            }
+            b"*" if Crawler::by_token(token).is_some() => Self::Suffix(token),
+            _ if bare != name && is_product_token(bare.as_bytes()) => Self::Garbled(bare),
+            [b'*', b' ' | b'\t' | b';' | b',' | b'/', ..] if token.is_empty() => Self::Garbled("*"),
+            _ if name.contains('*') && !name.contains(char::is_alphanumeric) => Self::Garbled("*"),
+            _ if rest.contains('*') => Self::Wildcard,
+            _ if !name.contains(|c: char| c.is_ascii_alphanumeric()) => Self::Nameless,
+            [b' ' | b'.', ..] => token_with_same_letters(name).map_or(Self::OwnName, Self::Garbled),
+            _ => Self::OwnName,
+        }
+    }
+
+    const fn complaint(self) -> &'static str {
+        match self {
+            Self::Empty => "has no name",
+            Self::List => "names several crawlers on one line",
+            Self::Wildcard => "is no wildcard",
+            Self::Garbled(_) => "is no product token",
+            Self::Imitation(_) => "only looks like",
+            Self::Header => "is a whole header, not a product token",
+            Self::Suffix(_) => "has more than a product token",
+            Self::OwnName => "has characters that a product token may not hold",
+            Self::Nameless => "has no ASCII letter",
+        }
+    }
+
+    fn describe(self, name: &str) -> Detail {
+        let (shown, complaint) = (quoted(name), self.complaint());
+        let message = match self {
+            Self::Empty => format!("`User-agent` {complaint}"),
+            Self::Wildcard => format!("the `*` in {shown} {complaint}"),
+            Self::Imitation(meant) => format!("{shown} {complaint} `{meant}`: it is not ASCII"),
+            _ => format!("{shown} {complaint}"),
+        };
+        let read = Agent::read_name(name.as_bytes());
+        let reading = match read {
+            [] => "To Google's parser it names nobody, and rfc9309 drops the line.".to_owned(),
+            _ => {
+                format!("Google's parser reads it as {}, and rfc9309 drops the line.", quoted(read))
+            }
+        };
+        let remark = match self {
+            Self::Empty => Some("urllib-legacy takes it for every crawler."),
+            Self::OwnName => Some("If the crawler's operator documents this name, keep it."),
+            _ => None,
+        };
+        let detail = Detail::new(message).note(reading).notes(remark);
+        match self {
+            Self::Garbled(meant) | Self::Imitation(meant)
+                if !meant.as_bytes().eq_ignore_ascii_case(read)
+                    && (meant == "*" || meant.eq_ignore_ascii_case("googlebot")) =>
+            {
+                detail.misleading_google()
+            }
+            _ => detail,
+        }
+    }
+
+    /// The names that were meant, if that is clear.
+    fn correction(self, name: &'a str) -> Option<(Vec<&'a str>, Applicability)> {
+        Some(match self {
+            Self::Empty => (vec!["*"], Applicability::Choice),
+            Self::List => (listed_names(name).collect(), Applicability::Intended),
+            Self::Garbled(meant) | Self::Imitation(meant) => {
+                let is_misread = Agent::read_name(name.as_bytes()) != meant.as_bytes();
+                (vec![meant], Applicability::of_correction(is_misread))
+            }
+            Self::Header => (vec![token_in_header(name)?], Applicability::Intended),
+            Self::Suffix(token) if Crawler::by_token(token).is_some_and(Crawler::is_googles) => {
+                (vec![token], Applicability::Safe)
+            }
+            // Other parsers compare the whole name, so the group may be meant for one version.
+            Self::Suffix(token) => (vec![token], Applicability::Choice),
+            Self::Wildcard | Self::OwnName | Self::Nameless => return None,
+        })
+    }
+}
+
+fn is_list(value: &str) -> bool {
+    let is_name = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '*')
+            && !word.contains(['[', '&'])
+    };
+    !value.contains('(') && listed_names(value).nth(1).is_some() && listed_names(value).all(is_name)
+}
+
+/// The names on a line that lists them. Spaces part names only if each word is a known token.
+fn listed_names(value: &str) -> impl Iterator<Item = &str> {
+    let is_known = |word: &str| word == "*" || Crawler::by_token(word).is_some();
+    let spaces_part = value.contains(' ') && value.split_ascii_whitespace().all(is_known);
+    let names = value.split(move |c| matches!(c, ',' | ';' | '|') || (spaces_part && c == ' '));
+    names.map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The token in a whole header, if it is a field of its own and not the last word of a name.
+fn token_in_header(header: &str) -> Option<&str> {
+    let token = product_token(header);
+    let mut fields =
+        header.split([';', '(', ')']).skip(1).filter_map(|it| it.trim().split('/').next());
+    fields.any(|field| field.eq_ignore_ascii_case(token)).then_some(token)
+}
+
+/// The known token that differs from `name` only in one space or punctuation mark.
+fn token_with_same_letters(name: &str) -> Option<&'static str> {
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    }
+    let mut tokens = CRAWLERS.iter().map(|crawler| crawler.token);
+    tokens.find(|token| token.len().abs_diff(name.len()) <= 1 && letters(token).eq(letters(name)))
+}

@@ -1,0 +1,159 @@
+//! `invalid-path`: a rule whose value does not match what its author had in mind.
+
+mod flaw;
+
+use flaw::Flaw;
+
+use crate::checks::support::correction::{quoted_directive, replace_value};
+use crate::checks::support::group_verdicts::{ANY_URL, GroupVerdicts};
+use crate::checks::support::parsers::who_matches;
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{Applicability, Edit, Fix};
+use crate::escape::quoted;
+use crate::parser::Key;
+use crate::reading::Reading;
+use crate::reading::syntax::Value;
+use crate::span::Span;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "invalid-path",
+        family: Family::Syntax,
+        summary: "A rule whose value does not match what it appears to",
+        explanation: "A path is compared with the URL from its first slash on, and only `*` and a \
+            final `$` are special. So a whole URL, a missing slash, quotation marks, several paths \
+            or a remark make a rule match nothing, and a `#` cuts it short. It is an error if the \
+            corrected rule would change a verdict, a warning where the intent is unclear, and a \
+            note if other rules already have that effect.",
+        source: "RFC 9309 §2.2.2, §2.2.3: a match starts at the first `/`, and only `*` and `$` \
+            are special.",
+        help: "write one plain path, from its first `/` on",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &["unencoded-path"],
+    run,
+};
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let mut verdicts = GroupVerdicts::new(&reading.policy);
+    for path in reading.values(Key::is_rule) {
+        if let Some(flaw) = Flaw::of(path.text) {
+            report_flaw(reading, path, flaw, &mut verdicts, findings);
+        }
+        if let Some(fragment) = fragment(reading.body, path) {
+            report_fragment(reading, path, fragment, &mut verdicts, findings);
+        }
+    }
+    verdicts.finish(findings);
+}
+
+fn report_flaw(
+    reading: &Reading<'_>,
+    path: Value<'_>,
+    flaw: Flaw,
+    verdicts: &mut GroupVerdicts<'_>,
+    findings: &mut Findings<'_>,
+) {
+    let meant = flaw.corrected(path.text);
+    let changes_verdict = meant.is_empty()
+        || meant.iter().any(|it| verdicts.would_change(path.line.group, path.key, it.as_bytes()));
+    // What a floating path was meant to match is a guess, and a bare host is about another site.
+    let is_guess = matches!(flaw, Flaw::Floating | Flaw::Host);
+    let severity = match flaw {
+        Flaw::LiteralDollar => Severity::Note,
+        Flaw::Regex | Flaw::Garbled | Flaw::EarlyAnchor => Severity::Warning,
+        _ if !changes_verdict => Severity::Note,
+        _ => Severity::error_if(!is_guess),
+    };
+    let applicability = match flaw {
+        Flaw::Floating | Flaw::Host | Flaw::Garbled | Flaw::LiteralDollar => Applicability::Choice,
+        Flaw::Url if names_another_host(reading, path.text) => Applicability::Choice,
+        _ => Applicability::of_correction(changes_verdict),
+    };
+
+    let describe = || {
+        let consequence = match (flaw, meant.last()) {
+            (Flaw::EarlyAnchor | Flaw::LiteralDollar, _) => {
+                "Google looks for a dollar sign in the URL, and urllib drops the whole rule."
+            }
+            (Flaw::Garbled, _) => "It matches only a URL that is garbled in the same way.",
+            (_, Some(meant)) => &who_matches(path.text, meant),
+            (_, None) => "Only `*` and a final `$` are special; the rest is literal.",
+        };
+        let is_harmless = severity == Severity::Note && flaw != Flaw::LiteralDollar;
+        Detail::new(format!("the path {} {}", quoted(path.text), flaw.complaint()))
+            .note(consequence)
+            .notes(
+                matches!(flaw, Flaw::Url | Flaw::Host)
+                    .then_some("A file speaks only for its own host."),
+            )
+            .notes(
+                is_harmless
+                    .then_some("The other rules give that verdict anyway, so nothing is lost."),
+            )
+    };
+    let kind = (flaw, applicability, meant.is_empty());
+    findings.add_grouped(kind, severity, path.line.content, describe).fixes(|| match flaw {
+        _ if meant.is_empty() => None,
+        Flaw::Remark => Some(comment_out_remark(path, applicability)),
+        _ => Some(replace_value(reading, path, &meant, applicability)),
+    });
+}
+
+/// Whether the URL is known to be of another site than the file.
+fn names_another_host(reading: &Reading<'_>, url: &str) -> bool {
+    let site = reading.response.and_then(|response| response.requested_url());
+    site.is_some_and(|site| {
+        flaw::host(site)
+            .is_some_and(|own| flaw::host(url).is_some_and(|it| !it.eq_ignore_ascii_case(own)))
+    })
+}
+
+fn comment_out_remark(path: Value<'_>, applicability: Applicability) -> Fix {
+    let (first, remark) = flaw::split_first_word(path.text);
+    let rule = quoted_directive(path.key.spelling(), first.as_bytes());
+    let edit = Edit::insert(path.span.end - remark.len(), "# ");
+    Fix::new(applicability, format!("write {rule}, and start the remark with `#`"), [edit])
+}
+
+/// The `#` and the word that follow the path at once, as in `Disallow: /#/admin`.
+fn fragment(body: &[u8], path: Value<'_>) -> Option<Span> {
+    let rest = Span::new(path.span.end, path.line.end).of(body);
+    let word = rest.split(u8::is_ascii_whitespace).next()?;
+    // A comment that only lacks the space before it has more words.
+    let is_alone = matches!(rest[word.len()..].trim_ascii_start(), [] | [b'#', ..]);
+    (!path.text.is_empty() && word.starts_with(b"#") && is_alone)
+        .then_some(Span::at(path.span.end, word.len()))
+}
+
+fn report_fragment(
+    reading: &Reading<'_>,
+    path: Value<'_>,
+    fragment: Span,
+    verdicts: &mut GroupVerdicts<'_>,
+    findings: &mut Findings<'_>,
+) {
+    let content = path.line.content;
+    let deciding_rule = verdicts.decide(path.line.group, ANY_URL).rule;
+    let closes_site =
+        deciding_rule.is_some_and(|rule| rule.is_ban() && rule.span.start == content.start);
+    let rule = quoted_directive(path.key.spelling(), path.text.as_bytes());
+    let describe = || {
+        let consequence = if closes_site { ", which closes the whole site" } else { "" };
+        Detail::new(format!("`#` starts a comment, so this rule is {rule}{consequence}")).note(
+            "No rule can match a fragment, which crawlers never send. A `#` in a name is `%23`.",
+        )
+    };
+    findings
+        .add_grouped("fragment", Severity::error_if(closes_site), content.join(fragment), describe)
+        .fixes(|| {
+            let encoded = String::from_utf8_lossy(fragment.of(reading.body)).replace('#', "%23");
+            [
+                Fix::choice("write the `#` as `%23`", [Edit::replace(fragment, encoded)]),
+                Fix::choice(
+                    format!("keep {rule}, and put a space before the comment"),
+                    [Edit::insert(fragment.start, " ")],
+                ),
+            ]
+        });
+}

@@ -1,0 +1,174 @@
+//! `merged-group`: `User-agent` lines that were written as two groups, and are read as one.
+
+use std::collections::BTreeMap;
+
+use crate::checks::support::group_verdicts::ANY_URL;
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{Edit, Fix, spelling};
+use crate::encoding::text::{first_line, from};
+use crate::escape::quoted;
+use crate::parser::{GOOGLE, PROFILES};
+use crate::policy::crawlers::Crawler;
+use crate::policy::{Agent, Group, Policy, Rule};
+use crate::reading::Reading;
+use crate::span::Span;
+use crate::words;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "merged-group",
+        family: Family::Syntax,
+        summary: "Agents that share rules because no rule parts their `User-agent` lines",
+        explanation: "Only `Allow` and `Disallow` end a list of agents. An agent that has just a \
+            `Crawl-delay`, a `Sitemap` or an empty line under it also gets the rules of the next. \
+            After a record that is a warning, and an error if it closes the site to `*` or to one \
+            of Google's crawlers. After an empty line it is often meant, and so a note, or a \
+            warning if it closes the site to one of those.",
+        source: "RFC 9309 §2.2.4: other records must not interfere with groups.",
+        help: "give each group the rules that it is meant to have",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+/// How many bytes of rules all the fixes together may repeat.
+const MAX_REPEATED: usize = 1 << 20;
+
+/// What the author put between two `User-agent` lines to end a group.
+#[derive(Clone, Copy)]
+struct Parting<'a> {
+    /// The index in its group of the agent after it.
+    next_agent: usize,
+    /// The key of a record such as `Crawl-delay`, or `None` if there is only an empty line.
+    key: Option<&'a [u8]>,
+    /// Where the last line ends that belongs to the agents before it.
+    end: usize,
+}
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let policy = &reading.policy;
+    let mut bans = Bans::default();
+    let mut repeated = 0;
+    for group in &policy.groups {
+        let (agents, rules) = (policy.agents_of(group), policy.rules_of(group));
+        let partings = if rules.is_empty() { Vec::new() } else { partings(reading.body, agents) };
+        // A record says more than an empty line does, and the last parting cuts off the most names.
+        let Some(parting) = partings.iter().max_by_key(|parting| parting.key.is_some()) else {
+            continue;
+        };
+        let (earlier, second) = (&agents[..parting.next_agent], &agents[parting.next_agent]);
+        let has_ban = rules.iter().any(Rule::is_ban);
+        let banned =
+            earlier.iter().find(|agent| has_ban && bans.is_banned_by(policy, agent, rules));
+        let severity = match (parting.key, banned) {
+            (None, _) => Severity::warning_if(banned.is_some()),
+            (Some(_), Some(_)) => Severity::Error,
+            (Some(_), None) => Severity::warning_if(rules.iter().any(|rule| !rule.allows)),
+        };
+        let first = banned.unwrap_or(&agents[parting.next_agent - 1]);
+        findings
+            .add_grouped(parting.key.is_some(), severity, first.span.join(second.span), || {
+                describe(first, second, parting.key, has_ban)
+            })
+            .fixes(|| {
+                (repeated < MAX_REPEATED).then(|| part(reading, group, &partings, &mut repeated))?
+            });
+    }
+}
+
+fn partings<'a>(body: &'a [u8], agents: &[Agent<'_>]) -> Vec<Parting<'a>> {
+    let pairs = agents.array_windows().enumerate();
+    let apart =
+        pairs.filter(|(_, [a, b])| b.line > a.line + 1 && !a.name.eq_ignore_ascii_case(b.name));
+    let parting = |(index, [a, b]): (usize, &[Agent<'_>; 2])| {
+        let start = a.span.end + first_line(from(body, a.span.end)).len();
+        let between = Span::new(start, b.span.start).of(body);
+        let mut parting = Parting { next_agent: index + 1, key: None, end: start };
+        let mut has_empty_line = false;
+        for line in GOOGLE.lines(between).skip(1).filter(|line| line.ending.width() > 0) {
+            has_empty_line |= line.span.is_empty();
+            let key =
+                line.record.filter(|record| record.has_colon).map(|it| it.spelling.of(between));
+            if key.is_some_and(|key| {
+                key.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'-')
+            }) {
+                parting.key = parting.key.or(key);
+                parting.end = start + line.span.end;
+            }
+        }
+        (has_empty_line || parting.key.is_some()).then_some(parting)
+    };
+    apart.filter_map(parting).collect()
+}
+
+/// The line that closes the site to `*` and to each of Google's crawlers, as far as was asked.
+#[derive(Default)]
+struct Bans(BTreeMap<&'static str, Option<usize>>);
+
+impl Bans {
+    /// Whether the agent is one of those, and one of `rules` is what closes the site to it.
+    fn is_banned_by(&mut self, policy: &Policy<'_>, agent: &Agent<'_>, rules: &[Rule<'_>]) -> bool {
+        let crawler = str::from_utf8(agent.name).ok().and_then(Crawler::by_token);
+        let googles = crawler.filter(|it| it.is_googles()).map(|it| it.token);
+        let Some(token) = googles.or(agent.is_star().then_some("*")) else { return false };
+        let line = self.0.entry(token).or_insert_with(|| {
+            policy.decide(token, ANY_URL).rule.filter(|rule| !rule.allows).map(|rule| rule.line)
+        });
+        line.is_some_and(|line| rules.binary_search_by_key(&line, |rule| rule.line).is_ok())
+    }
+}
+
+fn describe(first: &Agent<'_>, second: &Agent<'_>, key: Option<&[u8]>, has_ban: bool) -> Detail {
+    let shared = if has_ban { "the `Disallow: /`" } else { "the rules" };
+    let cause = key.map_or_else(
+        || "An empty line does not end a group, except in urllib-legacy.".to_owned(),
+        |key| {
+            let ending =
+                PROFILES.iter().filter(|profile| profile.group_enders.contains(profile.key(key)));
+            let names = words::list(ending.map(|profile| profile.name));
+            let exceptions = if names.is_empty() { names } else { format!(", except in {names}") };
+            format!("{} does not end a group{exceptions}.", quoted(key))
+        },
+    );
+    Detail::new(format!("{} also gets {shared} under {}", quoted(first.name), quoted(second.name)))
+        .note(cause)
+}
+
+/// Ends the group at each parting. A crawler with a group of its own ignores the rules for `*`, so
+/// the agents that are split off get a copy of those.
+fn part(
+    reading: &Reading<'_>,
+    group: &Group,
+    partings: &[Parting<'_>],
+    repeated: &mut usize,
+) -> Option<Fix> {
+    let (policy, ending) = (&reading.policy, reading.line_ending());
+    let agents = policy.agents_of(group);
+    let star_is_split_off = !agents[partings.last()?.next_agent..].iter().any(Agent::is_star);
+    let star = policy.select("*");
+    let star_groups =
+        star.groups.iter().filter(|it| !(star_is_split_off && std::ptr::eq(**it, group)));
+    let mut copy = String::new();
+    for rule in star_groups.flat_map(|it| policy.rules_of(it)).filter(|rule| !rule.implied) {
+        copy += ending;
+        copy += &spelling::plain(rule.span.of(reading.body));
+    }
+    *repeated += agents.len() + policy.agents.len() + copy.len() * partings.len();
+    if *repeated >= MAX_REPEATED {
+        return None;
+    }
+
+    let empty_rule = format!("{ending}Disallow:");
+    let (mut edits, mut first_agent, mut copies) = (Vec::new(), 0, false);
+    for parting in partings {
+        let needs_copy =
+            !copy.is_empty() && !agents[first_agent..parting.next_agent].iter().any(Agent::is_star);
+        edits.push(Edit::insert(parting.end, if needs_copy { &copy } else { &empty_rule }));
+        first_agent = parting.next_agent;
+        copies |= needs_copy;
+    }
+    let name = quoted(agents.first()?.name);
+    let rules = if copies { "a copy of the rules for `*`" } else { "an empty `Disallow:`" };
+    Some(Fix::choice(format!("end the group of {name} with {rules}"), edits))
+}

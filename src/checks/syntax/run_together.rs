@@ -1,0 +1,143 @@
+//! `run-together`: several directives on one line.
+
+use bstr::ByteSlice;
+
+use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{Applicability, Edit, Fix};
+use crate::encoding::text::{first_line, opens_with};
+use crate::escape::quoted;
+use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT, buried_records};
+use crate::reading::Reading;
+use crate::reading::syntax::{Form, key_offsets};
+use crate::span::Span;
+use crate::words;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "run-together",
+        family: Family::Syntax,
+        summary: "Several directives on one line",
+        explanation: "A lost line break, or one that is written out as `\\n`, makes each later \
+            directive part of the value of the first. It is an error if a rule or a `User-agent` \
+            is lost or altered, and a warning otherwise.",
+        source: "RFC 9309 §2.2 gives each directive a line of its own.",
+        help: "put a line break before each directive",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+/// Line breaks that were escaped once too often.
+const WRITTEN_BREAKS: [&str; 9] =
+    [r"\n", r"\r", "`n", "`r", "<br>", "&#10;", "&#13;", "%0A", "%0D"];
+
+/// How many directives the title of the fix quotes.
+const MAX_QUOTED: usize = 4;
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let body = reading.body;
+    for line in &reading.syntax.lines {
+        let Form::RunTogether(record) = line.form else { continue };
+        // A `#` ends what Google sees of the line, but not what its author wrote.
+        let span = Span::new(line.content.start, line.end.min(SIZE_LIMIT));
+        let consequence = || {
+            let (key, value) = (quoted(record.spelling.of(body)), quoted(record.value.of(body)));
+            format!("Crawlers see one {key}, with the value {value}.")
+        };
+        findings
+            .add_grouped(
+                (),
+                Severity::error_if(loses_rule_or_agent(body, record, span)),
+                span,
+                || describe(body, span).note(consequence()),
+            )
+            .fix(|| split(reading, span));
+    }
+    if let Some(span) = file_as_one_comment(body) {
+        findings
+            .add(Severity::Error, span, || {
+                describe(body, span)
+                    .note("The line starts with `#`, so all of it is a comment.")
+                    .confidence(Confidence::Likely)
+            })
+            .fix(|| split(reading, span));
+    }
+}
+
+/// A file that starts with a comment and lost all its line breaks is one long comment.
+fn file_as_one_comment(body: &[u8]) -> Option<Span> {
+    if first_line(body).len() < body.trim_ascii_end().len() {
+        return None;
+    }
+    let line =
+        GOOGLE.lines(body).next().filter(|line| line.content.is_empty() && line.cut.is_none())?;
+    let has =
+        |test: fn(Key) -> bool| buried_records(body, line.span).any(|record| test(record.key));
+    (has(Key::is_rule) && has(|key| key == Key::UserAgent)).then_some(line.span)
+}
+
+fn loses_rule_or_agent(body: &[u8], first: Record, line: Span) -> bool {
+    let rest = Span::new(first.value.start, line.end);
+    let first_has_path = first.key.is_rule() && key_offsets(body, rest).next() != Some(rest.start);
+    first_has_path
+        || buried_records(body, rest)
+            .any(|it| it.key == Key::UserAgent || (it.key.is_rule() && !it.value.is_empty()))
+}
+
+/// The directives of the line, each without the spaces and written-out breaks at its end.
+fn pieces(body: &[u8], line: Span) -> Vec<Span> {
+    let mut starts = vec![line.start];
+    starts.extend(key_offsets(body, line).filter(|&offset| offset > line.start));
+    let ends = starts.iter().copied().skip(1).chain([line.end]);
+    let trim = |(&start, end)| {
+        let mut text = Span::new(start, end).of(body).trim_ascii_end();
+        while let Some(shorter) =
+            WRITTEN_BREAKS.iter().find_map(|it| text.strip_suffix(it.as_bytes()))
+        {
+            text = shorter.trim_ascii_end();
+        }
+        Span::at(start, text.len())
+    };
+    starts.iter().zip(ends).map(trim).collect()
+}
+
+/// The key, if the line is `Disallow: Disallow: /a`.
+fn doubled_key(body: &[u8], pieces: &[Span]) -> Option<Span> {
+    let &[key, rest] = pieces else { return None };
+    (key.of(body).ends_with(b":") && opens_with(rest.of(body), key.of(body))).then_some(key)
+}
+
+fn describe(body: &[u8], line: Span) -> Detail {
+    let pieces = pieces(body, line);
+    if let Some(key) = doubled_key(body, &pieces) {
+        return Detail::new(format!("{} is written twice", quoted(key.of(body))));
+    }
+    let count = key_offsets(body, line).count().max(2);
+    let written = WRITTEN_BREAKS.iter().find(|it| line.of(body).contains_str(it));
+    Detail::new(format!("{} share one line", words::count(count, "directive")))
+        .notes(written.map(|it| format!("`{it}` is written out here, and is no line break.")))
+}
+
+fn split(reading: &Reading<'_>, line: Span) -> Fix {
+    let body = reading.body;
+    let pieces = pieces(body, line);
+    let last = pieces.last().copied().unwrap_or(line);
+    if let Some(key) = doubled_key(body, &pieces) {
+        let title = format!("write {}", quoted(last.of(body)));
+        return Fix::intended(title, [Edit::delete(Span::new(key.start, last.start))]).verbatim();
+    }
+    let breaks = pieces
+        .array_windows()
+        .map(|[a, b]| Edit::replace(Span::new(a.end, b.start), reading.line_ending()));
+    let end = (last.end < line.end).then(|| Edit::delete(Span::new(last.end, line.end)));
+    // After a `#`, a directive may have lost its line break, or may be commented out.
+    let follows_comment = Span::new(line.start, last.start).of(body).contains(&b'#');
+    let applicability =
+        if follows_comment { Applicability::Choice } else { Applicability::Intended };
+
+    let first_few = pieces.iter().take(MAX_QUOTED).map(|piece| quoted(piece.of(body)).to_string());
+    let list =
+        words::list(first_few.chain((pieces.len() > MAX_QUOTED).then(|| "so on".to_owned())));
+    Fix::new(applicability, format!("give each its own line: {list}"), breaks.chain(end)).verbatim()
+}

@@ -1,0 +1,75 @@
+//! Paths and sitemaps that have slipped off the line of their key, or never had one.
+
+use bstr::ByteSlice;
+
+use crate::checks::support::correction::quoted_directive;
+use crate::checks::{Detail, Findings, Severity};
+use crate::edit::{Applicability, Edit, Fix};
+use crate::encoding::text::{line_start, opens_comment, opens_with, until};
+use crate::escape::quoted;
+use crate::parser::{GOOGLE_UNLIMITED, Key, Record};
+use crate::reading::Reading;
+use crate::span::Span;
+
+/// Reports them, and returns their lines.
+pub(super) fn report(reading: &Reading<'_>, findings: &mut Findings<'_>) -> Vec<Span> {
+    let body = reading.body;
+    let mut reported: Vec<Span> = Vec::new();
+    // The key of the rule above a list of paths.
+    let mut rule_key = None;
+    for &line in reading.syntax.stray_lines.iter().filter(|line| !reading.is_markup(line.start)) {
+        let text = line.of(body);
+        let is_sitemap = opens_with(text, b"http")
+            && (text.contains_str("sitemap") || text.contains_str(".xml"));
+        let is_path = text.starts_with(b"/") && !opens_comment(text);
+        if text.contains(&b' ') || !(is_sitemap || is_path) {
+            continue;
+        }
+        let end_above = until(body, line.start).trim_ascii_end().len();
+        let above = directive_ending_at(body, end_above);
+        if reported.last().is_none_or(|last| last.end < line_start(body, end_above)) {
+            rule_key = above.map(|record| record.key).filter(|key| key.is_rule());
+        }
+        let key = if is_sitemap { Key::Sitemap } else { rule_key.unwrap_or(Key::Disallow) };
+        let empty_key_above = above.filter(|record| record.key == key && record.value.is_empty());
+        let applicability = if is_sitemap || rule_key.is_some() {
+            Applicability::Intended
+        } else {
+            Applicability::Choice
+        };
+        let (severity, noun) = match key {
+            Key::Disallow if empty_key_above.is_some() => {
+                (Severity::Error, "a path that is not on the line of its `Disallow:`")
+            }
+            Key::Sitemap => (Severity::Warning, "a URL with no key"),
+            _ => (Severity::Warning, "a path with no key"),
+        };
+        findings
+            .add_grouped((noun, applicability), severity, line, || {
+                Detail::new(format!("crawlers drop {noun}: {}", quoted(text)))
+            })
+            .fix(|| {
+                Fix::new(
+                    applicability,
+                    format!("write {}", quoted_directive(key.spelling(), text)),
+                    [give_key(body, line, key, empty_key_above)],
+                )
+            });
+        reported.push(line);
+    }
+    reported
+}
+
+/// The proper directive on the line whose text ends at `end`.
+fn directive_ending_at(body: &[u8], end: usize) -> Option<Record> {
+    let line = GOOGLE_UNLIMITED.lines_from(until(body, end), line_start(body, end)).next()?;
+    line.record.filter(|record| record.key != Key::Other && record.has_colon)
+}
+
+/// Joins the value to the key above if nothing lies between them, or else writes a key before it.
+fn give_key(body: &[u8], value: Span, key: Key, empty_key_above: Option<Record>) -> Edit {
+    match empty_key_above.map(|record| Span::new(record.value.end, value.start)) {
+        Some(gap) if gap.of(body).trim_ascii().is_empty() => Edit::replace(gap, " "),
+        _ => Edit::insert(value.start, format!("{}: ", key.spelling())),
+    }
+}

@@ -1,0 +1,84 @@
+//! `unsupported-directive`: a known key that Google ignores.
+
+use crate::checks::support::correction::quoted_directive;
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::escape::quoted;
+use crate::policy::crawlers::Crawler;
+use crate::reading::Reading;
+use crate::reading::syntax::{Form, Support, SyntaxLine};
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "unsupported-directive",
+        family: Family::Syntax,
+        summary: "A known key that Google ignores, such as `Noindex` or `Crawl-delay`",
+        explanation: "`Noindex` and its kin are warnings, because the pages stay in the index; \
+            `Disallow` does not remove them either. `Crawl-delay` is a note, unless it is no \
+            number or is addressed to a crawler that ignores it. Extensions in current use, such \
+            as `Content-Signal`, `Clean-param` and `License`, are not reported.",
+        source: "RFC 9309 §2.2.4 leaves other records to each crawler.",
+        help: "keep it only for a crawler that documents it",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+const USE_A_TAG: &str = "It works in a `robots` meta tag or an `X-Robots-Tag` header, on a page \
+    that crawlers may fetch.";
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for line in &reading.syntax.lines {
+        let Form::Extension(extension, record) = line.form else { continue };
+        let ignored = |why| {
+            Detail::new(format!("Google ignores {}", quoted(record.spelling.of(reading.body))))
+                .note(why)
+        };
+        match extension.support {
+            Support::Current => {}
+            Support::Delay => report_delay(reading, line, record.value.of(reading.body), findings),
+            Support::Unused(why) => {
+                findings.add_grouped(extension.name, Severity::Note, line.content, || ignored(why));
+            }
+            Support::Misleading(why) => {
+                findings.add_grouped(extension.name, Severity::Warning, line.content, || {
+                    ignored(why).note(USE_A_TAG)
+                });
+            }
+        }
+    }
+}
+
+fn report_delay(
+    reading: &Reading<'_>,
+    line: &SyntaxLine,
+    value: &[u8],
+    findings: &mut Findings<'_>,
+) {
+    let is_number = value.iter().any(u8::is_ascii_digit)
+        && value.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.');
+    if !is_number {
+        findings.add_grouped("no number", Severity::Warning, line.content, || {
+            Detail::new(format!("{} gives no plain number", quoted_directive("Crawl-delay", value)))
+                .note("Parsers take only the seconds, as in `Crawl-delay: 10`.")
+        });
+        return;
+    }
+    let ignoring = only_crawler(reading, line)
+        .filter(|it| matches!(it.operator, "Google" | "Yandex" | "Apple"));
+    findings.add_grouped("delay", Severity::warning_if(ignoring.is_some()), line.content, || {
+        let message = match ignoring {
+            Some(crawler) => format!("{} ignores the `Crawl-delay` in its group", crawler.token),
+            None => "Google, Yandex and Apple ignore `Crawl-delay`".to_owned(),
+        };
+        Detail::new(message).note("Bing and Anthropic say that they honour it.")
+    });
+}
+
+/// The known crawler for which the line's group is, if it is for just one.
+fn only_crawler(reading: &Reading<'_>, line: &SyntaxLine) -> Option<&'static Crawler> {
+    let [agent] = reading.policy.agents_of(reading.policy.groups.get(line.group?)?) else {
+        return None;
+    };
+    Crawler::by_token(str::from_utf8(agent.name).ok()?)
+}

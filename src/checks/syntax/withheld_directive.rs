@@ -1,0 +1,99 @@
+//! `withheld-directive`: a directive that a fix has turned into a comment.
+
+use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::edit::withhold::{DAMAGED, NOT_LIVE};
+use crate::edit::{Applicability, Edit, Fix};
+use crate::escape::quoted;
+use crate::parser::{GOOGLE, Key, Line};
+use crate::reading::Reading;
+use crate::span::Span;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "withheld-directive",
+        family: Family::Syntax,
+        summary: "A `# not live:` or `# damaged:` comment that `fix` has left for the owner to \
+            decide",
+        explanation: "Removing bad bytes can uncover a directive that crawlers did not read \
+            before, and that may be an intruder's. `fix` keeps it as such a comment. It is a \
+            warning until the line is made live or deleted, since the rule that was meant still \
+            has no effect. `# damaged:` marks a value that may have been cut or garbled.",
+        source: "RFC 9309 §2.2.3: a `#` starts a comment.",
+        help: "make the line live if you wrote it, and otherwise delete it",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+/// How many withheld `User-agent` lines the fix of one rule brings back with it.
+const MAX_AGENTS: usize = 100;
+
+/// A comment that holds a withheld directive.
+#[derive(Clone, Copy)]
+struct Withheld {
+    /// Its `# not live: ` or `# damaged: `.
+    prefix: Span,
+    directive: Span,
+    key: Key,
+    applicability: Applicability,
+}
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let body = reading.body;
+    // The withheld `User-agent` lines of the latest group.
+    let mut agents: Vec<Withheld> = Vec::new();
+    let mut previous_key = Key::Other;
+    for withheld in
+        reading.notable_lines_with(|byte| byte == b'#').filter_map(|line| Withheld::on(body, &line))
+    {
+        let is_agent = withheld.key == Key::UserAgent;
+        let follows_live_agent = agents
+            .last()
+            .is_some_and(|last| has_agent_in(reading, last.directive.join(withheld.prefix)));
+        if follows_live_agent || (is_agent && previous_key.is_rule()) {
+            agents.clear();
+        }
+        findings
+            .add_grouped(withheld.applicability, Severity::Warning, withheld.prefix.join(withheld.directive), || {
+                Detail::new(format!("{} is withheld as a comment", quoted(withheld.directive.of(body))))
+                    .note("Crawlers did not read it before the file was repaired, and do not read it now.")
+            })
+            .fixes(|| revive(body, withheld, if withheld.key.is_rule() { &agents } else { &[] }));
+        if is_agent {
+            agents.push(withheld);
+        }
+        previous_key = withheld.key;
+    }
+}
+
+impl Withheld {
+    fn on(body: &[u8], line: &Line) -> Option<Self> {
+        let text = line.span.of(body);
+        let kinds = [(NOT_LIVE, Applicability::Intended), (DAMAGED, Applicability::Choice)];
+        let (prefix, applicability) =
+            kinds.into_iter().find(|(it, _)| text.starts_with(it.as_bytes()))?;
+        let prefix = Span::at(line.span.start, prefix.len());
+        let directive = Span::new(prefix.end, line.span.end);
+        let key = GOOGLE.lines(directive.of(body)).next()?.key()?;
+        Some(Self { prefix, directive, key, applicability })
+    }
+}
+
+/// Whether a live `User-agent` line starts in `span`.
+fn has_agent_in(reading: &Reading<'_>, span: Span) -> bool {
+    let agents = &reading.policy.agents;
+    let next = agents.partition_point(|agent| agent.span.start < span.start);
+    agents.get(next).is_some_and(|agent| span.contains(agent.span.start))
+}
+
+/// A rule comes back with its withheld `agents`, so that it never joins another crawler's group.
+fn revive(body: &[u8], withheld: Withheld, agents: &[Withheld]) -> Option<Fix> {
+    if agents.len() > MAX_AGENTS {
+        return None;
+    }
+    let lines = || agents.iter().chain([&withheld]);
+    let applicability = lines().map(|it| it.applicability).max()?;
+    let title = format!("make {} live", quoted(withheld.directive.of(body)));
+    Some(Fix::new(applicability, title, lines().map(|it| Edit::delete(it.prefix))).verbatim())
+}

@@ -1,0 +1,96 @@
+//! The inputs that cannot be repaired.
+
+use std::collections::BTreeSet;
+
+use crate::checks::Severity;
+use crate::http::Response;
+use crate::limits::Limits;
+use crate::parser::{GOOGLE, Key, grammar};
+use crate::policy::Circumstances;
+use crate::reading::Reading;
+use crate::{Report, escape, words};
+
+/// Why there is no repaired file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// Crawlers do not read the body.
+    #[error(
+        "the server answered {0}, so the body is no robots.txt; mend the server, or give the body as a file"
+    )]
+    NotServed(u16),
+    /// The end of the body is missing.
+    #[error("the body is cut short, damaged or over the size limit, so rules may be missing")]
+    Incomplete,
+    /// It is a page or some other file.
+    #[error("it holds no rules, and a repaired file would allow everything; write a new one")]
+    NoRules,
+    /// It is a page that only shows directives.
+    #[error(
+        "it is a page with no live rules, and a repaired file would allow everything; --revive takes the directives in it"
+    )]
+    OnlyDeadRules,
+    /// A line that was to be dropped does not exist.
+    #[error("there is no line {} to drop", words::number(*.0))]
+    NoSuchLine(usize),
+    /// A line that was to be revived has no finding with a fix.
+    #[error("line {} has nothing to revive", words::number(*.0))]
+    NothingToRevive(usize),
+    /// This line cannot be made plain text without changing a verdict.
+    #[error(
+        "line {0} cannot be written as UTF-8 with the same verdicts; --drop-line {0} leaves it out"
+    )]
+    NotUtf8(usize),
+    /// The repair would change the verdict on this URL.
+    #[error("the repair would change the verdict on {}, so nothing was written", escape::quoted(.0))]
+    WouldChange(String),
+    /// The repair would push this line past the bytes that Google reads.
+    #[error(
+        "the repair would push line {0} past the 500 KiB that Google reads; shorten the file first"
+    )]
+    TooLong(usize),
+    /// There are more faults than the rounds of fixes can deal with.
+    #[error("it has too many faults to repair one by one; write a new one")]
+    TooManyFaults,
+    /// The proof hit its bound.
+    #[error("the search for changed verdicts hit its bound, so the repair is not proved")]
+    NotProved,
+}
+
+pub(super) fn check_response(body: &[u8], response: Option<&Response>) -> Result<(), Refusal> {
+    match Circumstances::of(body, response).status {
+        Some(status) if !(200..300).contains(&status) => Err(Refusal::NotServed(status)),
+        _ if response.is_some_and(Response::is_cut) => Err(Refusal::Incomplete),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn check_lines_exist(source: &[u8], lines: &BTreeSet<usize>) -> Result<(), Refusal> {
+    let exists = |line: usize| {
+        line.checked_sub(1).and_then(|index| GOOGLE.lines(source).nth(index)).is_some()
+    };
+    let missing = [lines.first(), lines.last()].into_iter().flatten().find(|&&line| !exists(line));
+    missing.map_or(Ok(()), |&line| Err(Refusal::NoSuchLine(line)))
+}
+
+/// Refuses to pass off what is no robots.txt as a repaired one.
+pub(super) fn check_rules(
+    source: &[u8],
+    result: &Report<'_>,
+    limits: Limits,
+) -> Result<(), Refusal> {
+    if !result.reading.policy.agents.is_empty() && !result.reading.is_bare_page() {
+        return Ok(());
+    }
+    let input = Reading::new(source, None, limits);
+    if input.is_bare_page() {
+        return Err(if input.is_page() { Refusal::NoRules } else { Refusal::OnlyDeadRules });
+    }
+    let has_other_content = !input.inventory.payloads.is_empty()
+        || !input.survey.binary.is_empty()
+        || (input.breach.is_some()
+            && GOOGLE.lines(source).any(|it| !grammar::admits(it.content.of(source))));
+    let has_directives = !input.policy.agents.is_empty()
+        || result.reading.directives().any(|directive| directive.key != Key::Other)
+        || result.findings.iter().any(|it| it.severity > Severity::Note && !it.fixes.is_empty());
+    if has_other_content && !has_directives { Err(Refusal::NoRules) } else { Ok(()) }
+}

@@ -1,0 +1,94 @@
+//! Directives that share their line with one another, with text or with markup.
+
+use bstr::ByteSlice;
+use memchr::{memchr, memchr_iter};
+
+use super::Form;
+use crate::encoding::text::{closing_key, from, opens_comment, opens_with, until};
+use crate::parser::{Key, Line, Record, buried_records};
+use crate::reading::Reading;
+use crate::span::Span;
+
+/// The form of a proper directive whose value runs on into something else.
+pub(super) fn value_form(reading: &Reading<'_>, record: Record) -> Option<Form> {
+    if reading.is_opaque(record.value) {
+        return None;
+    }
+    if let Some(offset) = markup_in_value(reading, record) {
+        return Some(Form::MarkupAfter(record, offset));
+    }
+    key_offsets(reading.body, record.value).next().map(|_| Form::RunTogether(record))
+}
+
+/// Where each well-known key in `span` starts that a colon and a fitting value follow.
+pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
+    let text = span.of(body);
+    memchr_iter(b':', text).filter_map(move |colon| {
+        let start = closing_key(until(text, colon))?;
+        let key_is = |key: &[u8]| opens_with(from(text, start), key);
+        // `/wiki/Sitemap:Index` is a path, and so is `/search?q=allow:all`.
+        let has_fitting_value = match from(text, colon + 1) {
+            [] => start <= 1 || key_is(b"disallow"),
+            [b' ' | b'\t' | b'/' | b'*', ..] => true,
+            [b'\\', ..] => key_is(b"disallow"),
+            value @ [first, ..] => {
+                key_is(b"user")
+                    || (key_is(b"crawl") && first.is_ascii_digit())
+                    || opens_with(value, b"http")
+            }
+        };
+        has_fitting_value.then_some(span.start + start)
+    })
+}
+
+/// The offset at which markup starts in the value of `record`.
+fn markup_in_value(reading: &Reading<'_>, record: Record) -> Option<usize> {
+    let value = record.value.of(reading.body);
+    let closing_mark = || {
+        let before = until(value, memchr(b'>', value)?);
+        (before.ends_with(b"--") || before.ends_with(b"]]")).then(|| before.len() - 2)
+    };
+    let index = memchr(b'<', value).or_else(closing_mark)?;
+    let is_line_break = ["<br>", "<br/>", "<br />"]
+        .iter()
+        .any(|tag| opens_with(from(value, index), tag.as_bytes()));
+    // `Disallow: /*<br>` defends against markup in links.
+    let is_defence = record.key.is_rule() && until(value, index).ends_with(b"*");
+    let offset = record.value.start + index;
+    (reading.is_markup(offset) || (is_line_break && !is_defence)).then_some(offset)
+}
+
+/// The first directive of a line on which text or markup comes before it.
+pub(super) fn text_before(reading: &Reading<'_>, line: &Line) -> Option<Record> {
+    let body = reading.body;
+    // In markup, a `#` is more likely a colour or an anchor than a comment.
+    let within = if reading.is_markup(line.content.start) { line.span } else { line.content };
+    let pages_quote_rules = reading.markup.kind.is_some() && !reading.is_wrapped_in_page;
+    let is_quoted = |record: &Record| pages_quote_rules && reading.is_markup(record.spelling.start);
+    let record = buried_records(body, within).find(|record| !is_quoted(record))?;
+    let before = Span::new(within.start, record.spelling.start).of(body).trim_ascii_start();
+    let rest = Span::new(record.spelling.start, within.end).of(body);
+    let is_meant = !before.is_empty()
+        && !is_commented_out(before, rest)
+        && !is_in_sentence(before, rest, record.key);
+    is_meant.then_some(record)
+}
+
+/// Whether what comes `before` a directive switches it off, as another language would.
+fn is_commented_out(before: &[u8], rest: &[u8]) -> bool {
+    if before.contains_str("<!--") { rest.contains_str("-->") } else { opens_comment(before) }
+}
+
+/// Whether a sentence leads up to the directive that starts `rest`, or goes on after it.
+fn is_in_sentence(before: &[u8], rest: &[u8], key: Key) -> bool {
+    let count_words = |text: &[u8]| text.fields_with(|c| c.is_ascii_whitespace()).count();
+    let after_last_tag = before.rsplit(|&byte| byte == b'>').next().unwrap_or(before);
+    let has_lead_in =
+        after_last_tag.ends_with(b" ") && count_words(after_last_tag) >= 3 && key != Key::UserAgent;
+
+    let before_next_tag = until(rest, memchr(b'<', rest).unwrap_or(rest.len()));
+    // Each directive takes two words, and the name of an agent may take one more.
+    let directive_words =
+        2 * memchr_iter(b':', before_next_tag).count() + usize::from(key == Key::UserAgent);
+    has_lead_in || count_words(before_next_tag) > directive_words
+}

@@ -1,0 +1,112 @@
+//! Keys that are misspelt or lack their colon.
+
+use crate::encoding::text::{from, opens_with, until};
+use crate::parser::grammar::is_token_byte;
+use crate::parser::{Key, Record};
+use crate::span::Span;
+
+/// The keys that are worth a guess. Short ones such as `Host` are too like other words.
+const NAMES: [(&str, Key); 9] = [
+    ("Disallow", Key::Disallow),
+    ("Allow", Key::Allow),
+    ("User-agent", Key::UserAgent),
+    ("Sitemap", Key::Sitemap),
+    ("Crawl-delay", Key::CrawlDelay),
+    ("Request-rate", Key::RequestRate),
+    ("Noindex", Key::Other),
+    ("Clean-param", Key::Other),
+    ("Content-Signal", Key::Other),
+];
+
+/// The directive that a line was meant to be.
+#[derive(Clone, Copy, Debug)]
+pub struct Mistyped {
+    /// The key as it should be spelt.
+    pub name: &'static str,
+    pub key: Key,
+    /// The key as it is written.
+    pub spelling: Span,
+    pub has_colon: bool,
+    pub value: Span,
+}
+
+impl Mistyped {
+    /// Takes the first word of `content` for the key, or the first two, as in `User agent`.
+    pub(super) fn of(body: &[u8], content: Span) -> Option<Self> {
+        let text = content.of(body);
+        let word_end = |start| {
+            let letters = from(text, start).iter().take(20);
+            start + letters.take_while(|&&byte| is_token_byte(byte)).count()
+        };
+        let first_end = word_end(0);
+        let gap = from(text, first_end).iter().take(3).take_while(|byte| b" -.".contains(byte));
+        let key_lengths = [first_end, word_end(first_end + gap.count())];
+        let guesses = key_lengths.into_iter().filter_map(|len| Self::split(body, content, len));
+        guesses.min_by_key(|&(_, typos)| typos).map(|(mistyped, _)| mistyped)
+    }
+
+    /// `Sitemap 2:` and `Sitemap-news:` do for Google what their author wanted.
+    pub(super) fn numbered_sitemap(body: &[u8], record: Record) -> Option<Self> {
+        let Record { key, spelling, has_colon, value } = record;
+        (key == Key::Sitemap && opens_with(value.of(body), b"http")).then_some(Self {
+            name: key.spelling(),
+            key,
+            spelling,
+            has_colon,
+            value,
+        })
+    }
+
+    /// The directive whose key is the first `key_len` bytes of `content`, and its number of typos.
+    fn split(body: &[u8], content: Span, key_len: usize) -> Option<(Self, usize)> {
+        let spelling = Span::at(content.start, key_len);
+        let (name, key, typos) = nearest_key(spelling.of(body))?;
+        let (has_colon, value) =
+            match Span::new(spelling.end, content.end).of(body).trim_ascii_start() {
+                [b':', value @ ..] => (true, value),
+                [b';' | b'=' | b',' | b'-' | b'.', value @ ..] | value => (false, value),
+            };
+        let value = Span::new(content.end - value.trim_ascii_start().len(), content.end);
+        let mistyped = Self { name, key, spelling, has_colon, value };
+        // Many words are one letter from `Allow`, and none from the longer keys.
+        let is_unmistakable = has_colon && typos <= 1 && key != Key::Allow;
+        (is_unmistakable || mistyped.has_fitting_value(body, typos)).then_some((mistyped, typos))
+    }
+
+    fn has_fitting_value(&self, body: &[u8], typos: usize) -> bool {
+        let mut words = self.value.of(body).split(u8::is_ascii_whitespace);
+        let first = words.next().unwrap_or_default();
+        match self.key {
+            _ if first.is_empty() => self.has_colon || (typos == 0 && self.key.is_rule()),
+            Key::UserAgent => self.has_colon || first == b"*" || words.next().is_none(),
+            Key::CrawlDelay | Key::RequestRate => first.first().is_some_and(u8::is_ascii_digit),
+            Key::Other if self.has_colon => true,
+            _ => first.contains(&b'/') || first.starts_with(b"*"),
+        }
+    }
+}
+
+/// The known key that is fewest typos from `spelling`, with that number, if any is near.
+fn nearest_key(spelling: &[u8]) -> Option<(&'static str, Key, usize)> {
+    let letters = |text: &[u8]| -> String {
+        let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic());
+        letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect()
+    };
+    if spelling.len() < 4 || !spelling.first().is_some_and(u8::is_ascii_alphabetic) {
+        return None;
+    }
+    let written = letters(spelling);
+    // A word with both ends wrong is another word.
+    let shares_an_end = |name: &str| {
+        opens_with(spelling, until(name.as_bytes(), 1))
+            || name.as_bytes().last() == written.as_bytes().last()
+    };
+    let candidates = NAMES.into_iter().filter(|(name, _)| shares_an_end(name));
+    let near = candidates.filter_map(|(name, key)| {
+        let proper = letters(name.as_bytes());
+        let is_inflected = matches!(written.strip_prefix(&proper), Some("ed" | "ing"));
+        let typos = if is_inflected { 1 } else { strsim::osa_distance(&written, &proper) };
+        (typos <= proper.len().div_ceil(7)).then_some((name, key, typos))
+    });
+    near.min_by_key(|&(_, _, typos)| typos)
+}

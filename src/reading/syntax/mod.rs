@@ -1,0 +1,253 @@
+//! What each line was meant to be, as far as Google reads the file.
+//!
+//! A line has one form, so that one cause gets one finding. The checks of the `syntax` family each
+//! take the lines of one form.
+
+mod extension;
+mod glued;
+mod mistyped;
+
+pub use extension::{Extension, Support};
+pub use glued::key_offsets;
+pub use mistyped::Mistyped;
+
+use super::Reading;
+use super::hidden::HiddenLine;
+use crate::encoding::text::{CONTROLS, from, opens_with};
+use crate::escape::is_hidden;
+use crate::parser::{
+    Cut, Fate, GOOGLE, Key, Line, PROTEGO, Reach, Record, buried_records, grammar,
+};
+use crate::span::Span;
+
+/// The lines of a body by their form. Routine lines are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Syntax {
+    /// The lines that hold a directive of some sort, in order.
+    pub lines: Vec<SyntaxLine>,
+    /// The content of each line that holds only text, in order.
+    pub stray_lines: Vec<Span>,
+    /// The rules that come before any line that was meant as a `User-agent`.
+    pub orphans: Vec<Record>,
+    /// Whether a `User-agent` line has been lost to a fault so far.
+    has_lost_agent: bool,
+}
+
+/// A line that holds a directive of some sort.
+#[derive(Clone, Copy, Debug)]
+pub struct SyntaxLine {
+    /// The line without its comment and the white space around.
+    pub content: Span,
+    /// Where its bytes end, after any comment.
+    pub end: usize,
+    /// The index of the group that it is in for Google.
+    pub group: Option<usize>,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    /// A key that Google knows, properly written.
+    Directive(Record),
+    /// A known key that is misspelt or lacks its colon.
+    Mistyped(Mistyped),
+    /// Other words, which Google takes for a directive.
+    Prose(Record),
+    /// A key beyond RFC 9309 that some crawler knows or knew.
+    Extension(&'static Extension, Record),
+    /// A record with a key that nobody knows.
+    UnknownKey(Record),
+    /// A directive whose value holds further directives.
+    RunTogether(Record),
+    /// A directive whose value runs on into the markup at this offset.
+    MarkupAfter(Record, usize),
+    /// A directive that text or markup keeps from starting its line.
+    TextBefore(Record),
+}
+
+/// The value of a directive, however its key is written.
+#[derive(Clone, Copy, Debug)]
+pub struct Value<'a> {
+    pub line: &'a SyntaxLine,
+    pub key: Key,
+    pub span: Span,
+    pub text: &'a str,
+}
+
+impl Reading<'_> {
+    /// The lines with a known key that is misspelt or lacks its colon.
+    pub(crate) fn mistyped_lines(&self) -> impl Iterator<Item = (&SyntaxLine, Mistyped)> {
+        self.syntax.lines.iter().filter_map(|line| match line.form {
+            Form::Mistyped(mistyped) => Some((line, mistyped)),
+            _ => None,
+        })
+    }
+
+    /// The values of the keys that pass `wanted`. Those with hidden characters or bad bytes are
+    /// left out: they must be repaired before anything else can be said about them.
+    pub(crate) fn values(&self, wanted: fn(Key) -> bool) -> impl Iterator<Item = Value<'_>> {
+        self.syntax.lines.iter().filter_map(move |line| {
+            let (key, span) = match line.form {
+                Form::Directive(record) => (record.key, record.value),
+                Form::Mistyped(mistyped) => (mistyped.key, mistyped.value),
+                _ => return None,
+            };
+            let text = wanted(key).then(|| visible_text(span.of(self.body)))??;
+            Some(Value { line, key, span, text })
+        })
+    }
+}
+
+impl Syntax {
+    pub fn of(reading: &Reading<'_>) -> Self {
+        let mut syntax = Self::default();
+        for line in reading.notable_lines().take_while(|line| line.reach != Reach::Past) {
+            syntax.add(reading, &line);
+        }
+        syntax
+    }
+
+    fn add(&mut self, reading: &Reading<'_>, line: &Line) {
+        let form = match line.record {
+            _ if line.cut == Some(Cut::SizeLimit) => None,
+            _ if line.cut == Some(Cut::Nul) => self.add_damaged(reading, line),
+            _ if line.content.is_empty() => None,
+            Some(record) if record.key != Key::Other && record.is_well_spelt(reading.body) => {
+                self.add_orphan(reading, line);
+                Some(glued::value_form(reading, record).unwrap_or(Form::Directive(record)))
+            }
+            _ if is_damaged(reading, line) => self.add_damaged(reading, line),
+            _ => self.add_other(reading, line),
+        };
+        let (content, end, group) = (line.content, line.span.end, line.group);
+        self.lines.extend(form.map(|form| SyntaxLine { content, end, group, form }));
+    }
+
+    /// A line whose bytes keep it from being read has no form.
+    fn add_damaged(&mut self, reading: &Reading<'_>, line: &Line) -> Option<Form> {
+        if line.group.is_none() && !self.has_lost_agent {
+            let is_agent = |record: Record| record.key == Key::UserAgent;
+            let repaired = repaired(reading, line);
+            self.has_lost_agent = GOOGLE.lines(&repaired).filter_map(|it| it.record).any(is_agent)
+                || (reading.is_opaque(line.span)
+                    && buried_records(reading.body, line.span).any(is_agent));
+        }
+        None
+    }
+
+    /// A line with content that is not a proper directive.
+    fn add_other(&mut self, reading: &Reading<'_>, line: &Line) -> Option<Form> {
+        let is_text = reading.foreign_at(line.content.start).is_none();
+        let own_form = is_text.then(|| form_by_key(reading, line)).flatten();
+        let form = own_form.or_else(|| glued::text_before(reading, line).map(Form::TextBefore));
+        match form {
+            Some(Form::Mistyped(Mistyped { key, .. }) | Form::TextBefore(Record { key, .. })) => {
+                self.has_lost_agent |= key == Key::UserAgent;
+                self.add_orphan(reading, line);
+            }
+            Some(_) => {}
+            None => {
+                match line.record.filter(|&record| is_text && self.is_record(reading, line, record))
+                {
+                    Some(record) => return Some(Form::UnknownKey(record)),
+                    None => self.stray_lines.push(line.content),
+                }
+            }
+        }
+        form
+    }
+
+    fn add_orphan(&mut self, reading: &Reading<'_>, line: &Line) {
+        let Some(record) = line.record.filter(|_| line.fate == Fate::Orphan) else { return };
+        let start = record.spelling.start;
+        // A script may have `allow: true`, and a payload any bytes at all.
+        let is_chance =
+            reading.foreign_at(start).is_some() && !record.value.of(reading.body).starts_with(b"/");
+        // The formatting of rich text hides the `User-agent` line.
+        let is_in_rich_text = reading.inventory.holders(start).any(|(it, _)| it.is_rich_text());
+        if !self.has_lost_agent && !is_chance && !is_in_rich_text {
+            self.orphans.push(record);
+        }
+    }
+
+    /// Whether `key: value` is meant as a record. It may also be more of the text above it, or a
+    /// message that is all that the file holds.
+    fn is_record(&self, reading: &Reading<'_>, line: &Line, record: Record) -> bool {
+        let body = reading.body;
+        let is_blank = |span: Span| span.of(body).iter().all(u8::is_ascii_whitespace);
+        let text_above =
+            self.stray_lines.last().filter(|it| is_blank(Span::new(it.end, line.content.start)));
+        let is_alone = line.number == 1 && from(body, line.span.end).trim_ascii().is_empty();
+        let is_like_directive =
+            record.spelling.of(body).contains(&b'-') || record.value.of(body).starts_with(b"/");
+        let is_header = text_above.is_some() && opens_with(self.run_start(body).of(body), b"HTTP/");
+        record.has_colon
+            && grammar::admits(record.span().of(body))
+            && !is_header
+            && (is_like_directive || (text_above.is_none() && !is_alone))
+    }
+
+    /// The first of the latest stray lines that follow one another, if they are few.
+    fn run_start(&self, body: &[u8]) -> Span {
+        const MAX_HEADERS: usize = 64;
+        let follows = |[above, below]: &&[Span; 2]| {
+            Span::new(above.end, below.start).of(body).trim_ascii().is_empty()
+        };
+        let pairs = self.stray_lines.array_windows().rev().take(MAX_HEADERS).take_while(follows);
+        pairs
+            .last()
+            .map(|[first, _]| first)
+            .or(self.stray_lines.last())
+            .copied()
+            .unwrap_or_default()
+    }
+}
+
+/// The form of a line that starts with something like a key.
+fn form_by_key(reading: &Reading<'_>, line: &Line) -> Option<Form> {
+    let body = reading.body;
+    let with_colon = line.record.filter(|record| record.has_colon);
+    if let Some(record) = with_colon
+        && let Some(extension) = Extension::named(record.spelling.of(body))
+    {
+        let is_run_together = key_offsets(body, record.value).next().is_some();
+        return Some(if is_run_together {
+            Form::RunTogether(record)
+        } else {
+            Form::Extension(extension, record)
+        });
+    }
+    let read = line.record.filter(|record| record.key != Key::Other);
+    let mistyped =
+        Mistyped::of(body, line.content).or_else(|| Mistyped::numbered_sitemap(body, read?));
+    mistyped.map(Form::Mistyped).or(read.filter(|_| line.fate != Fate::Orphan).map(Form::Prose))
+}
+
+/// Whether the line is no directive, comment or blank only because of the bytes that are in it.
+fn is_damaged(reading: &Reading<'_>, line: &Line) -> bool {
+    let content = line.content.of(reading.body);
+    if reading.is_opaque(line.content)
+        || CONTROLS.find(content).is_some()
+        || str::from_utf8(content).is_err()
+    {
+        return true;
+    }
+    let hidden = HiddenLine::new(reading.body, line.span);
+    if hidden.runs().next().is_none_or(|run| hidden.is_in_comment(run)) {
+        return false;
+    }
+    let repaired = repaired(reading, line);
+    let is_sound = |line: Line| line.content.is_empty() || line.key().is_some();
+    [&GOOGLE, &PROTEGO].iter().any(|profile| profile.lines(&repaired).all(is_sound))
+}
+
+/// The line without its hidden characters and bad bytes.
+fn repaired(reading: &Reading<'_>, line: &Line) -> Vec<u8> {
+    let repaired = HiddenLine::new(reading.body, line.span).repaired();
+    repaired.utf8_chunks().flat_map(|chunk| chunk.valid().bytes()).collect()
+}
+
+/// The bytes as text, unless they are not UTF-8 or have characters that cannot be seen.
+fn visible_text(bytes: &[u8]) -> Option<&str> {
+    str::from_utf8(bytes).ok().filter(|text| !text.contains(|c| c != '\t' && is_hidden(c)))
+}
