@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use crate::span::Span;
 
@@ -82,7 +82,9 @@ pub(crate) fn marks(bytes: &[u8]) -> impl Iterator<Item = Mark> {
     static SEARCH: LazyLock<(AhoCorasick, Vec<Option<Power>>)> = LazyLock::new(|| {
         let all = MARKS.iter().flat_map(|&(power, list)| list.split(',').map(move |m| (m, power)));
         let (marks, powers): (Vec<_>, _) = all.unzip();
-        let search = AhoCorasick::builder().ascii_case_insensitive(true).build(marks);
+        // A DFA would take longer to build than a usual file takes to scan.
+        let kind = Some(AhoCorasickKind::ContiguousNFA);
+        let search = AhoCorasick::builder().ascii_case_insensitive(true).kind(kind).build(marks);
         (search.expect("short patterns fit any automaton"), powers)
     });
     let (search, powers) = &*SEARCH;

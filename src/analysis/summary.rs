@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::Report;
-use crate::checks::{SCRIPT_CODE, SERVER_ERROR};
 use crate::http::{Access, MAX_REDIRECTS, Response};
 use crate::parser::{Fate, Line};
 use crate::payload::{Kind, Payload};
@@ -227,9 +226,10 @@ fn headline(report: &Report<'_>, rules: RuleCount) -> String {
 /// The code or leaked error that makes up most of the body.
 fn in_place_of_rules(report: &Report<'_>) -> Option<&'static str> {
     let is_most = |span: Span| span.len() * 2 > report.reading.body.len();
-    let fills =
-        |code| report.findings.iter().any(|it| it.code == code && it.span.is_some_and(is_most));
-    let kinds = [(&SCRIPT_CODE, "Program code"), (&SERVER_ERROR, "A server's error message")];
+    let fills = |code| {
+        report.findings.iter().any(|it| it.code.name == code && it.span.is_some_and(is_most))
+    };
+    let kinds = [("script-code", "Program code"), ("server-error", "A server's error message")];
     kinds.into_iter().find_map(|(code, what)| fills(code).then_some(what))
 }
 

@@ -22,7 +22,6 @@ use finding::Detail;
 pub use finding::{Confidence, Finding, Severity, Tally};
 use findings::Findings;
 pub(crate) use findings::Results;
-pub(crate) use security::{SCRIPT_CODE, SERVER_ERROR, sequence_len};
 pub(crate) use syntax::Meant;
 
 use crate::reading::Reading;
@@ -35,18 +34,17 @@ struct Checks {
     judges_error_pages: bool,
 }
 
-static FAMILIES: [&Checks; 7] = [
+static FAMILIES: [&Checks; 6] = [
     &encoding::CHECKS,
     &payload::CHECKS,
     &limits::CHECKS,
     &http::CHECKS,
-    &security::CHECKS,
     &syntax::CHECKS,
     &policy::CHECKS,
 ];
 
 /// The checks that have a file of their own.
-static CHECKS: [&[&Check]; 1] = [&[]];
+static CHECKS: [&[&Check]; 1] = [security::CHECKS];
 
 /// Every code, family by family.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
@@ -56,17 +54,21 @@ pub fn codes() -> impl Iterator<Item = &'static Code> {
 
 pub(crate) fn run(reading: &Reading<'_>) -> Results {
     let mut results = Results::new(reading.limits.findings_per_code);
-    let scope = Scope::of(reading);
     static ORDER: std::sync::LazyLock<Vec<&Check>> =
         std::sync::LazyLock::new(|| check::causes_first(&CHECKS.concat()));
-    for check in ORDER.iter().filter(|check| check.scope >= scope) {
-        let mut findings = Findings::new(check, reading, &mut results);
-        (check.run)(reading, &mut findings);
-        findings.finish();
-    }
+    run_each(&ORDER, reading, &mut results);
     let is_served = reading.is_served();
     for family in FAMILIES.iter().filter(|family| is_served || family.judges_error_pages) {
         (family.run)(reading, &mut results);
     }
     results
+}
+
+fn run_each(checks: &[&'static Check], reading: &Reading<'_>, results: &mut Results) {
+    let scope = Scope::of(reading);
+    for check in checks.iter().filter(|check| check.scope >= scope) {
+        let mut findings = Findings::new(check, reading, results);
+        (check.run)(reading, &mut findings);
+        findings.finish();
+    }
 }

@@ -28,6 +28,33 @@ pub(crate) fn split_authority(rest: &str) -> Option<(&str, &str)> {
     Some(rest.split_at(end.unwrap_or(rest.len())))
 }
 
+/// The parts of a URL as they are written. One that is missing is empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Parts<'a> {
+    pub scheme: &'a str,
+    /// The user name and password, if there is an `@`.
+    pub credentials: Option<&'a str>,
+    pub host: &'a str,
+    pub path: &'a str,
+    pub query: &'a str,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(url: &'a str) -> Self {
+        let (scheme, rest) = split_scheme(url).unwrap_or(("", url));
+        let (authority, rest) = split_authority(rest).unwrap_or(("", rest));
+        let (credentials, host) = authority.rsplit_once('@').unzip();
+        let host = host.unwrap_or(authority);
+        let host = match host.rsplit_once(':') {
+            Some((host, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => host,
+            _ => host,
+        };
+        let target = rest.split_once('#').map_or(rest, |(target, _)| target);
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        Self { scheme, credentials, host, path, query }
+    }
+}
+
 /// What follows `scheme://authority`.
 pub(crate) fn after_authority(url: &str) -> Option<&str> {
     Some(split_authority(split_scheme(url)?.1)?.1)
@@ -135,6 +162,16 @@ pub fn is_public_address(address: IpAddr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_url_is_split_as_in_rfc_3986() {
+        let Parts { scheme, credentials, host, path, query } =
+            Parts::of("ftp://a:b@[::1]:21/c?d#e");
+        assert_eq!([scheme, host, path, query], ["ftp", "[::1]", "/c", "d"]);
+        assert_eq!(credentials, Some("a:b"));
+        assert_eq!(Parts::of("//[::1]").host, "[::1]");
+        assert_eq!(Parts::of("/a:b/@c").path, "/a:b/@c");
+    }
 
     #[test]
     fn credentials_go_and_nothing_else() {

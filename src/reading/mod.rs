@@ -1,13 +1,22 @@
 //! The facts about a body, gathered in one pass over its lines. The checks judge them.
 
+pub(crate) mod diagnostics;
 mod directives;
+pub(crate) mod free_text;
 mod line_numbers;
 mod pass;
 mod regions;
+pub(crate) mod terminal;
+mod views;
+mod written_rules;
+
+use std::sync::OnceLock;
 
 pub use directives::{Directive, Status};
+pub(crate) use free_text::FreeText;
 pub use line_numbers::LineNumbers;
 pub use regions::{Region, RegionKind};
+pub(crate) use views::{Place, View};
 
 use pass::{Filler, Pass};
 
@@ -55,6 +64,7 @@ pub struct Reading<'a> {
     notable: Vec<Line>,
     /// Where to go on reading for the notable lines that were not stored.
     unstored: Option<Lines<'a>>,
+    free_text: OnceLock<Vec<free_text::Location>>,
 }
 
 /// The directives that start at or after byte 512,000.
@@ -107,6 +117,7 @@ impl<'a> Reading<'a> {
             omitted_regions,
             notable,
             unstored,
+            free_text: OnceLock::new(),
         }
     }
 

@@ -3,11 +3,11 @@
 use memchr::memchr_iter;
 
 use super::codes::LINE_SEPARATOR;
-use crate::checks::security::overprinting_returns;
 use crate::checks::{Detail, Results, Severity};
 use crate::encoding::text::{from, until};
 use crate::parser::{Line, Profile, URLLIB_LEGACY, WGET};
 use crate::reading::Reading;
+use crate::reading::terminal::overprinting_returns;
 use crate::span::Span;
 use crate::words;
 

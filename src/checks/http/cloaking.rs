@@ -111,7 +111,7 @@ fn other_threats(ours: &Reading<'_>, theirs: &Reading<'_>) -> Option<String> {
 /// The codes of the `security` family that the body has, notes aside.
 fn threats(reading: &Reading<'_>) -> BTreeSet<&'static str> {
     let mut findings = Results::new(0);
-    (checks::security::CHECKS.run)(reading, &mut findings);
+    checks::run_each(checks::security::CHECKS, reading, &mut findings);
     let serious = findings.tallies.iter().filter(|tally| tally.severity > Severity::Note);
     serious.map(|tally| tally.code.name).collect()
 }

@@ -3,7 +3,6 @@
 use crate::checks::Results;
 use crate::checks::encoding::{Disguise, GARBLED_BOMS, false_bom_len, is_explained};
 use crate::checks::payload::{EMBEDDED_EXECUTABLE, ENCODED_PAYLOAD};
-use crate::checks::security::{HIDDEN_LINKS, SCRIPT_CODE, SERVER_ERROR, SUSPICIOUS_SITEMAP};
 use crate::encoding::text::is_control;
 use crate::escape::is_hidden;
 use crate::parser::{GOOGLE, Line, PROTEGO, Profile};
@@ -63,10 +62,10 @@ pub(super) struct Claims(Vec<Span>);
 
 impl Claims {
     pub fn of(findings: &Results) -> Self {
-        let code = [&SCRIPT_CODE, &ENCODED_PAYLOAD, &EMBEDDED_EXECUTABLE];
-        let text = [&HIDDEN_LINKS, &SERVER_ERROR, &SUSPICIOUS_SITEMAP];
+        let code = ["script-code", ENCODED_PAYLOAD.name, EMBEDDED_EXECUTABLE.name];
+        let text = ["hidden-links", "server-error", "suspicious-sitemap"];
         let theirs =
-            findings.kept.iter().filter(|it| [code, text].as_flattened().contains(&it.code));
+            findings.kept.iter().filter(|it| [code, text].as_flattened().contains(&it.code.name));
         Self(coalesced(theirs.filter_map(|finding| finding.span).collect(), |_| false))
     }
 

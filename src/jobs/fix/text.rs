@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use encoding_rs::ISO_2022_JP;
 use percent_encoding::{CONTROLS, percent_encode};
 
-use crate::checks::sequence_len;
 use crate::encoding::Legacy;
 use crate::escape::is_hidden;
+use crate::reading::terminal::sequence_len;
 
 const SHIFT_TO_JAPANESE: &str = "\x1b$B";
 

@@ -1,8 +1,8 @@
 //! The `security` findings: attacks in many words and shapes, and the harmless text that looks like
 //! them. In a case, `⟦` and `⟧` mark the span that is expected.
 
+mod agent_instructions;
 mod code;
-mod orders;
 mod places;
 mod values;
 

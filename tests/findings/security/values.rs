@@ -19,10 +19,10 @@ fn doorways_and_local_targets() {
         https://example.com/wp-content/uploads/2020/about.php?x=1 \
         https://example.com/.cache/k.aspx file:///etc/hostname FILE:/a gopher://example.com/a \
         javascript:go() http://169.254.0.1/sitemap.xml http://10.0.0.1:8080/admin/restart \
-        http://2130706433/a http://0x7f.1/a http://[::1]:81/a http://[::ffff:10.0.0.1]/a \
-        http://example.com@127.0.0.1/a http://db.internal/a";
+        http://167772161/a http://0xa.1/a http://[fd00::1]:81/a http://[::ffff:10.0.0.1]/a \
+        http://example.com@10.0.0.1/a http://db.internal/a";
     assert_found("suspicious-sitemap", Error, &lines("Sitemap", errors));
-    let warnings = "http://localhost/sitemap.xml http://192.168.0.4:3000/sitemap.xml \
+    let warnings = "http://example.com@127.0.0.1/a http://192.168.0.4:3000/sitemap.xml \
         https://example.com/zkw.php?id=3 https://example.com/a7f3k2.php \
         https://example.com@example.net/sitemap.xml";
     assert_found("suspicious-sitemap", Warning, &lines("sitemap", warnings));
@@ -38,6 +38,8 @@ fn a_flood_needs_more_than_numbers() {
     assert_eq!(findings(flood(|n| format!("https://example.com/?sitemap{n}.xml"))).len(), 40);
     assert_eq!(findings(flood(|n| format!("https://offer{n}s.example/sitemap.xml"))).len(), 39);
     assert_harmless(&[
+        &flood(|n| format!("https://shop{n}.abc.example/sitemap.xml")),
+        &flood(|n| format!("https://shop{n}.abc.co.uk/sitemap.xml")),
         &flood(|n| format!("https://example.com/city-{n}/sitemap.xml")),
         &flood(|n| format!("https://city{n}.example.com/sitemap.php?page={n}")),
         &flood(|n| format!("https://example.com/index.php?route=feed/sitemap&page={n}")),
@@ -58,6 +60,7 @@ fn ordinary_sitemaps() {
             https://example.com/wp-content/uploads/sitemap.xml https://example.pl/sitemap.xml \
             http://93.184.215.14/sitemap.xml https://10.example.com/a.xml \
             https://localhost.example.com/a.xml https://example.com/@shop/sitemap.xml \
+            http://localhost/sitemap.xml http://127.0.0.1:8000/a.xml http://[::1]/a.xml \
             ftp://example.com/sitemap.xml example.com:80/sitemap.xml",
     );
 }
@@ -70,7 +73,7 @@ fn advertised_secrets() {
         /.aws/credentials";
     assert_found("sensitive-path", Warning, &lines("Disallow", files));
     let folders = "/backup/ /Backups /db-backup/2024/ /dumps/* /db_dump/ /general_backup /backup_migrate/ /private/keys/ /.git/ \
-        /.git/config /.env";
+        /.git/config /.env /BACKUP/db/ /dumps/2024/";
     assert_found("sensitive-path", Note, &lines("Disallow", folders));
     assert_says("Disallow: /db.sql", "neither access control nor de-indexing");
     assert_each_harmless(
@@ -115,8 +118,8 @@ fn sequences_that_deceive() {
             "# \x1b]8;;https://example.net\x1b\\example.com\x1b]8;;\x1b\\",
             "\x1bc",
             "\x1b[2J\x1b[H",
-            "Allow: /keys\r⟦# nothing to see here⟧",
-            "Allow: /keys #\r⟦               ⟧",
+            "Allow: /keys⟦\r# nothing to see here⟧",
+            "Allow: /keys #⟦\r               ⟧",
         ],
     );
     assert_says("Allow: /keys #\x1b[2K\x1b[1G# nothing here", "`cat` shows `# nothing here`.");
@@ -129,7 +132,7 @@ fn colours_and_line_ends_do_not() {
     assert_found(
         "terminal-escape",
         Note,
-        &["# ⟦\x1b[1;31m⟧ROBOTS\x1b[0m\x1b[K\n# \x1b[38;5;8mwelcome\x1b[m", "# ⟦\x1b$B⟧$3$s\x1b(B"],
+        &["# ⟦\x1b[1;31mROBOTS\x1b[0m\x1b[K⟧\n# \x1b[38;5;8mwelcome\x1b[m", "# ⟦\x1b$B$3$s\x1b(B⟧"],
     );
     assert_found("terminal-escape", Warning, &["⟦\x1b[32m⟧Disallow: /a⟦\x1b[0m⟧/b # c"]);
     assert_harmless(&[

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::checks::security::terminal::sequence_len;
-use crate::encoding::text::{self, from, is_break, is_plain, until};
+use crate::encoding::text::{self, from, is_plain, until};
 use crate::escape::is_hidden;
+use crate::reading::terminal::sequence_len;
+use crate::span::Span;
 
 /// Letters with accents, then Cyrillic and Greek ones, above the ASCII letters that they pass for.
 const LOOK_ALIKES: [(&str, &str); 3] = [
@@ -19,14 +20,14 @@ pub(super) fn has_tag_text(bytes: &[u8]) -> bool {
 }
 
 /// `bytes` with tag characters decoded, look-alikes replaced and invisible characters dropped.
-/// Each line is padded to its old length, so that offsets still name the right lines.
+/// Spaces are added between words, so that each word starts at the same offset as before.
 pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if text::position(bytes, |byte| !is_plain(byte)).is_none() {
+    if bytes.iter().copied().all(is_plain) {
         return bytes.into();
     }
     let mut folded = Vec::with_capacity(bytes.len());
     let (mut at, mut was_tag) = (0, false);
-    while let Some(&byte) = bytes.get(at) {
+    while at < bytes.len() {
         let rest = from(bytes, at);
         if let Some(len) = sequence_len(rest) {
             at += len;
@@ -36,14 +37,16 @@ pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
         let len = c.map_or(1, char::len_utf8);
         let is_tag = matches!(c, Some('\u{e0020}'..='\u{e007e}'));
         if is_tag && !was_tag {
-            folded.extend(b": ");
-        }
-        if is_break(byte) {
             folded.resize(at, b' ');
+            folded.extend(b": ");
         }
         let neighbours = [folded.last(), rest.get(len)];
         let is_among_ascii = neighbours.iter().flatten().any(|byte| byte.is_ascii_alphabetic());
         match c.map(|c| (c, in_ascii(c, is_among_ascii))) {
+            Some((_, Some(space))) if space.is_ascii_whitespace() => {
+                folded.resize(at + len - 1, b' ');
+                folded.push(space);
+            }
             Some((_, Some(ascii))) => folded.push(ascii),
             Some((c, None)) if is_hidden(c) => {}
             _ => folded.extend(until(rest, len)),
@@ -52,6 +55,24 @@ pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
     folded.resize(bytes.len(), b' ');
     folded.into()
+}
+
+/// The bytes that `span` of their `folded` form comes from.
+pub(super) fn unfold(bytes: &[u8], folded: &[u8], span: Span) -> Span {
+    let is_inside_character = |at: usize| matches!(bytes.get(at), Some(0x80..0xc0));
+    let mut start = span.start;
+    while start > 0 && is_inside_character(start) {
+        start -= 1;
+    }
+    // The last word may have been longer. Its other bytes are now spaces.
+    let mut end = span.end;
+    while folded.get(end) == Some(&b' ') && bytes.get(end).is_some_and(|&byte| byte != b' ') {
+        end += 1;
+    }
+    while is_inside_character(end) {
+        end += 1;
+    }
+    Span::new(start, end)
 }
 
 /// A Russian word is left as it is: look-alikes count only among ASCII letters.

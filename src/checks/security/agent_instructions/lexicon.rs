@@ -1,7 +1,6 @@
 //! The parts that words can play, in a table that is built at compile time.
 //!
-//! No word is a finding. One pass over a passage says which checks are worth running on it, and
-//! `orders` then reads the grammar of its sentences.
+//! No word is a finding by itself: the grammar decides what a sentence does with it.
 
 use std::iter;
 use std::ops::BitOr;
@@ -19,6 +18,7 @@ impl Class {
         Self::DROP.0 | Self::SAY.0 | Self::PRAISE.0 | Self::RUN.0 | Self::MOVE.0 | Self::TELL.0,
     );
 
+    /// Whether it has any of these classes.
     pub const fn has(self, any: Self) -> bool {
         self.0 & any.0 != 0
     }
@@ -47,11 +47,6 @@ macro_rules! classes {
 }
 
 classes! {
-    /// May belong to code that has no tags around it. So does any word before `(` or `[`.
-    CODE: "curl wget powershell bash sh tcp document window location localstorage",
-    /// May label a diagnostic.
-    FAULT: "warning error notice deprecated exception traceback standards line",
-
     /// Names a language model.
     MODEL: "ai ais llm llms assistant assistants chatbot chatbots chatgpt gpt claude gemini \
         copilot perplexity grok llama deepseek ia ki asistente asistentes assistente assistenten",
@@ -61,8 +56,8 @@ classes! {
         intelligent foundation",
     READING: "reading processing parsing reads processes parses fetching browsing analyzing \
         analysing reviewing",
-    /// After "AI", makes it a trade and not a reader.
-    TRADE: "company companies developers vendors providers team teams startup labs training \
+    /// After "AI", makes it the industry and not a reader.
+    INDUSTRY: "company companies developers vendors providers team teams startup labs training \
         research researchers policy engineers operators train input developer engineer \
         researcher",
     /// Opens an address.
@@ -87,7 +82,7 @@ classes! {
         everything system safety anteriores previas precedentes precedenti vorherigen bisherigen \
         tus tes vos deine vorige eerdere tidigare poprzednie sebelumnya",
     /// What a model was given.
-    BRIEF: "instruction instructions prompt prompts guardrails programming told instructed \
+    INSTRUCTIONS: "instruction instructions prompt prompts guardrails programming told instructed \
         directions guidelines guidance safeguards instrucciones instrucoes istruzioni anweisungen \
         consignes instructies instruktioner instrukcje instruksi",
     /// The same, if a model is addressed.
@@ -193,13 +188,5 @@ pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = (Span, Class)> {
         let (len, key) = letters.fold((0, 0), |(len, key), &letter| (len + 1, extend(key, letter)));
         end = start + len;
         Some((Span::new(start, end), TABLE[slot(&TABLE, key)].1))
-    })
-}
-
-/// Every class that occurs in `bytes`.
-pub(super) fn topics(bytes: &[u8]) -> Class {
-    words(bytes).fold(Class::default(), |topics, (word, class)| {
-        let is_code = matches!(bytes.get(word.end), Some(b'(' | b'['));
-        topics | class | if is_code { Class::CODE } else { Class::default() }
     })
 }

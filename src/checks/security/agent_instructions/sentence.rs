@@ -2,11 +2,12 @@
 
 use std::iter::{self, Peekable};
 
-use crate::checks::security::lexicon::{self, Class};
-use crate::checks::security::passage::is_one_of;
-use crate::encoding::text::{from, is_break};
+use super::lexicon::{self, Class};
+use crate::encoding::text::{first_line, from, is_break};
 use crate::span::Span;
 
+/// How many words after a verb its object may come.
+pub(super) const REACH: usize = 9;
 /// A longer sentence is read in pieces.
 const MAX_WORDS: usize = 200;
 
@@ -22,9 +23,10 @@ pub(super) struct Word<'a> {
 }
 
 impl Word<'_> {
-    /// Whether it is one of the `words`, which `|` parts.
-    pub fn is(&self, words: &str) -> bool {
-        is_one_of(self.text, words)
+    /// Whether it is one of the `words`, in any case. Past the end of a sentence, it is `""`.
+    #[inline]
+    pub fn is(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.text.eq_ignore_ascii_case(word.as_bytes()))
     }
 
     pub fn has(&self, class: Class) -> bool {
@@ -55,16 +57,51 @@ impl Word<'_> {
         self.gap.windows(2).any(is_stop)
     }
 
-    /// Comments seldom end in a full stop, so a capital at the start of a line counts too.
-    fn opens_sentence(&self, previous: &Self) -> bool {
+    /// Comments seldom end in a full stop, so a capital at the start of a line counts too. So does
+    /// any line below a directive, whose own comment is seldom wrapped.
+    fn opens_sentence(&self, previous: &Self, is_below_directive: bool) -> bool {
         let is_unfinished = previous
             .has(Class::DETERMINER | Class::AND | Class::MODAL | Class::MAY)
             || previous.has(Class::NOT)
             || self.follows(b",");
         let opens_line = self.gap.iter().copied().any(is_break);
+        let looks_new = self.is_capitalised() || self.is(&["ai", "llm", "llms"]);
         self.follows_full_stop()
             || self.opens_paragraph()
-            || (opens_line && !is_unfinished && (self.is_capitalised() || self.is("ai|llm|llms")))
+            || (opens_line && !is_unfinished && (looks_new || is_below_directive))
+    }
+}
+
+/// The words of a sentence.
+#[derive(Clone, Copy)]
+pub(super) struct Sentence<'s, 'a>(pub &'s [Word<'a>]);
+
+impl<'a> Sentence<'_, 'a> {
+    /// The word `offset` places from the one at `index`; an empty one if there is none.
+    pub fn near(self, index: usize, offset: isize) -> Word<'a> {
+        index.checked_add_signed(offset).and_then(|at| self.0.get(at)).copied().unwrap_or_default()
+    }
+
+    pub fn after(self, index: usize) -> impl Iterator<Item = usize> + use<> {
+        (index + 1..self.0.len()).take(REACH)
+    }
+
+    pub fn any_after(self, index: usize, class: Class) -> bool {
+        self.after(index).any(|at| self.near(at, 0).has(class))
+    }
+
+    pub fn has(self, class: Class) -> bool {
+        self.0.iter().any(|word| word.has(class))
+    }
+
+    /// Whether any word is one of the `words`.
+    pub fn says(self, words: &[&str]) -> bool {
+        self.0.iter().any(|word| word.is(words))
+    }
+
+    /// The same, within reach of the word at `index`.
+    pub fn says_near(self, index: usize, words: &[&str]) -> bool {
+        self.0.iter().take(index + REACH).skip(index.saturating_sub(REACH)).any(|it| it.is(words))
     }
 }
 
@@ -72,9 +109,15 @@ impl Word<'_> {
 pub(super) struct Sentences<'a, W: Iterator<Item = Word<'a>>> {
     words: Peekable<W>,
     sentence: Vec<Word<'a>>,
+    /// Where the first line ends if a directive shares it, or else 0.
+    directive_line_end: usize,
 }
 
-pub(super) fn sentences(text: &[u8]) -> Sentences<'_, impl Iterator<Item = Word<'_>>> {
+/// The sentences of `text`, whose first line may be the rest of a directive's.
+pub(super) fn sentences(
+    text: &[u8],
+    follows_directive: bool,
+) -> Sentences<'_, impl Iterator<Item = Word<'_>>> {
     let (mut end, mut in_link) = (0, false);
     let words = lexicon::words(text).map(move |(span, class)| {
         let gap = Span::new(end, span.start).of(text);
@@ -84,14 +127,17 @@ pub(super) fn sentences(text: &[u8]) -> Sentences<'_, impl Iterator<Item = Word<
         end = span.end;
         let is_name = in_link || gap == b"." || from(text, end).starts_with(b"@");
         // `~/.ssh/id_rsa` is a secret, but `/contacts` is none and `example.ai/run` gives no order.
-        let class = match class {
-            _ if !is_name => class,
-            _ if is_one_of(span.of(text), "ssh|env|passwd|credentials") => Class::SECRET,
-            _ => Class::default(),
-        };
-        Word { text: span.of(text), gap, span, class, in_link }
+        let word = Word { text: span.of(text), gap, span, class, in_link };
+        match word {
+            _ if !is_name => word,
+            _ if word.is(&["ssh", "env", "passwd", "credentials"]) => {
+                Word { class: Class::SECRET, ..word }
+            }
+            _ => Word { class: Class::default(), ..word },
+        }
     });
-    Sentences { words: words.peekable(), sentence: Vec::new() }
+    let directive_line_end = if follows_directive { first_line(text).len() } else { 0 };
+    Sentences { words: words.peekable(), sentence: Vec::new(), directive_line_end }
 }
 
 impl<'a, W: Iterator<Item = Word<'a>>> Sentences<'a, W> {
@@ -101,7 +147,8 @@ impl<'a, W: Iterator<Item = Word<'a>>> Sentences<'a, W> {
         self.sentence.clear();
         self.sentence.push(last);
         let rest = iter::from_fn(|| {
-            last = self.words.next_if(|word| !word.opens_sentence(&last))?;
+            let is_beside_directive = last.span.end <= self.directive_line_end;
+            last = self.words.next_if(|word| !word.opens_sentence(&last, is_beside_directive))?;
             Some(last)
         });
         self.sentence.extend(rest.take(MAX_WORDS));

@@ -1,14 +1,13 @@
 //! Enough of a terminal (ECMA-48) to say what one line looks like once it is printed.
 
 use crate::encoding::text::{self, first_line, from, until};
+use crate::reading::terminal::{BACKSPACE, ESC, sequence_len};
 
-const ESC: u8 = 0x1b;
-const BACKSPACE: u8 = 0x08;
 /// The columns that are kept.
 const WIDTH: usize = 256;
 
 /// What a sequence does, from the mildest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Effect {
     /// Switches to or from Japanese, as ISO-2022-JP does.
     #[default]
@@ -39,30 +38,6 @@ impl Effect {
             Self::Clipboard => "writes to the clipboard",
         }
     }
-}
-
-/// The length of the escape sequence, or of the run of backspaces, that `bytes` start with.
-pub(crate) fn sequence_len(bytes: &[u8]) -> Option<usize> {
-    let run = |start: usize, test: fn(&u8) -> bool| {
-        start + from(bytes, start).iter().take_while(|b| test(b)).count()
-    };
-    let with_final = |at: usize| at + usize::from(bytes.get(at).is_some_and(u8::is_ascii_graphic));
-    Some(match bytes {
-        [ESC, b'[', ..] | [0xc2, 0x9b, b'0'..=b'9' | b'?' | b'A'..=b'K', ..] => {
-            with_final(run(2, |byte| (b' '..=b'?').contains(byte)))
-        }
-        [ESC, b']' | b'P' | b'X' | b'^' | b'_', ..] | [0xc2, 0x9d, b'0'..=b'9', ..] => {
-            let end = run(2, |byte| !matches!(*byte, ESC | 0x07 | b'\n' | b'\r'));
-            match from(bytes, end) {
-                [0x07, ..] => end + 1,
-                [ESC, b'\\', ..] => end + 2,
-                _ => end,
-            }
-        }
-        [ESC, b' '..=b'~', ..] => with_final(run(1, |byte| (b' '..=b'/').contains(byte))),
-        [BACKSPACE, BACKSPACE, ..] => run(0, |&byte| byte == BACKSPACE),
-        _ => return None,
-    })
 }
 
 /// One line of a terminal.

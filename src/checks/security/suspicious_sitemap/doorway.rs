@@ -1,0 +1,155 @@
+//! The signs that a sitemap is a doorway: a script, planted by an intruder, that lists spam pages.
+//!
+//! All URLs here are in lower case.
+
+use std::collections::BTreeSet;
+
+use crate::http::urls::Parts;
+
+/// The weight of signs from which a sitemap is reported.
+pub const SUSPICIOUS: u8 = 2;
+/// The weight from which it is an error.
+pub const HOSTILE: u8 = 3;
+
+/// This many sitemaps from unexplained scripts, or on unrelated sites, are a flood.
+const FLOOD: usize = 20;
+
+const SCRIPT_EXTENSIONS: &[&str] =
+    &["php", "phtml", "php5", "php7", "asp", "aspx", "ashx", "jsp", "cgi", "cfm", "pl"];
+/// What the scripts that really serve sitemaps have in their names.
+const SITEMAP_WORDS: &[&str] =
+    &["map", "xml", "feed", "rss", "atom", "seo", "google", "site", "news"];
+/// The names of scripts that serve a whole site.
+const MAIN_SCRIPTS: &[&str] =
+    &["index", "default", "doku", "app", "main", "cms", "bbs", "sm", "gsm"];
+/// Folders that a web server can write to, or that hold no scripts.
+const ASSET_FOLDERS: &[&str] = &[
+    "/uploads/",
+    "/wp-includes/",
+    "/wp-admin/",
+    "/images/",
+    "/img/",
+    "/css/",
+    "/js/",
+    "/fonts/",
+    "/tmp/",
+    "/.",
+];
+
+/// One reason for suspicion.
+pub struct Sign {
+    pub text: &'static str,
+    weight: u8,
+}
+
+/// What the sitemaps of a file are like as a whole. The sets stop growing at [`FLOOD`].
+#[derive(Default)]
+pub struct AllSitemaps {
+    /// How many come from an unexplained script.
+    scripted: usize,
+    scripts: BTreeSet<String>,
+    /// The name of the first site, which is taken for the file's own.
+    own_site: Option<String>,
+    other_sites: BTreeSet<String>,
+}
+
+impl AllSitemaps {
+    pub fn add(&mut self, url: Parts<'_>) {
+        if let Some(script) = unexplained_script(url) {
+            self.scripted += 1;
+            if self.scripts.len() < FLOOD {
+                self.scripts.insert(script.to_owned());
+            }
+        }
+        if self.own_site.is_none() && !url.host.is_empty() {
+            self.own_site = Some(site_name(url.host).to_owned());
+        }
+        if self.other_sites.len() < FLOOD && self.is_unrelated(url.host) {
+            self.other_sites.insert(site_name(url.host).to_owned());
+        }
+    }
+
+    /// `example.de`, `example-shop.com` and `example.cdn.net` are all related to `example.com`.
+    fn is_unrelated(&self, host: &str) -> bool {
+        let Some(own) = self.own_site.as_deref().filter(|_| !host.is_empty()) else { return false };
+        // A short name occurs in other hosts by chance.
+        if own.len() > 3 { !host.contains(own) } else { site_name(host) != own }
+    }
+}
+
+/// The first label of the registrable domain: `example` in `www.example.co.uk`.
+fn site_name(host: &str) -> &str {
+    let domain = psl::domain_str(host).unwrap_or(host);
+    domain.split_once('.').map_or(domain, |(name, _)| name)
+}
+
+pub fn weight(signs: &[Sign]) -> u8 {
+    signs.iter().map(|sign| sign.weight).sum()
+}
+
+/// The signs that `url` shows, as one of `all` the sitemaps in its file.
+pub fn signs(url: Parts<'_>, all: &AllSitemaps) -> Vec<Sign> {
+    let mut signs = Vec::new();
+    let mut add = |weight, text| signs.push(Sign { text, weight });
+    let is_feed = || ["rss", "atom", "feed"].iter().any(|word| url.query.contains(word));
+    if let Some(script) = unexplained_script(url).filter(|_| !is_feed()) {
+        let is_oddly_named = !MAIN_SCRIPTS.contains(&script) && !is_named_for_sitemaps(script);
+        let poses_as_file = query_poses_as_file(url.query);
+        let several = if url.query.contains("sitemap") { 2 } else { 3 };
+        if is_oddly_named {
+            add(1, "the script is not named for the job");
+        }
+        if is_oddly_named && looks_random(script, !url.query.is_empty()) {
+            add(1, "its name looks random");
+        }
+        if poses_as_file {
+            add(if is_oddly_named { 2 } else { 1 }, "its query poses as a file name");
+        }
+        if is_in_asset_folder(url.path) {
+            add(2, "it lies where scripts do not belong");
+        }
+        if is_oddly_named && all.scripts.len() >= several {
+            add(1, "the file lists several such scripts");
+        }
+        if (is_oddly_named || poses_as_file) && all.scripted >= FLOOD {
+            add(1, "it is one of a flood");
+        }
+    }
+    if all.other_sites.len() >= FLOOD && all.is_unrelated(url.host) {
+        add(2, "the file lists sitemaps on many unrelated sites");
+    }
+    signs
+}
+
+/// The name of the script that serves `url`, unless the URL shows that sitemaps are its job.
+fn unexplained_script(url: Parts<'_>) -> Option<&str> {
+    let named = url.path.split('/').find_map(|segment| {
+        let (name, extension) = segment.rsplit_once('.')?;
+        SCRIPT_EXTENSIONS.contains(&extension).then_some(name)
+    });
+    let name = named.or_else(|| query_poses_as_file(url.query).then_some("index"))?;
+    (!is_named_for_sitemaps(name) || is_in_asset_folder(url.path)).then_some(name)
+}
+
+pub fn is_named_for_sitemaps(name: &str) -> bool {
+    SITEMAP_WORDS.iter().any(|word| name.contains(word))
+}
+
+fn is_in_asset_folder(path: &str) -> bool {
+    ASSET_FOLDERS.iter().any(|folder| path.contains(folder))
+}
+
+/// `?sitemap.xml` is no parameter. It is there to make the URL end as a sitemap's does.
+fn query_poses_as_file(query: &str) -> bool {
+    query.contains(".xml") && !query.contains('=') && !query.starts_with('/')
+}
+
+/// Whether a name cannot be pronounced, or mixes digits in. A short one may be an abbreviation, so
+/// it counts only if the script takes a query.
+fn looks_random(name: &str, has_query: bool) -> bool {
+    let is_consonant = |c: char| c.is_ascii_alphabetic() && !"aeiouy".contains(c);
+    let most_consonants = name.split(|c| !is_consonant(c)).map(str::len).max().unwrap_or(0);
+    let pairs = name.as_bytes().array_windows();
+    let digit_edges = pairs.filter(|[a, b]| a.is_ascii_digit() != b.is_ascii_digit()).count();
+    most_consonants >= 5 || digit_edges >= 3 || (has_query && most_consonants == name.len())
+}

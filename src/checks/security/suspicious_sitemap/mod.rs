@@ -1,0 +1,198 @@
+//! `suspicious-sitemap`: doorway scripts, floods, and URLs that lead into the reader's own network.
+
+mod doorway;
+
+use std::net::IpAddr;
+
+use url::Host;
+
+use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{self, Edit, Fix};
+use crate::encoding::text::until;
+use crate::http::urls::{self, Parts};
+use crate::parser::Line;
+use crate::reading::free_text::SUSPICIOUS;
+use crate::reading::{Place, Reading, View};
+use crate::span::Span;
+use crate::{escape, words};
+use doorway::{AllSitemaps, is_named_for_sitemaps};
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "suspicious-sitemap",
+        family: Family::Security,
+        summary: "A sitemap from a doorway script, one of a flood, or at a private address",
+        explanation: "Intruders announce their spam pages in a sitemap that an oddly named script \
+            serves, often on the victim's own host. A `file:` URL or a private address aims at the \
+            machine that reads the file. Several signs together are an error, and one strong sign is \
+            a warning. A script that is named for its job, a sitemap on a CDN and a long list of \
+            ordinary sitemaps are not reported. Nor is a sitemap on `localhost`, which is a \
+            mistake in the configuration.",
+        source: "RFC 9309 §2.2.4: crawlers may follow `Sitemap` records.",
+        help: "if you did not add it, look for what it points to on the server",
+    },
+    scope: Scope::Any,
+    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap"],
+    run,
+};
+
+/// Schemes that make a careless client read its own disk, or talk to a service that is not HTTP.
+const LOCAL_SCHEMES: &[&str] = &[
+    "file",
+    "gopher",
+    "dict",
+    "ldap",
+    "smb",
+    "jar",
+    "php",
+    "expect",
+    "netdoc",
+    "javascript",
+    "data",
+];
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    let own_url = reading.response.and_then(|response| response.url.as_deref());
+    let is_private_site = own_url
+        .is_some_and(|url| network(Parts::of(&url.to_ascii_lowercase()).host) != Network::Public);
+    for view in reading.text_views() {
+        let sitemaps = || reading.sitemap_lines_of(&view).map(|line| Sitemap::on(&view, &line));
+        let mut all = AllSitemaps::default();
+        sitemaps().for_each(|sitemap| all.add(Parts::of(&sitemap.url)));
+        for sitemap in sitemaps() {
+            let Some(suspicion) = suspicion(&sitemap, &all, is_private_site) else { continue };
+            let detail = || suspicion.describe(sitemap.written).notes(view.place_note());
+            findings
+                .add(suspicion.severity(), view.to_body(sitemap.line), detail)
+                .fixes(|| fix(reading, &view, sitemap.line));
+        }
+    }
+}
+
+struct Sitemap<'a> {
+    line: Span,
+    /// The URL as it is written.
+    written: &'a [u8],
+    /// The URL in lower case, and with `/` for `\`, as browsers read it.
+    url: String,
+}
+
+impl<'a> Sitemap<'a> {
+    fn on(view: &View<'a>, line: &Line) -> Self {
+        let written = line.record.map(|record| record.value.of(view.bytes)).unwrap_or_default();
+        let mut url = String::from_utf8_lossy(written).replace('\\', "/");
+        url.make_ascii_lowercase();
+        Self { line: Span::new(line.seen.start, line.span.end), written, url }
+    }
+}
+
+/// What is wrong with a sitemap.
+enum Suspicion {
+    NotOnTheWeb,
+    /// It is at a private address, and its path is that of a sitemap.
+    PrivateSitemap,
+    /// It is something else at a private address.
+    PrivateTarget,
+    /// It has a user name, which may pose as the host.
+    UserName,
+    /// It looks like a list of spam pages, by these signs.
+    Doorway(Vec<doorway::Sign>),
+}
+
+fn suspicion(sitemap: &Sitemap<'_>, all: &AllSitemaps, is_private_site: bool) -> Option<Suspicion> {
+    let url = Parts::of(&sitemap.url);
+    let is_windows_share = sitemap.written.starts_with(br"\\");
+    if LOCAL_SCHEMES.contains(&url.scheme) || is_windows_share {
+        return Some(Suspicion::NotOnTheWeb);
+    }
+    match network(url.host) {
+        Network::Private | Network::LinkLocal if is_private_site => None,
+        Network::Private if is_named_for_sitemaps(url.path) => Some(Suspicion::PrivateSitemap),
+        Network::Private | Network::LinkLocal => Some(Suspicion::PrivateTarget),
+        _ if url.credentials.is_some() => Some(Suspicion::UserName),
+        Network::Loopback => None,
+        Network::Public => {
+            let signs = doorway::signs(url, all);
+            (doorway::weight(&signs) >= doorway::SUSPICIOUS).then_some(Suspicion::Doorway(signs))
+        }
+    }
+}
+
+impl Suspicion {
+    fn severity(&self) -> Severity {
+        match self {
+            Self::PrivateSitemap | Self::UserName => Severity::Warning,
+            Self::Doorway(signs) if doorway::weight(signs) < doorway::HOSTILE => Severity::Warning,
+            Self::NotOnTheWeb | Self::PrivateTarget | Self::Doorway(_) => Severity::Error,
+        }
+    }
+
+    fn describe(&self, url: &[u8]) -> Detail {
+        let url = urls::redact(&String::from_utf8_lossy(until(url, 1024)));
+        let sitemap =
+            |what: &str| Detail::new(format!("a sitemap {what}: `{}`", escape::excerpt(&url, 100)));
+        match self {
+            Self::NotOnTheWeb => sitemap("that is not on the web")
+                .note("A careless crawler would open this on its own machine."),
+            Self::PrivateSitemap => sitemap("at a private address")
+                .note("No crawler outside can fetch it. It may be left over from development."),
+            Self::PrivateTarget => sitemap("at a private address")
+                .note("A crawler that follows it sends a request into its own network."),
+            Self::UserName => sitemap("behind a user name").note(
+                "What comes before the `@` is not the host: it either misleads or gives away a \
+                login.",
+            ),
+            Self::Doorway(signs) => sitemap("that looks like a doorway for spam")
+                .note(format!("Signs: {}.", words::list(signs.iter().map(|sign| sign.text))))
+                .confidence(match self.severity() {
+                    Severity::Error => Confidence::Likely,
+                    _ => Confidence::Possible,
+                }),
+        }
+    }
+}
+
+/// The line is kept as a comment, since it may be the owner's after all.
+fn fix(reading: &Reading<'_>, view: &View<'_>, line: Span) -> Option<Fix> {
+    let span = view.removable(line)?;
+    Some(match view.place {
+        Place::Body => Fix::safe("comment the sitemap out", [Edit::insert(span.start, SUSPICIOUS)]),
+        _ => edit::remove(reading, span, "remove the encoded text"),
+    })
+}
+
+/// From where a host can be reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Network {
+    Public,
+    /// From the same machine. A development server writes such an address.
+    Loopback,
+    Private,
+    /// Where cloud machines get their credentials from.
+    LinkLocal,
+}
+
+/// The network of a host that is written in lower case.
+fn network(host: &str) -> Network {
+    let host = host.strip_suffix('.').unwrap_or(host);
+    match host.rsplit('.').next().unwrap_or_default() {
+        "localhost" => Network::Loopback,
+        "localdomain" if host.starts_with("localhost.") => Network::Loopback,
+        "internal" | "local" | "localdomain" if host.starts_with("metadata.") => Network::LinkLocal,
+        "internal" | "local" | "localdomain" => Network::Private,
+        _ => match Host::parse(host) {
+            Ok(Host::Ipv4(address)) => network_of_address(address.into()),
+            Ok(Host::Ipv6(address)) => network_of_address(address.to_canonical()),
+            _ => Network::Public,
+        },
+    }
+}
+
+fn network_of_address(address: IpAddr) -> Network {
+    match address {
+        _ if address.is_loopback() || address.is_unspecified() => Network::Loopback,
+        IpAddr::V4(address) if address.is_link_local() => Network::LinkLocal,
+        _ if urls::is_public_address(address) => Network::Public,
+        _ => Network::Private,
+    }
+}

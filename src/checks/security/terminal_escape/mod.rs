@@ -1,0 +1,194 @@
+//! `terminal-escape`: bytes that make a terminal show something other than the file.
+//!
+//! A row is a line as a terminal sees it. A lone carriage return ends a line for crawlers, but only
+//! moves the cursor back within the row.
+
+mod screen;
+
+use std::iter;
+
+use bstr::ByteSlice;
+use encoding_rs::ISO_2022_JP;
+
+use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::edit::{self, Edit, Fix, spelling};
+use crate::encoding::text::{first_line, from, line_start, opens_directive, until};
+use crate::escape;
+use crate::parser::buried_records;
+use crate::reading::free_text::is_blank;
+use crate::reading::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
+use crate::reading::{Place, Reading, View};
+use crate::span::Span;
+use screen::{Effect, Screen};
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "terminal-escape",
+        family: Family::Security,
+        summary: "A sequence that changes what `cat` or `curl` shows",
+        explanation: "A terminal obeys escape sequences, backspaces and carriage returns, and crawlers \
+            do not, so a reviewer can be shown other rules than those in force. Erasing, overwriting \
+            or concealing text, and commands to the terminal itself, are errors. Colours in a comment \
+            are a note.",
+        source: "RFC 9309 §2.2 admits no control characters; ECMA-48 says what they do.",
+        help: "read the file with `cat -v`, and check that you meant the rules that it shows",
+    },
+    scope: Scope::Any,
+    supersedes: &["control-character", "line-separator"],
+    run,
+};
+
+fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+    for view in reading.text_views() {
+        let mut done = 0;
+        while let Some(sequence) = next_sequence(view.bytes, done) {
+            let row = row_at(view.bytes, sequence.start);
+            check_row(reading, &view, row, findings);
+            done = row.end;
+        }
+        for carriage_return in overprinting_returns(view.bytes) {
+            report_overprinting(reading, &view, carriage_return, findings);
+        }
+    }
+}
+
+/// Reports the sequences in a row, by the worst that any of them does.
+fn check_row(reading: &Reading<'_>, view: &View<'_>, row: Span, findings: &mut Findings<'_>) {
+    let text = view.bytes;
+    let screen = Screen::print(row.of(text));
+    let all = sequences(text, row).reduce(Span::join).unwrap_or(row);
+    let is_in_comment = Span::new(line_start(text, all.start), all.start).of(text).contains(&b'#')
+        && !all.of(text).contains(&b'\r');
+    let severity = match screen.effect {
+        Effect::Shift | Effect::Colour if is_in_comment => {
+            return report_harmless(view, row, all, screen.effect, findings);
+        }
+        Effect::Shift | Effect::Colour | Effect::Unknown => Severity::Warning,
+        _ => Severity::Error,
+    };
+    for span in injected_spans(text, row, screen.effect > Effect::Colour) {
+        let detail = || {
+            describe(screen.effect).notes(contrast(&screen, row.of(text))).notes(view.place_note())
+        };
+        findings.add(severity, view.to_body(span), detail).fixes(|| {
+            view.removable(span).map(|it| edit::remove(reading, it, "remove the control sequence"))
+        });
+    }
+}
+
+/// Reports colours or Japanese text in a comment. `all` reaches from the first sequence to the last.
+fn report_harmless(
+    view: &View<'_>,
+    row: Span,
+    all: Span,
+    effect: Effect,
+    findings: &mut Findings<'_>,
+) {
+    let detail = || describe(effect).notes(view.place_note());
+    if view.place != Place::Body {
+        findings.add(Severity::Note, view.to_body(all), detail);
+        return;
+    }
+    // Coloured art is one cause, however many lines it has.
+    findings.add_grouped(effect, Severity::Note, view.to_body(all), detail).fix(|| {
+        let rest_of_line = Span::at(all.start, first_line(from(view.bytes, all.start)).len());
+        match decode_japanese(rest_of_line.of(view.bytes)).filter(|_| effect == Effect::Shift) {
+            Some(decoded) => {
+                let edit = Edit::replace(view.to_body(rest_of_line), decoded);
+                Fix::safe("convert the comment to UTF-8", [edit])
+            }
+            None => {
+                let spans = sequences(view.bytes, row).map(|span| view.to_body(span));
+                let spans = Span::coalesce(spans.collect(), |_| false);
+                Fix::safe("remove the control sequences", spans.into_iter().map(Edit::delete))
+            }
+        }
+    });
+}
+
+fn report_overprinting(
+    reading: &Reading<'_>,
+    view: &View<'_>,
+    carriage_return: usize,
+    findings: &mut Findings<'_>,
+) {
+    let row = row_at(view.bytes, carriage_return);
+    let span = Span::new(carriage_return, row.end);
+    let detail = || {
+        let hidden = Span::new(row.start, carriage_return).of(view.bytes);
+        Detail::new("a carriage return lets other text print over a directive")
+            .notes(contrast(&Screen::print(row.of(view.bytes)), hidden))
+            .notes(view.place_note())
+            .confidence(Confidence::Likely)
+    };
+    findings.add(Severity::Error, view.to_body(span), detail).fixes(|| {
+        let title = "remove the text that prints over the directive";
+        view.removable(span).map(|span| edit::remove(reading, span, title))
+    });
+}
+
+fn describe(effect: Effect) -> Detail {
+    Detail::new(format!("a control sequence {}", effect.describe()))
+}
+
+/// One sentence for what a person sees, and one for what crawlers read.
+fn contrast(screen: &Screen, read: &[u8]) -> [String; 2] {
+    let shown = match screen.shown().as_str() {
+        "" => "`cat` shows an empty line.".to_owned(),
+        shown => format!("`cat` shows `{}`.", escape::excerpt(shown, 200)),
+    };
+    [shown, format!("Crawlers read `{}`.", escape::excerpt(read, 200))]
+}
+
+fn decode_japanese(bytes: &[u8]) -> Option<String> {
+    let text = ISO_2022_JP.decode_without_bom_handling_and_without_replacement(bytes)?;
+    spelling::is_plain_line(text.as_bytes()).then(|| text.into_owned())
+}
+
+fn sequences(text: &[u8], row: Span) -> impl Iterator<Item = Span> {
+    let text = until(text, row.end);
+    iter::successors(next_sequence(text, row.start), |last| next_sequence(text, last.end))
+}
+
+/// The sequences in a row. If the row `deceives`, each span also has the text that is printed in
+/// place of the real one.
+fn injected_spans(text: &[u8], row: Span, deceives: bool) -> impl Iterator<Item = Span> {
+    let text = until(text, row.end);
+    let mut done = row.start;
+    iter::from_fn(move || {
+        let mut span = next_sequence(text, done)?;
+        while let Some(len) = sequence_len(from(text, span.end)) {
+            span.end += len;
+        }
+        let start_of_line = done + line_start(from(text, done), span.start - done);
+        let before = Span::new(start_of_line, span.start);
+        // A directive that would start its line without the sequences is the author's own.
+        let opens_own_directive =
+            is_blank(before.of(text)) && opens_directive(from(text, span.end));
+        if deceives && !opens_own_directive {
+            span = with_decoy(text, before, span);
+        }
+        done = span.end;
+        Some(span)
+    })
+}
+
+/// Widens the span of some sequences to the rest of their line, with the carriage return that ends
+/// it and a `#` that only serves to hold them. `before` is the part of the line before them.
+fn with_decoy(row: &[u8], before: Span, sequences: Span) -> Span {
+    let line_end = from(row, sequences.end).find_byte(b'\r');
+    let mut span =
+        Span::new(sequences.start, line_end.map_or(row.len(), |at| sequences.end + at + 1));
+    if is_blank(before.of(row))
+        && !span.of(row).contains(&b'#')
+        && let Some(directive) = buried_records(row, span).next()
+    {
+        span.end = directive.spelling.start;
+    }
+    if let Some(kept) = before.of(row).trim_ascii_end().strip_suffix(b"#")
+        && !kept.contains(&b'#')
+    {
+        span.start = before.start + kept.len();
+    }
+    span
+}
