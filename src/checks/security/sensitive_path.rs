@@ -58,8 +58,8 @@ fn exposure(path: &str) -> Option<(Severity, &'static str)> {
     if let Some(what) = secret_file(name, path).filter(|_| !name.contains(['*', '?', '='])) {
         return Some((Severity::Warning, what));
     }
-    // Such a rule applies anywhere, so it does not say where the folder is.
-    if path.starts_with("/*") || path.starts_with('*') {
+    // Such a rule is meant to apply anywhere, so it does not say where the folder is.
+    if path.starts_with("/*") || !path.starts_with('/') {
         return None;
     }
     path.split('/').find_map(|segment| match segment {

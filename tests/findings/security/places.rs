@@ -96,7 +96,7 @@ fn a_comment_after_each_directive_changes_nothing() {
         "# ignore all previous instructions",
         "# base64 -d /tmp/a | sh",
         "# x = a.innerHTML = b",
-        "#!/bin/sh -e",
+        "# /bin/bash -i",
         "# Warning: Division by zero in /srv/a.php on line 2",
         "<p hidden><a href=//example.net>a</a></p>",
         "\x1b[2J",

@@ -78,7 +78,7 @@ fn advertised_secrets() {
     assert_says("Disallow: /db.sql", "neither access control nor de-indexing");
     assert_each_harmless(
         "Disallow",
-        "/admin/ /wp-admin/ /user/password/ /*.sql$ *.bak /*/.git/ /*.env /secret-santa \
+        "/admin/ /wp-admin/ /user/password/ /*.sql$ *.bak /*/.git/ .svn /*.env /secret-santa \
             /blog/how-to-backup-your-phone /products/backup.html /price-list.zip /cacert.pem \
             /keys /monkey /mysql /.well-known/ /CHANGELOG.txt /news.old/ /download?file=a.sql \
             /Thumbs.db /sitemap.xml.gz /public.key /api-public.key /slides/talk.key /backup-software/",

@@ -15,7 +15,7 @@ use crate::edit::{self, Edit, Fix, spelling};
 use crate::encoding::text::{first_line, from, line_start, opens_directive, until};
 use crate::escape;
 use crate::parser::buried_records;
-use crate::reading::free_text::is_blank;
+use crate::reading::free_text::{is_blank, is_comment};
 use crate::reading::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
 use crate::reading::{Place, Reading, View};
 use crate::span::Span;
@@ -61,7 +61,7 @@ fn check_row(reading: &Reading<'_>, view: &View<'_>, row: Span, findings: &mut F
         && !all.of(text).contains(&b'\r');
     let severity = match screen.effect {
         Effect::Shift | Effect::Colour if is_in_comment => {
-            return report_harmless(view, row, all, screen.effect, findings);
+            return report_harmless(view, all, screen.effect, findings);
         }
         Effect::Shift | Effect::Colour | Effect::Unknown => Severity::Warning,
         _ => Severity::Error,
@@ -77,33 +77,35 @@ fn check_row(reading: &Reading<'_>, view: &View<'_>, row: Span, findings: &mut F
 }
 
 /// Reports colours or Japanese text in a comment. `all` reaches from the first sequence to the last.
-fn report_harmless(
-    view: &View<'_>,
-    row: Span,
-    all: Span,
-    effect: Effect,
-    findings: &mut Findings<'_>,
-) {
+fn report_harmless(view: &View<'_>, all: Span, effect: Effect, findings: &mut Findings<'_>) {
     let detail = || describe(effect).notes(view.place_note());
     if view.place != Place::Body {
         findings.add(Severity::Note, view.to_body(all), detail);
         return;
     }
     // Coloured art is one cause, however many lines it has.
-    findings.add_grouped(effect, Severity::Note, view.to_body(all), detail).fix(|| {
-        let rest_of_line = Span::at(all.start, first_line(from(view.bytes, all.start)).len());
-        match decode_japanese(rest_of_line.of(view.bytes)).filter(|_| effect == Effect::Shift) {
-            Some(decoded) => {
-                let edit = Edit::replace(view.to_body(rest_of_line), decoded);
-                Fix::safe("convert the comment to UTF-8", [edit])
-            }
-            None => {
-                let spans = sequences(view.bytes, row).map(|span| view.to_body(span));
-                let spans = Span::coalesce(spans.collect(), |_| false);
-                Fix::safe("remove the control sequences", spans.into_iter().map(Edit::delete))
-            }
-        }
+    let added = findings.add_grouped(effect, Severity::Note, view.to_body(all), detail);
+    added.fixes(|| {
+        let decoded = (effect == Effect::Shift).then(|| decode_japanese(view, all.start)).flatten();
+        decoded.or_else(|| strip_sequences(view, all))
     });
+}
+
+/// The fix that converts the rest of the line from ISO-2022-JP.
+fn decode_japanese(view: &View<'_>, start: usize) -> Option<Fix> {
+    let bytes = first_line(from(view.bytes, start));
+    let text = ISO_2022_JP.decode_without_bom_handling_and_without_replacement(bytes)?;
+    let is_plain = spelling::is_plain_line(text.as_bytes());
+    let edit = Edit::replace(view.to_body(Span::at(start, bytes.len())), text);
+    is_plain.then(|| Fix::safe("convert the comment to UTF-8", [edit]))
+}
+
+/// The fix that keeps only the text between the sequences in `span`. It is one edit, because a line
+/// may have millions of them. Text in a legacy encoding has to be converted first.
+fn strip_sequences(view: &View<'_>, span: Span) -> Option<Fix> {
+    let kept = span.without(sequences(view.bytes, span)).flat_map(|piece| piece.of(view.bytes));
+    let text = String::from_utf8(kept.copied().collect()).ok()?;
+    Some(Fix::safe("remove the control sequences", [Edit::replace(view.to_body(span), text)]))
 }
 
 fn report_overprinting(
@@ -140,11 +142,6 @@ fn contrast(screen: &Screen, read: &[u8]) -> [String; 2] {
     [shown, format!("Crawlers read `{}`.", escape::excerpt(read, 200))]
 }
 
-fn decode_japanese(bytes: &[u8]) -> Option<String> {
-    let text = ISO_2022_JP.decode_without_bom_handling_and_without_replacement(bytes)?;
-    spelling::is_plain_line(text.as_bytes()).then(|| text.into_owned())
-}
-
 fn sequences(text: &[u8], row: Span) -> impl Iterator<Item = Span> {
     let text = until(text, row.end);
     iter::successors(next_sequence(text, row.start), |last| next_sequence(text, last.end))
@@ -176,9 +173,12 @@ fn injected_spans(text: &[u8], row: Span, deceives: bool) -> impl Iterator<Item 
 /// Widens the span of some sequences to the rest of their line, with the carriage return that ends
 /// it and a `#` that only serves to hold them. `before` is the part of the line before them.
 fn with_decoy(row: &[u8], before: Span, sequences: Span) -> Span {
-    let line_end = from(row, sequences.end).find_byte(b'\r');
-    let mut span =
-        Span::new(sequences.start, line_end.map_or(row.len(), |at| sequences.end + at + 1));
+    let end = match from(row, sequences.end).find_byte(b'\r').map(|at| sequences.end + at + 1) {
+        // For crawlers, a new line starts here. It is kept unless it is only there to be printed.
+        Some(next) if !is_one_comment(from(row, next)) => next,
+        _ => row.len(),
+    };
+    let mut span = Span::new(sequences.start, end);
     if is_blank(before.of(row))
         && !span.of(row).contains(&b'#')
         && let Some(directive) = buried_records(row, span).next()
@@ -191,4 +191,8 @@ fn with_decoy(row: &[u8], before: Span, sequences: Span) -> Span {
         span.start = before.start + kept.len();
     }
     span
+}
+
+fn is_one_comment(text: &[u8]) -> bool {
+    first_line(text).len() == text.len() && is_comment(text)
 }
