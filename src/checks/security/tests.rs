@@ -25,9 +25,9 @@ fn assert_fixed(cases: &[(&str, &str)]) {
             let is_safe = fixes.clone().all(|fix| fix.applicability == Applicability::Safe);
             let mut edits: Vec<_> = fixes.flat_map(|fix| &fix.edits).collect();
             edits.sort();
-            let fixed = edit::apply(body.as_bytes(), edits);
-            if !is_safe || fixed != file(after).as_bytes() || !findings(&fixed).is_empty() {
-                wrong.push(format!("{body:?} gave {:?}", String::from_utf8_lossy(&fixed)));
+            let result = edit::apply(body.as_bytes(), edits);
+            if !is_safe || result != file(after).as_bytes() || !findings(&result).is_empty() {
+                wrong.push(format!("{body:?} gave {:?}", String::from_utf8_lossy(&result)));
             }
         }
     }
@@ -124,13 +124,13 @@ fn a_safe_fix_keeps_googles_verdicts() {
         let body = format!("{RULES}{}", pieces.collect::<String>());
         let fixes = findings(body.as_bytes()).into_iter().flat_map(|finding| finding.fixes);
         for fix in fixes.filter(|fix| fix.applicability == Applicability::Safe) {
-            let fixed = edit::apply(body.as_bytes(), &fix.edits);
+            let result = edit::apply(body.as_bytes(), &fix.edits);
             let is_ordered = fix.edits.is_sorted_by(|a, b| a.span.end <= b.span.start);
             if !is_ordered
-                || fixed == body.as_bytes()
-                || verdicts(&fixed) != verdicts(body.as_bytes())
+                || result == body.as_bytes()
+                || verdicts(&result) != verdicts(body.as_bytes())
             {
-                wrong.push(format!("{body:?} gave {:?}", String::from_utf8_lossy(&fixed)));
+                wrong.push(format!("{body:?} gave {:?}", String::from_utf8_lossy(&result)));
             }
             tried += 1;
         }

@@ -35,6 +35,7 @@ fn code_between_tags() {
             "# do not remove ⟦<script src=https:example.net/x.js></script>⟧",
             "<?php $f=$_SERVER['HTTP_A'];$f($_SERVER['HTTP_B']);?>",
             "# <svg onload=alert(1)>",
+            "<img alt=\"a>b\" onerror=\"go()\">",
             "# End of the file ⟦<script src=//example.net/a></script>⟧",
             "<meta http-equiv=\"refresh\" content=\"0;url=https://example.net/\">",
         ],
