@@ -203,9 +203,10 @@ impl Results {
 
     /// Puts the findings worst first and then in file order, whatever order the checks ran in.
     pub(super) fn sort(&mut self) {
-        let start = |finding: &Finding| finding.span.map(|span| span.start);
-        self.kept.sort_by_key(|it| (Reverse(it.severity), start(it), it.code.family, it.code.name));
-        self.tallies.sort_by_key(|it| (it.code.family, it.code.name, it.severity));
+        let place = |finding: &Finding| (Reverse(finding.severity), finding.span.map(|it| it.start));
+        let rank = |code| super::codes().position(|other| other == code);
+        self.kept.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| rank(a.code).cmp(&rank(b.code))));
+        self.tallies.sort_by_key(|tally| (tally.code.family, tally.code.name, tally.severity));
         self.truncated.sort_by(|a, b| a.what.cmp(&b.what));
     }
 

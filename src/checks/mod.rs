@@ -35,10 +35,10 @@ struct Checks {
     judges_error_pages: bool,
 }
 
-static FAMILIES: [&Checks; 2] = [&http::CHECKS, &security::CHECKS];
+static FAMILIES: [&Checks; 1] = [&http::CHECKS];
 
 fn all() -> impl Iterator<Item = &'static Check> {
-    [encoding::CHECKS, payload::CHECKS, limits::CHECKS, syntax::CHECKS, policy::CHECKS]
+    [encoding::CHECKS, payload::CHECKS, limits::CHECKS, syntax::CHECKS, policy::CHECKS, security::CHECKS]
         .into_iter()
         .flatten()
         .copied()
@@ -57,18 +57,22 @@ pub(crate) fn run(reading: &Reading<'_>) -> Results {
 
 fn run_in_order(reading: &Reading<'_>, checks: &[&'static Check]) -> Results {
     let mut results = Results::new(reading.limits.findings_per_code);
-    let scope = Scope::of(reading);
-    for check in checks.iter().filter(|check| check.scope >= scope) {
-        let mut findings = Findings::new(check, reading, &mut results);
-        (check.run)(reading, &mut findings);
-        findings.finish();
-    }
+    run_each(checks, reading, &mut results);
     for family in FAMILIES.iter().filter(|family| reading.is_served() || family.judges_error_pages)
     {
         (family.run)(reading, &mut results);
     }
     results.sort();
     results
+}
+
+fn run_each(checks: &[&'static Check], reading: &Reading<'_>, results: &mut Results) {
+    let scope = Scope::of(reading);
+    for check in checks.iter().filter(|check| check.scope >= scope) {
+        let mut findings = Findings::new(check, reading, results);
+        (check.run)(reading, &mut findings);
+        findings.finish();
+    }
 }
 
 #[cfg(test)]

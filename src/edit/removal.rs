@@ -3,7 +3,7 @@
 use super::withhold::{self, DAMAGED, NOT_LIVE};
 use super::{Edit, Fix, spelling};
 use crate::encoding::text::{is_break, is_control, line_start, opens_directive, until};
-use crate::parser::{GOOGLE_UNLIMITED, Key, LINE_LIMIT, Line, Record, buried_records};
+use crate::parser::{Ending, GOOGLE_UNLIMITED, Key, LINE_LIMIT, Line, Record, buried_records};
 use crate::payload::Kind;
 use crate::reading::{Reading, RegionKind};
 use crate::span::Span;
@@ -94,7 +94,9 @@ impl<'r> Removal<'r> {
         }
         if let Some(last) = last {
             let end = if self.has_kept { last.span.end } else { last.next_start() };
-            self.replace(Span::new(self.kept_end, end), "");
+            let rest = Span::new(self.kept_end, end);
+            let loses_ending = self.has_kept && last.ending == Ending::EndOfFile && self.span.covers(rest);
+            self.replace(rest, if loses_ending && !rest.is_empty() { self.reading.line_ending() } else { "" });
         }
         self.edits
     }

@@ -9,13 +9,8 @@ use crate::encoding::text::{is_control, until};
 use crate::parser::{GOOGLE, GOOGLE_UNLIMITED, Key, Record};
 use crate::policy::Agent;
 use crate::reading::Reading;
+pub use crate::reading::syntax::{DAMAGED, NOT_LIVE};
 use crate::span::Span;
-
-/// Starts the comment for a directive that is whole.
-pub const NOT_LIVE: &str = "# not live: ";
-
-/// Starts the comment for a directive whose value may have been cut or garbled.
-pub const DAMAGED: &str = "# damaged: ";
 
 /// Whether Google gives the same verdicts if the lines in `text` replace the `content` of a line.
 pub fn keeps_verdicts(reading: &Reading<'_>, content: Span, text: &str) -> bool {

@@ -5,16 +5,25 @@ mod directives;
 pub(crate) mod embedded;
 pub(crate) mod hidden;
 pub(crate) mod legacy;
+pub(crate) mod diagnostics;
+pub(crate) mod free_text;
 mod line_numbers;
 mod page;
 mod pass;
 mod regions;
 pub(crate) mod syntax;
+pub(crate) mod terminal;
+mod views;
+mod written_rules;
+
+use std::sync::OnceLock;
 
 pub use cut::Cut;
 pub use directives::{Directive, Status};
+pub(crate) use free_text::FreeText;
 pub use line_numbers::LineNumbers;
 pub use regions::{Region, RegionKind};
+pub(crate) use views::{Place, View};
 
 use pass::{Filler, Pass};
 
@@ -68,6 +77,7 @@ pub struct Reading<'a> {
     notable: Vec<Line>,
     /// Where to go on reading for the notable lines that were not stored.
     unstored: Option<Lines<'a>>,
+    free_text: OnceLock<Vec<free_text::Location>>,
 }
 
 /// Whether to use the ways of saving time that must not change any result.
@@ -162,6 +172,7 @@ impl<'a> Reading<'a> {
         if reading.is_served() && !reading.is_page() {
             reading.syntax = syntax::Syntax::of(&reading);
             reading.hidden = hidden::HiddenCharacters::find(&reading);
+            free_text: OnceLock::new(),
         }
         reading
     }

@@ -84,7 +84,7 @@ fn what_would_be_a_guess_is_left() {
 #[test]
 fn takes_the_rules_out_of_a_sound() {
     let repair = fixed(field_case("wav-unguarded.txt"));
-    assert_eq!(repair.text, "# not live: User-agent: *\n# not live: Disallow: /vault\n");
+    assert_eq!(repair.text, "# not live: User-agent: *\nDisallow: /vault\n");
     assert!(repair.needs_attention());
     let repair = revived(field_case("wav-unguarded.txt"));
     assert_eq!(repair.text, "User-agent: *\nDisallow: /vault\n");

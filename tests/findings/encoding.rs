@@ -141,8 +141,8 @@ fn hidden_text_is_shown() {
 fn legacy_text_is_a_few_findings_with_its_meaning() {
     let text = in_group(&"# Закрыто от роботов\nDisallow: /черновики/\n".repeat(2500));
     let body = encoding_rs::WINDOWS_1251.encode(&text).0;
-    assert_eq!(codes(&body), [("invalid-utf8", Error); 4]);
-    for phrase in ["windows-1251", "`Disallow: /черновики/`", "4,997 other lines", "Yandex"]
+    assert_eq!(codes(&body), [("invalid-utf8", Error); 2]);
+    for phrase in ["windows-1251", "`Disallow: /черновики/`", "2,499 more lines", "Yandex"]
     {
         assert_says(&body, phrase);
     }

@@ -18,7 +18,7 @@ pub(super) static CHECK: Check = Check {
             there",
     },
     scope: Scope::Any,
-    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap"],
+    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap", "invalid-path", "unencoded-path"],
     run,
 };
 

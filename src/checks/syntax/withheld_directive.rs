@@ -1,11 +1,11 @@
 //! `withheld-directive`: a directive that a fix has turned into a comment.
 
 use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
-use crate::edit::withhold::{DAMAGED, NOT_LIVE};
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
-use crate::parser::{GOOGLE, Key, Line};
+use crate::parser::Key;
 use crate::reading::Reading;
+use crate::reading::syntax::Withheld;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -29,16 +29,6 @@ pub(super) static CHECK: Check = Check {
 /// How many withheld `User-agent` lines the fix of one rule brings back with it.
 const MAX_AGENTS: usize = 100;
 
-/// A comment that holds a withheld directive.
-#[derive(Clone, Copy)]
-struct Withheld {
-    /// Its `# not live: ` or `# damaged: `.
-    prefix: Span,
-    directive: Span,
-    key: Key,
-    applicability: Applicability,
-}
-
 fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
     let body = reading.body;
     // The withheld `User-agent` lines of the latest group.
@@ -55,7 +45,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             agents.clear();
         }
         findings
-            .add_grouped(withheld.applicability, Severity::Warning, withheld.prefix.join(withheld.directive), || {
+            .add_grouped(withheld.is_damaged, Severity::Warning, withheld.prefix.join(withheld.directive), || {
                 Detail::new(format!("{} is withheld as a comment", quoted(withheld.directive.of(body))))
                     .note("Crawlers did not read it before the file was repaired, and do not read it now.")
             })
@@ -64,19 +54,6 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             agents.push(withheld);
         }
         previous_key = withheld.key;
-    }
-}
-
-impl Withheld {
-    fn on(body: &[u8], line: &Line) -> Option<Self> {
-        let text = line.span.of(body);
-        let kinds = [(NOT_LIVE, Applicability::Intended), (DAMAGED, Applicability::Choice)];
-        let (prefix, applicability) =
-            kinds.into_iter().find(|(it, _)| text.starts_with(it.as_bytes()))?;
-        let prefix = Span::at(line.span.start, prefix.len());
-        let directive = Span::new(prefix.end, line.span.end);
-        let key = GOOGLE.lines(directive.of(body)).next()?.key()?;
-        Some(Self { prefix, directive, key, applicability })
     }
 }
 
@@ -93,7 +70,7 @@ fn revive(body: &[u8], withheld: Withheld, agents: &[Withheld]) -> Option<Fix> {
         return None;
     }
     let lines = || agents.iter().chain([&withheld]);
-    let applicability = lines().map(|it| it.applicability).max()?;
+    let applicability = if lines().any(|it| it.is_damaged) { Applicability::Choice } else { Applicability::Intended };
     let title = format!("make {} live", quoted(withheld.directive.of(body)));
     Some(Fix::new(applicability, title, lines().map(|it| Edit::delete(it.prefix))).verbatim())
 }

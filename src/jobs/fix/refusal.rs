@@ -87,6 +87,7 @@ pub(super) fn check_rules(
     }
     let has_other_content = !input.inventory.payloads.is_empty()
         || !input.survey.binary.is_empty()
+        || !result.reading.syntax.stray_lines.is_empty()
         || (input.breach.is_some()
             && GOOGLE.lines(source).any(|it| !grammar::admits(it.content.of(source))));
     let has_directives = !input.policy.agents.is_empty()

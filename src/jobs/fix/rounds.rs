@@ -133,7 +133,7 @@ impl<'a> Rounds<'a> {
             if let Some(fix) = finding.fixes.iter().find(is_allowed) {
                 candidates.push(Candidate { finding, fix, lines, consent });
             } else if first_fix.applicability == Applicability::Choice
-                && finding.severity == Severity::Error
+                && finding.severity > Severity::Note
             {
                 self.open_choices
                     .entry((*lines.start(), finding.code.name))
@@ -172,7 +172,7 @@ impl<'a> Rounds<'a> {
         self.unused_lines.first().map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
     }
 
-    /// The errors that awaited a choice and no longer show, although their line is still live. An
+    /// The findings that awaited a choice and no longer show, although their line is still live. An
     /// example on a page is still obeyed once the page around it has been removed.
     pub fn vanished_choices(self, draft: &Draft<'_>, remaining: &[Remaining]) -> Vec<Remaining> {
         let mut open = self.open_choices;

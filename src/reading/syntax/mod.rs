@@ -6,10 +6,12 @@
 mod extension;
 mod glued;
 mod mistyped;
+mod withheld;
 
 pub use extension::{Extension, Support};
 pub use glued::key_offsets;
 pub use mistyped::Mistyped;
+pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
 
 use super::Reading;
 use super::hidden::HiddenLine;
@@ -111,7 +113,12 @@ impl Syntax {
         let form = match line.record {
             _ if line.cut == Some(Cut::SizeLimit) => None,
             _ if line.cut == Some(Cut::Nul) => self.add_damaged(reading, line),
-            _ if line.content.is_empty() => None,
+            _ if line.content.is_empty() => {
+                self.has_lost_agent |= Withheld::on(reading.body, line).is_some_and(|it| it.key == Key::UserAgent);
+                None
+            }
+            // The formatting of rich text hides some keys, and runs on into the values.
+            _ if reading.inventory.holders(line.content.start).any(|(it, _)| it.is_rich_text()) => None,
             Some(record) if record.key != Key::Other && record.is_well_spelt(reading.body) => {
                 self.add_orphan(reading, line);
                 Some(glued::value_form(reading, record).unwrap_or(Form::Directive(record)))
@@ -163,9 +170,7 @@ impl Syntax {
         // A script may have `allow: true`, and a payload any bytes at all.
         let is_chance =
             reading.foreign_at(start).is_some() && !record.value.of(reading.body).starts_with(b"/");
-        // The formatting of rich text hides the `User-agent` line.
-        let is_in_rich_text = reading.inventory.holders(start).any(|(it, _)| it.is_rich_text());
-        if !self.has_lost_agent && !is_chance && !is_in_rich_text {
+        if !self.has_lost_agent && !is_chance {
             self.orphans.push(record);
         }
     }

@@ -56,10 +56,9 @@ fn markup_on_the_line_of_a_directive() {
 
 #[test]
 fn only_a_hash_switches_a_rule_off() {
-    let both = "error accidental-directive, note stray-text";
     assert_lines(&[
         ("<!--\nDisallow: /old\n-->", "error accidental-directive", "obey `Disallow: /old`"),
-        ("/*\nDisallow: /old\n*/\nDisallow: /a", both, "`/* */` comment"),
+        ("/*\nDisallow: /old\n*/\nDisallow: /a", "error accidental-directive", "`/* */` comment"),
         ("/* old */\nDisallow: /a\n/* new */", "note stray-text", ""),
         ("For example:\nDisallow: /a", "warning stray-text, warning accidental-directive", ""),
     ]);

@@ -11,7 +11,7 @@ fn agents_get_their_corrected_form() {
         ("User-agent: Google Bot", warning, "write `User-agent: Googlebot`"),
         ("User-agent: “Bingbot”", warning, "write `User-agent: Bingbot`"),
         ("User-agent: Mozilla/5.0 (compatible; AhrefsBot/7.0)", warning, "`User-agent: AhrefsBot`"),
-        ("User-agent: Mozilla/4.0 (compatible; MS Search Robot)", warning, "operator documents"),
+        ("User-agent: Mozilla/4.0 (compatible; MS Search Robot)", warning, "a whole header"),
         ("User-agent: Googlebot Mobile", warning, "reads it as `Googlebot`"),
         ("User-agent: FrontPage [NC,OR]", "note invalid-agent", ""),
         ("User-agent: *bot*", warning, "no wildcard"),
@@ -35,6 +35,7 @@ fn a_void_path_is_an_error_if_a_verdict_depends_on_it() {
         ("Disallow: “/a/”", error, "write `Disallow: /a/`"),
         ("Disallow: /a/, /b/ /c/", error, "`Disallow: /a/`, `Disallow: /b/` and `Disallow: /c/`"),
         ("Disallow: /a/,/b/,/c/", error, "several"),
+        ("Disallow: /*.pdf,*.doc", error, "several"),
         ("Disallow:: /a", error, "write `Disallow: /a`"),
         ("Disallow: /option,com_x/a:b,\nDisallow: *,*", "", ""),
         ("Disallow: /a/ // old", error, "write `Disallow: /a/`, and"),
@@ -72,11 +73,14 @@ fn sitemaps_must_be_whole_urls() {
     let (warning, whole) =
         ("warning invalid-sitemap", "write `Sitemap: https://example.com/s.xml`");
     assert_cases(&[
-        ("Sitemap: /s.xml", warning, whole),
-        ("Sitemap: s.xml", warning, whole),
+        ("Sitemap: /s.xml", warning, "is relative"),
+        ("Sitemap: s.xml", warning, "is relative"),
         ("Sitemap: example.com/s.xml", warning, whole),
         ("Sitemap: //example.com/s.xml", warning, whole),
-        ("Sitemap: https:///s.xml", warning, whole),
+        ("Sitemap: https:///s.xml", warning, "has no host"),
+        ("Sitemap: https://undefined/s.xml", warning, "template"),
+        ("Sitemap: http://localhost:3000/s.xml", warning, "its own machine"),
+        ("Sitemap: http://2130706433/s.xml", warning, "its own machine"),
         ("Sitemap: htps://example.com/s.xml", warning, whole),
         ("Sitemap: https//example.com/s.xml", warning, whole),
         ("Sitemap: http://https://example.com/s.xml", warning, whole),
@@ -103,9 +107,9 @@ fn a_faulty_path_is_judged_alike_wherever_it_stands() {
 fn advice_drops_the_punctuation_of_source_code_and_markdown() {
     assert_lines(&[
         ("disallow: '/private/',", "error invalid-path", "write `Disallow: /private/`"),
-        ("sitemap: \"https://example.com/s.xml\";", "warning invalid-sitemap", "/s.xml`."),
+        ("sitemap: \"https://example.com/s.xml\";", "warning invalid-sitemap", "/s.xml`"),
         ("Sitemap: [map](https://example.com/s.xml)", "warning invalid-sitemap", "Markdown link"),
-        ("userAgent: '*',", "warning misspelt-key", "write `User-agent: *`"),
+        ("userAgent: '*',", "warning invalid-agent, warning misspelt-key", "write `User-agent: *`"),
     ]);
 }
 
@@ -137,8 +141,8 @@ fn advice_never_widens_a_rule_on_a_guess() {
         ("Disallow: {{ path }}", warning, "the rest is literal"),
         (r"Disallow: C:\www\a", error, "the rest is literal"),
         ("Disallow: /*$*", "note invalid-path", "write `Disallow: /*%24*`"),
-        (r"Disallow: /*\", "note unencoded-path", "add `Disallow: /*%5C`."),
-        (r"Disallow: /*\*", "note unencoded-path", "add `Disallow: /*%5C*`."),
+        (r"Disallow: /*\", "note unencoded-path", "write `Disallow: /*%5C`"),
+        (r"Disallow: /*\*", "note unencoded-path", "write `Disallow: /*%5C*`"),
         ("Allow:\n/a", "warning stray-text", "write `Allow: /a`"),
     ]);
 }
@@ -160,8 +164,12 @@ fn advice_undoes_what_was_done_to_a_path() {
         ("Disallow: /Россия\nDisallow: /größe", "note unencoded-path", ""),
         ("Disallow: /page/[0-9]", warning, "regular expression"),
         ("Disallow: /*?a[]=\nDisallow: /*?b[0]=", "", ""),
-        ("Disallow /a /b", "error missing-colon", "write `Disallow: /a` and `Disallow: /b`"),
-        ("Disalow: a/", "warning misspelt-key", "`Disallow` write `Disallow: /a/`"),
+        (
+            "Disallow /a /b",
+            "error invalid-path, error missing-colon",
+            "write `Disallow: /a` and `Disallow: /b`",
+        ),
+        ("Disalow: a/", "error invalid-path, warning misspelt-key", "write `Disallow: /a/`"),
         ("Disallow: Disallow: /a", "error run-together", "write `Disallow: /a`"),
         ("Disallow: /a`r`nDisallow: /b", "error run-together", "`Disallow: /a` and"),
     ]);
@@ -169,7 +177,7 @@ fn advice_undoes_what_was_done_to_a_path() {
 
 #[test]
 fn advice_undoes_what_was_done_to_a_sitemap() {
-    let (warning, whole) = ("warning invalid-sitemap", "`Sitemap: https://a.org/sitemap.xml`.");
+    let (warning, whole) = ("warning invalid-sitemap", "`Sitemap: https://a.org/sitemap.xml`");
     assert_cases(&[
         ("Sitemap: https://a.orgsitemap.xml", warning, whole),
         ("Sitemap:: https://a.org/sitemap.xml", warning, whole),
