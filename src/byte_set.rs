@@ -9,7 +9,8 @@ pub(crate) const LANES: usize = 32;
 /// Some ASCII bytes, and either all other bytes or none.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ByteSet {
-    /// For each low nibble, a bit for each high nibble that the set treats unlike non-ASCII.
+    /// The ASCII bytes whose membership differs from `has_non_ascii`: for each low nibble, a bit
+    /// for each high nibble.
     exceptions: [u8; 16],
     has_non_ascii: bool,
 }
@@ -20,6 +21,8 @@ impl ByteSet {
     pub const LETTERS: Self = Self::range(b'A', b'Z').or(Self::range(b'a', b'z'));
     pub const ALPHANUMERIC: Self = Self::LETTERS.or(Self::range(b'0', b'9'));
     pub const BREAKS: Self = Self::of(b"\r\n");
+    pub const PRINTABLE: Self = Self::range(b' ', b'~');
+    pub const NOT_NUL: Self = Self::of(b"\0").complement();
 
     /// These ASCII bytes.
     pub const fn of(mut bytes: &[u8]) -> Self {
@@ -111,8 +114,8 @@ pub(crate) fn find_sequence<const N: usize>(bytes: &[u8], sets: [&ByteSet; N]) -
     found.filter(|start| start + N <= bytes.len())
 }
 
-/// Takes a block every `step` bytes, and shows `pick` which of its bytes are in each set. Returns
-/// the offset of the first byte that is picked. The last blocks are filled up with line feeds.
+/// Takes a block every `step` bytes, and passes `pick` a mask of its members for each set. Returns
+/// the offset of the first bit that `pick` sets. The last blocks are padded with line feeds.
 #[inline]
 pub(crate) fn find_by<const N: usize>(
     bytes: &[u8],

@@ -49,6 +49,7 @@ pub mod report;
 pub mod span;
 
 mod byte_set;
+mod keys;
 mod script;
 #[cfg(feature = "cli")]
 mod web;

@@ -8,7 +8,8 @@ use std::iter;
 
 use memchr::{memchr, memchr2_iter};
 
-use super::text::{self, from, is_break, is_control, is_plain, until};
+use super::text::{self, CONTROLS, from, is_break, is_control, is_plain, until};
+use crate::byte_set::ByteSet;
 use crate::span::Span;
 
 /// A block this long with a line break and no control byte ends a crowd. Shorter texts are
@@ -35,7 +36,7 @@ pub(super) fn find(body: &[u8], gap: Span) -> impl Iterator<Item = Span> {
     let (mut floor, mut resume, mut ceiling) = (0, 0, 0);
     iter::from_fn(move || {
         loop {
-            let first = resume + text::position(from(bytes, resume), is_control)?;
+            let first = resume + CONTROLS.find(from(bytes, resume))?;
             if ceiling <= first {
                 ceiling = first + next_robots_line(from(bytes, first));
             }
@@ -65,7 +66,7 @@ fn next_robots_line(bytes: &[u8]) -> usize {
 
 /// The length up to the last control byte that comes before a quiet block.
 fn crowd_len(bytes: &[u8]) -> usize {
-    let has_control = |block: &[u8]| text::position(block, is_control).is_some();
+    let has_control = |block: &[u8]| CONTROLS.find(block).is_some();
     let mut len = 0;
     for (index, block) in bytes.chunks(QUIET).enumerate() {
         if has_control(block) {
@@ -79,7 +80,7 @@ fn crowd_len(bytes: &[u8]) -> usize {
 
 /// Padding, a terminal's escape sequences and a few strays are not noise: noise has variety.
 fn is_noise(bytes: &[u8]) -> bool {
-    if bytes.len() < 8 || text::position(bytes, |byte| byte != 0).is_none() {
+    if bytes.len() < 8 || ByteSet::NOT_NUL.find(bytes).is_none() {
         return false;
     }
     let controls = bytes.iter().filter(|&&byte| is_control(byte) && byte != 0x1b);

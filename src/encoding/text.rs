@@ -1,28 +1,17 @@
-//! Quick tests for what looks like text, for the surveys that run before any parser.
+//! Quick tests for what looks like text, for the scans that run before any parser.
 
 use memchr::{memchr2, memrchr2};
 
 use crate::byte_set::ByteSet;
-
-const KEYS: [&[u8]; 8] = [
-    b"user-agent",
-    b"disallow",
-    b"allow",
-    b"sitemap",
-    b"crawl-delay",
-    b"clean-param",
-    b"noindex",
-    b"useragent",
-];
+use crate::keys::KNOWN_KEYS;
 
 /// The C0 controls other than a tab or line break, and DEL.
 pub(crate) const CONTROLS: ByteSet = ByteSet::range(0, 0x1f).with(b"\x7f").without(b"\t\r\n");
 
-/// Whether the byte is one of the [`CONTROLS`], told in a way that vectorises.
+/// Whether the byte is one of the [`CONTROLS`].
 #[inline]
-#[expect(clippy::needless_bitwise_bool, reason = "without branches, loops over this vectorise")]
 pub(crate) const fn is_control(byte: u8) -> bool {
-    ((byte < 0x20) & (byte != b'\t') & (byte != b'\n') & (byte != b'\r')) | (byte == 0x7f)
+    CONTROLS.has(byte)
 }
 
 /// Printable ASCII, a tab or a line break.
@@ -128,11 +117,17 @@ pub(crate) fn opens_with(bytes: &[u8], prefix: &[u8]) -> bool {
     bytes.len() >= prefix.len() && bytes.iter().zip(prefix).all(is_same)
 }
 
+/// The keys that show that text is robots.txt, in lower case, and their commonest misspelling.
+fn distinctive_keys() -> impl Iterator<Item = &'static [u8]> {
+    let names = KNOWN_KEYS.iter().filter(|known| known.is_distinctive).map(|known| known.name);
+    names.chain(["useragent"]).map(str::as_bytes)
+}
+
 /// Whether the bytes begin with a well-known key and its colon, after any indentation.
 pub(crate) fn opens_directive(bytes: &[u8]) -> bool {
     let line = until(bytes, 80).trim_ascii_start();
     let initial = line.first().map(u8::to_ascii_lowercase);
-    KEYS.iter().filter(|key| key.first() == initial.as_ref()).any(|key| {
+    distinctive_keys().filter(|key| key.first() == initial.as_ref()).any(|key| {
         opens_with(line, key) && from(line, key.len()).trim_ascii_start().starts_with(b":")
     })
 }
@@ -143,9 +138,11 @@ pub(crate) fn closing_key(before_colon: &[u8]) -> Option<usize> {
     if !from(bytes, bytes.len().checked_sub(4)?).iter().all(u8::is_ascii_alphabetic) {
         return None;
     }
-    KEYS.iter().find_map(|key| {
+    let starts = distinctive_keys().filter_map(|key| {
         bytes.len().checked_sub(key.len()).filter(|&start| opens_with(from(bytes, start), key))
-    })
+    });
+    // `Disallow` ends in `Allow`.
+    starts.min()
 }
 
 /// Whether the text starts as a comment does in another language. `/*.pdf` is a path.
@@ -163,8 +160,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_controls_are_one_set() {
-        assert!((0..=u8::MAX).all(|byte| is_control(byte) == CONTROLS.has(byte)));
+    fn only_distinctive_keys_mark_a_directive() {
+        assert!(
+            opens_directive(b"  content-SIGNAL : search=yes") && opens_directive(b"Useragent:")
+        );
+        assert!(!opens_directive(b"host: location.host,") && !opens_directive(b"Allowed: 1"));
+        assert_eq!(closing_key(b"/aDisallow "), Some(2));
+        assert_eq!(closing_key(b"http://localhost"), None);
     }
 
     #[test]

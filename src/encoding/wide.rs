@@ -9,6 +9,7 @@ use memchr::{memchr, memchr_iter};
 
 use super::Bom;
 use super::text::{self, from, is_break, is_control, is_plain, until};
+use crate::byte_set::ByteSet;
 use crate::span::Span;
 
 /// ASCII characters in a row that make a seed, and that restore trust after a bad character.
@@ -189,7 +190,7 @@ pub(super) fn find(body: &[u8], gap: Span) -> impl Iterator<Item = Wide> {
 fn next_seed(bytes: &[u8], mut at: usize) -> Option<(usize, usize)> {
     loop {
         at += memchr(0, bytes.get(at..)?)?;
-        at += text::position(from(bytes, at), |byte| byte != 0)?;
+        at += ByteSet::NOT_NUL.find(from(bytes, at))?;
         let is_seed = |&width: &usize| {
             bytes.get(at..=at + (SEED - 1) * width).is_some_and(|seed| {
                 let mut bytes = seed.iter().enumerate();

@@ -3,8 +3,9 @@
 use super::capture::{self, Capture};
 use super::head::take_line;
 use super::{Head, Loss, Provenance, Redirect, Response, body, number, urls};
+use crate::byte_set::ByteSet;
 use crate::encoding::Bom;
-use crate::encoding::text::{from, is_break, run_len};
+use crate::encoding::text::from;
 use crate::words;
 
 /// Twice the redirects that curl follows by default, since each may come with a proxy's head.
@@ -72,7 +73,7 @@ impl Message {
     pub fn from_saved(bytes: &[u8], max_size: usize) -> Result<Self, Error> {
         let bytes = bytes.strip_prefix(Bom::UTF8.bytes).unwrap_or(bytes);
         // Only empty lines are skipped. `wget -S` indents its heads, and marks no end to them.
-        let mut bytes = from(bytes, run_len(bytes, is_break));
+        let mut bytes = from(bytes, ByteSet::BREAKS.run_len(bytes));
         if capture::is_capture(bytes) {
             return Capture::parse(bytes)?.to_message(max_size);
         }

@@ -9,11 +9,25 @@ use crate::span::Span;
 const KEYS: [Key; 4] = [Key::Disallow, Key::Allow, Key::UserAgent, Key::Sitemap];
 
 /// The last bytes of one of those, perhaps with a space, and its colon.
-const KEY_END: [&ByteSet; 3] =
-    [&ByteSet::of(b"oOnNaAwWtTpP"), &ByteSet::of(b"wWtTpP "), &ByteSet::of(b":")];
+const KEY_END: [&ByteSet; 3] = [
+    &letters_from_end(2).or(letters_from_end(1)),
+    &letters_from_end(1).with(b" "),
+    &ByteSet::of(b":"),
+];
+
+/// The letter of each of the [`KEYS`] that is `distance` from its end, in both cases.
+const fn letters_from_end(distance: usize) -> ByteSet {
+    let (mut letters, mut keys) = (ByteSet::of(b""), KEYS.as_slice());
+    while let [key, rest @ ..] = keys {
+        let letter = key.name().as_bytes()[key.name().len() - distance];
+        letters = letters.with(&[letter, letter.to_ascii_uppercase()]);
+        keys = rest;
+    }
+    letters
+}
 
 /// Every properly spelt `Key: value` in `within`, wherever it starts: behind a NUL, glued to foreign
-/// bytes, or run together with another. A value is one word of visible text, and must look the part.
+/// bytes, or run together with another. A value is one word of visible text, and must suit its key.
 pub fn buried_records(body: &[u8], within: Span) -> impl Iterator<Item = Record> {
     let mut rest = within;
     let colons = std::iter::from_fn(move || {

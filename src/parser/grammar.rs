@@ -11,9 +11,12 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use crate::byte_set::ByteSet;
-use crate::encoding::text::run_len;
 
 pub(crate) const TOKEN_BYTES: ByteSet = ByteSet::LETTERS.with(b"-_");
+/// `UTF8-char-noctl`, in text already known to be UTF-8. DEL is grammatical.
+const PATH_BYTES: ByteSet = ByteSet::range(0, b' ').with(b"#").complement();
+const VALUE_BYTES: ByteSet = PATH_BYTES.with(b" \t");
+const COMMENT_BYTES: ByteSet = VALUE_BYTES.with(b"#");
 
 type Parsed<'a> = IResult<&'a [u8], &'a [u8], ()>;
 
@@ -44,7 +47,7 @@ fn product_token(input: &[u8]) -> Parsed<'_> {
 
 fn rule(input: &[u8]) -> Parsed<'_> {
     let key = alt((tag_no_case("allow"), tag_no_case("disallow")));
-    let path_pattern = (one_of("/*"), run_of(is_no_control));
+    let path_pattern = (one_of("/*"), run_of(&PATH_BYTES));
     recognize((key, colon, opt(path_pattern))).parse(input)
 }
 
@@ -55,7 +58,7 @@ fn other_record(input: &[u8]) -> Parsed<'_> {
         key.first().is_some_and(u8::is_ascii_alphabetic)
             && !(is(b"user-agent") || is(b"allow") || is(b"disallow"))
     });
-    let value = run_of(|byte| is_no_control(byte) | is_space(byte));
+    let value = run_of(&VALUE_BYTES);
     // A bare URL is stray text, not a record called `https`.
     recognize((key, not(tag("://")), colon, value)).parse(input)
 }
@@ -65,25 +68,16 @@ fn colon(input: &[u8]) -> Parsed<'_> {
 }
 
 fn end_of_line(input: &[u8]) -> Parsed<'_> {
-    let text = run_of(|byte| is_no_control(byte) | is_space(byte) | (byte == b'#'));
+    let text = run_of(&COMMENT_BYTES);
     recognize((space0, opt((char('#'), text)), eof)).parse(input)
 }
 
 /// nom's `take_while`, many bytes at a time.
-fn run_of(test: impl Fn(u8) -> bool) -> impl Fn(&[u8]) -> Parsed<'_> {
+fn run_of(set: &'static ByteSet) -> impl Fn(&[u8]) -> Parsed<'_> {
     move |input| {
-        let (run, rest) = input.split_at(run_len(input, &test));
+        let (run, rest) = input.split_at(set.run_len(input));
         Ok((rest, run))
     }
-}
-
-/// `UTF8-char-noctl`, in text already known to be UTF-8. DEL is grammatical.
-const fn is_no_control(byte: u8) -> bool {
-    (byte > b' ') & (byte != b'#')
-}
-
-const fn is_space(byte: u8) -> bool {
-    (byte == b' ') | (byte == b'\t')
 }
 
 #[cfg(test)]

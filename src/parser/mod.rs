@@ -15,7 +15,6 @@
 mod buried;
 mod engine;
 pub mod grammar;
-mod key;
 mod line;
 mod profile;
 mod profiles;
@@ -24,10 +23,10 @@ mod record;
 mod routine;
 mod text;
 
+pub use crate::keys::Key;
+pub(crate) use crate::keys::Keys;
 pub(crate) use buried::buried_records;
 pub use engine::Lines;
-pub use key::Key;
-pub(crate) use key::Keys;
 pub use line::{Cut, Ending, Fate, Line, Reach, Record};
 pub(crate) use profile::{
     AgentMatch, Bom, Breaks, Comments, Decoding, Escapes, KeyMatch, Precedence, Separator,

@@ -19,13 +19,18 @@ pub static PROFILES: [&Profile; 7] =
 pub static REAL_PARSERS: [&Profile; 6] =
     [&GOOGLE, &URLLIB, &URLLIB_LEGACY, &PROTEGO, &ROBOTS_PARSER, &WGET];
 
-const AGENT: (&str, Key) = ("user-agent", Key::UserAgent);
-const ALLOW: (&str, Key) = ("allow", Key::Allow);
-const DISALLOW: (&str, Key) = ("disallow", Key::Disallow);
-const SITEMAP: (&str, Key) = ("sitemap", Key::Sitemap);
-const DELAY: (&str, Key) = ("crawl-delay", Key::CrawlDelay);
-const RATE: (&str, Key) = ("request-rate", Key::RequestRate);
-const HOST: (&str, Key) = ("host", Key::Host);
+/// A key with its correct spelling.
+const fn standard(key: Key) -> (&'static str, Key) {
+    (key.name(), key)
+}
+
+const AGENT: (&str, Key) = standard(Key::UserAgent);
+const ALLOW: (&str, Key) = standard(Key::Allow);
+const DISALLOW: (&str, Key) = standard(Key::Disallow);
+const SITEMAP: (&str, Key) = standard(Key::Sitemap);
+const DELAY: (&str, Key) = standard(Key::CrawlDelay);
+const RATE: (&str, Key) = standard(Key::RequestRate);
+const HOST: (&str, Key) = standard(Key::Host);
 
 /// Protego takes all of these; Google takes the first [`GOOGLE_SPELLINGS`].
 const LENIENT: &[(&str, Key)] = &[
@@ -46,7 +51,7 @@ const LENIENT: &[(&str, Key)] = &[
     ("crawl delay", Key::CrawlDelay),
     RATE,
     ("request rate", Key::RequestRate),
-    ("visit-time", Key::VisitTime),
+    standard(Key::VisitTime),
     ("visit time", Key::VisitTime),
     HOST,
 ];

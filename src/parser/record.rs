@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr2;
+use memchr::{memchr, memchr2};
 
 use super::{Key, KeyMatch, Profile, Record, Separator};
-use crate::encoding::text::{opens_with, position};
+use crate::encoding::text::opens_with;
 use crate::span::Span;
 
 impl Profile {
     /// The record that this parser finds in `content`, which is trimmed and has no comment.
     #[inline]
     pub fn split(&self, body: &[u8], content: Span) -> Option<Record> {
-        let colon = position(content.of(body), |byte| byte == b':').map(|at| content.start + at);
+        let colon = memchr(b':', content.of(body)).map(|at| content.start + at);
         let by_colon = colon.map(|colon| self.split_at(body, content, Span::at(colon, 1)));
         match self.separator {
             Separator::Colon => by_colon.filter(|record| !record.spelling.is_empty()),

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memchr2};
 
 use super::{Bom, Breaks, Decoding, Ending, Profile, Whitespace};
-use crate::encoding::text::{from, is_break, position};
+use crate::byte_set::ByteSet;
+use crate::encoding::text::from;
 use crate::span::Span;
 
 impl Decoding {
@@ -47,7 +48,7 @@ impl Breaks {
     pub(super) fn first_line(self, bytes: &[u8]) -> (usize, Ending) {
         let found = match self {
             Self::Lf => memchr(b'\n', bytes),
-            Self::CrOrLf => position(bytes, is_break),
+            Self::CrOrLf => memchr2(b'\n', b'\r', bytes),
             Self::Python => python_break(bytes),
         };
         found
@@ -57,14 +58,8 @@ impl Breaks {
 }
 
 fn python_break(bytes: &[u8]) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += position(from(bytes, at), |byte| (byte < b' ') | (byte | 0x20 == 0xe2))?;
-        if ending(from(bytes, at)).is_some() {
-            return Some(at);
-        }
-        at += 1;
-    }
+    let printable = ByteSet::PRINTABLE.run_len(bytes);
+    (printable..bytes.len()).find(|&at| ending(from(bytes, at)).is_some())
 }
 
 /// The line ending that `bytes` start with, for the parser that knows the most.

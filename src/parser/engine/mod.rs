@@ -2,13 +2,14 @@
 
 mod skip;
 
-use memchr::memchr_iter;
+use memchr::{memchr, memchr_iter};
 
 use super::{
     Breaks, Comments, Cut, Decoding, Ending, Fate, Key, Line, Profile, Reach, Record, grammar,
     python, routine,
 };
-use crate::encoding::text::{from, is_within, position, run_len, until};
+use crate::byte_set::ByteSet;
+use crate::encoding::text::{from, until};
 use crate::span::Span;
 
 /// The lines of a body as one parser reads them. Cloning it bookmarks the position.
@@ -102,7 +103,7 @@ impl<'a> Lines<'a> {
         let (profile, body) = (self.profile, self.body);
         let rest = body.get(self.position..).filter(|rest| !rest.is_empty())?;
         // Most lines are visible ASCII to their end, and then nothing else needs looking for.
-        let plain = run_len(rest, |byte| is_within(byte, b' ', b'~') & (byte != b'#'));
+        let plain = const { ByteSet::PRINTABLE.without(b"#") }.run_len(rest);
         let (more, ending) = profile.breaks.first_line(from(rest, plain));
         let span = Span::at(self.position, plain + more);
         self.position = span.end + ending.width();
@@ -112,7 +113,7 @@ impl<'a> Lines<'a> {
         let mut comment_start = None;
         if more > 0 {
             if profile.nul_ends_line
-                && let Some(nul) = position(seen.of(body), |byte| byte == 0)
+                && let Some(nul) = memchr(0, seen.of(body))
             {
                 (seen, cut) = (Span::at(seen.start, nul), Some(Cut::Nul));
             }
@@ -167,7 +168,7 @@ impl<'a> Lines<'a> {
             before.is_none_or(|&byte| self.profile.whitespace.has(char::from(byte)))
         };
         let found = match self.profile.comments {
-            Comments::Anywhere => position(text, |byte| byte == b'#'),
+            Comments::Anywhere => memchr(b'#', text),
             Comments::AfterSpace => memchr_iter(b'#', text).find(|&at| follows_space(at)),
         };
         found.map(|at| seen.start + at)

@@ -6,8 +6,9 @@ use nom::character::complete::{multispace0, one_of, space0, u32 as number};
 use nom::combinator::recognize;
 
 use super::{Format, Kind, Magic, facts};
+use crate::byte_set::ByteSet;
 use crate::decompress::Codec;
-use crate::encoding::text::{is_break, run_len};
+use crate::encoding::text::is_break;
 use crate::payload::Role;
 use crate::payload::read::{self, require};
 use crate::payload::walk::{Frame, Walk};
@@ -80,7 +81,7 @@ fn between_objects(walk: &mut Walk) -> Option<()> {
     let line_starts = memchr::memchr2_iter(b'\n', b'\r', rest).map(|line_end| line_end + 1);
     let keywords: [&[u8]; 4] = [b"xref", b"trailer", b"startxref", b"%PDF-"];
     let found = std::iter::once(0).chain(line_starts).find_map(|start| {
-        let indent = run_len(read::from(rest, start), |byte| matches!(byte, b' ' | b'\t'));
+        let indent = const { ByteSet::of(b" \t") }.run_len(read::from(rest, start));
         let line = read::from(rest, start + indent);
         let starts =
             object_number(line).is_some() || keywords.iter().any(|word| line.starts_with(word));

@@ -6,12 +6,11 @@ use memchr::{memchr3, memrchr};
 
 use super::percent;
 use crate::byte_set::ByteSet;
-use crate::encoding::text::position;
 use crate::policy::url::{before, rooted};
 
 #[inline]
 pub fn patterns<'a>(value: Cow<'a, [u8]>, allows: bool, mut add: impl FnMut(Cow<'a, [u8]>, bool)) {
-    let is_tidy = position(&value, |byte| (byte == b'%') | !byte.is_ascii()).is_none();
+    let is_tidy = const { ByteSet::NON_ASCII.with(b"%") }.find(&value).is_none();
     let pattern = if is_tidy { value } else { percent::tidy(value, &ByteSet::NON_ASCII) };
     let directory = allows.then(|| directory_of_index(&pattern)).flatten();
     add(pattern, false);
