@@ -1,8 +1,8 @@
 //! Bytes that are no text in any encoding.
 //!
-//! Every text encoding that extends ASCII leaves the control bytes alone, and one byte of noise in
-//! nine is a control. So noise is a crowd of controls, from the first to the last before the next
-//! line of a robots.txt, widened to where the text around it stops.
+//! No text encoding that extends ASCII uses the control bytes, but one random byte in nine is a
+//! control. So binary data (noise) is found as a cluster of controls: from the first to the last
+//! before the next line of a robots.txt. The cluster is then widened to the text on either side.
 
 use std::iter;
 
@@ -12,11 +12,11 @@ use super::text::{self, CONTROLS, from, is_break, is_control, is_plain, until};
 use crate::byte_set::ByteSet;
 use crate::span::Span;
 
-/// A block this long with a line break and no control byte ends a crowd. Shorter texts are
+/// A block this long with a line break and no control byte ends a cluster. Shorter texts are
 /// common inside programs and fonts.
-const QUIET: usize = 4096;
+const TEXT_BLOCK: usize = 4096;
 /// This many printable bytes in a row are text: noise has them once in 100,000 tries.
-const PHRASE: usize = 12;
+const MIN_TEXT_RUN: usize = 12;
 /// How far past its controls noise may reach, in lines.
 const MAX_EDGE_LINES: usize = 6;
 
@@ -33,19 +33,19 @@ pub fn entropy(bytes: &[u8]) -> f64 {
 /// The stretches of noise within `gap`, in order.
 pub(super) fn find(body: &[u8], gap: Span) -> impl Iterator<Item = Span> {
     let bytes = gap.of(body);
-    let (mut floor, mut resume, mut ceiling) = (0, 0, 0);
+    let (mut earliest, mut resume, mut limit) = (0, 0, 0);
     iter::from_fn(move || {
         loop {
             let first = resume + CONTROLS.find(from(bytes, resume))?;
-            if ceiling <= first {
-                ceiling = first + next_robots_line(from(bytes, first));
+            if limit <= first {
+                limit = first + next_robots_line(from(bytes, first));
             }
-            let crowd = Span::at(first, crowd_len(Span::new(first, ceiling).of(bytes)));
-            resume = crowd.end.max(first + 1);
-            if crowd.of(bytes).chunks(1024).any(is_noise) {
-                let start = first - noise_before(Span::new(floor, first).of(bytes));
-                let end = crowd.end + noise_after(Span::new(crowd.end, ceiling).of(bytes));
-                (floor, resume) = (end, end);
+            let cluster = Span::at(first, cluster_len(Span::new(first, limit).of(bytes)));
+            resume = cluster.end.max(first + 1);
+            if cluster.of(bytes).chunks(1024).any(is_noise) {
+                let start = first - noise_before(Span::new(earliest, first).of(bytes));
+                let end = cluster.end + noise_after(Span::new(cluster.end, limit).of(bytes));
+                (earliest, resume) = (end, end);
                 return Some(Span::new(start, end).shift(gap.start));
             }
         }
@@ -59,18 +59,19 @@ fn next_robots_line(bytes: &[u8]) -> usize {
         if after.starts_with(b":") {
             return text::closing_key(before);
         }
-        (before.ends_with(b"\n") && plain_len(until(after, PHRASE).iter()) == PHRASE).then_some(at)
+        (before.ends_with(b"\n") && plain_len(until(after, MIN_TEXT_RUN).iter()) == MIN_TEXT_RUN)
+            .then_some(at)
     });
     start.unwrap_or(bytes.len())
 }
 
-/// The length up to the last control byte that comes before a quiet block.
-fn crowd_len(bytes: &[u8]) -> usize {
+/// The length up to the last control byte that comes before a block of text.
+fn cluster_len(bytes: &[u8]) -> usize {
     let has_control = |block: &[u8]| CONTROLS.find(block).is_some();
     let mut len = 0;
-    for (index, block) in bytes.chunks(QUIET).enumerate() {
+    for (index, block) in bytes.chunks(TEXT_BLOCK).enumerate() {
         if has_control(block) {
-            len = (index + 1) * QUIET;
+            len = (index + 1) * TEXT_BLOCK;
         } else if memchr(b'\n', block).is_some() {
             break;
         }
@@ -78,7 +79,8 @@ fn crowd_len(bytes: &[u8]) -> usize {
     until(bytes, len).iter().rposition(|&byte| is_control(byte)).map_or(0, |last| last + 1)
 }
 
-/// Padding, a terminal's escape sequences and a few strays are not noise: noise has variety.
+/// Padding, a terminal's escape sequences and a few stray controls are not noise, which has many
+/// different bytes.
 fn is_noise(bytes: &[u8]) -> bool {
     if bytes.len() < 8 || ByteSet::NOT_NUL.find(bytes).is_none() {
         return false;
@@ -99,23 +101,23 @@ fn plain_len<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
     bytes.take_while(|&&byte| is_plain(byte)).count()
 }
 
-/// How many of the bytes that precede a crowd belong to it.
+/// How many of the bytes that precede a cluster belong to it.
 fn noise_before(bytes: &[u8]) -> usize {
     let line_start = text::line_start(bytes, bytes.len());
     let line = from(bytes, line_start);
     let plain = plain_len(line.iter());
-    if plain >= PHRASE || text::opens_directive(line) || line.starts_with(b"# ") {
+    if plain >= MIN_TEXT_RUN || text::opens_directive(line) || line.starts_with(b"# ") {
         return line.len() - plain;
     }
     let earlier = until(bytes, line_start).rsplit(|&byte| is_break(byte)).skip(1);
     line.len() + garbage_len(earlier)
 }
 
-/// How many of the bytes that follow a crowd belong to it.
+/// How many of the bytes that follow a cluster belong to it.
 fn noise_after(bytes: &[u8]) -> usize {
     let line = text::first_line(bytes);
     let plain = plain_len(line.iter().rev());
-    if plain >= PHRASE {
+    if plain >= MIN_TEXT_RUN {
         return line.len() - plain;
     }
     line.len() + garbage_len(from(bytes, line.len()).split(|&byte| is_break(byte)).skip(1))

@@ -1,4 +1,4 @@
-//! One fast look at a body, so that checks can skip what cannot be there.
+//! Finds, in one pass, which kinds of unusual byte a body holds.
 
 use memchr::memchr;
 
@@ -27,20 +27,20 @@ const RETURN: ByteSet = ByteSet::of(b"\r");
 const ANGLE: ByteSet = ByteSet::of(b"<");
 
 impl Census {
-    /// Takes the census of `body`.
+    /// Classifies the bytes of `body`.
     pub fn of(body: &[u8]) -> Self {
         let mut census = Self::default();
         let mut unseen = const { CONTROLS.or(ByteSet::NON_ASCII).or(RETURN).or(ANGLE) };
         let mut rest = body;
         while let Some(at) = unseen.find(rest) {
             rest = from(rest, at);
-            unseen = unseen.minus(census.note(rest));
+            unseen = unseen.minus(census.record(rest));
         }
         census
     }
 
-    /// Takes note of the kind of byte that first occurs at the start of `rest`, and returns it.
-    fn note(&mut self, rest: &[u8]) -> ByteSet {
+    /// Records the kind of byte that `rest` starts with, and returns all bytes of that kind.
+    fn record(&mut self, rest: &[u8]) -> ByteSet {
         match rest {
             [b'<', ..] => {
                 self.angle = true;

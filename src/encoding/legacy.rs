@@ -18,14 +18,14 @@ impl Legacy {
     /// There is always an answer, so rule out wide text and noise first.
     pub fn guess<'a>(lines: impl IntoIterator<Item = &'a [u8]>, host: Option<&str>) -> Self {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let mut room = SAMPLE;
+        let mut remaining = SAMPLE;
         for line in lines {
-            detector.feed(until(line, room), false);
-            if line.len() >= room {
+            detector.feed(until(line, remaining), false);
+            if line.len() >= remaining {
                 break;
             }
             detector.feed(b"\n", false);
-            room -= line.len() + 1;
+            remaining -= line.len() + 1;
         }
         // The detector panics on a domain that is not in lower-case ASCII.
         let domain = host.and_then(|host| host.rsplit('.').next()).map(str::as_bytes);
@@ -35,7 +35,7 @@ impl Legacy {
     }
 
     /// The encoding that a `charset` label names. Servers say Latin-1 whatever the bytes are, so
-    /// that label counts for nothing.
+    /// that label is ignored.
     pub fn declared(label: &[u8]) -> Option<Self> {
         let encoding = Encoding::for_label(label).filter(|e| e.is_ascii_compatible())?;
         (![UTF_8, WINDOWS_1252].contains(&encoding)).then_some(Self(encoding))

@@ -1,7 +1,7 @@
 //! Text in UTF-16 and UTF-32: a whole file, or a stretch that a tool appended to one.
 //!
-//! A few ASCII characters with NULs between them are the seed. It is grown in both directions in
-//! each byte order, and the reading that makes more sense is kept.
+//! The search starts at a seed: a few ASCII characters with NULs between them. The seed is extended
+//! in both directions in each byte order, and the candidate with the higher score is kept.
 
 use std::iter;
 
@@ -12,10 +12,10 @@ use super::text::{self, from, is_break, is_control, is_plain, until};
 use crate::byte_set::ByteSet;
 use crate::span::Span;
 
-/// ASCII characters in a row that make a seed, and that restore trust after a bad character.
+/// ASCII characters in a row that make a seed, or that let the text continue after a bad character.
 const SEED: usize = 5;
 /// Real text has a space or a line break within this many characters.
-const MAX_FOREIGN_RUN: usize = 2048;
+const MAX_NON_ASCII_RUN: usize = 2048;
 /// Bad characters close together that end the text.
 const MAX_BAD: usize = 3;
 
@@ -119,16 +119,19 @@ impl Wide {
         Self { span, encoding, has_bom, text }
     }
 
-    /// Quiet sound and tables of small numbers decode as well, so the text must give a sign.
-    fn is_convincing(&self, body: &[u8]) -> bool {
+    /// Whether it looks like real text. Quiet audio and tables of small numbers decode as well.
+    fn is_plausible_text(&self, body: &[u8]) -> bool {
         let text = self.text.as_bytes();
         let has_key =
             || memchr_iter(b':', text).any(|at| text::closing_key(until(text, at)).is_some());
         let whole_lines = starts_line(body, self.span.start)
             && (self.text.ends_with('\n') || self.span.end == body.len());
-        let opens_well = self.text.trim_start().starts_with(['#', '<']);
+        let starts_comment_or_tag = self.text.trim_start().starts_with(['#', '<']);
         let is_prose = self.span.len() == body.len() && self.text.contains(' ');
-        (self.has_bom && !text.is_empty()) || (whole_lines && opens_well) || is_prose || has_key()
+        (self.has_bom && !text.is_empty())
+            || (whole_lines && starts_comment_or_tag)
+            || is_prose
+            || has_key()
     }
 }
 
@@ -165,23 +168,23 @@ impl Offsets<'_> {
 /// The wide stretches within `gap`, in order.
 pub(super) fn find(body: &[u8], gap: Span) -> impl Iterator<Item = Wide> {
     let bytes = until(body, gap.end);
-    let mut announced = WideEncoding::ALL
+    let mut from_bom = WideEncoding::ALL
         .into_iter()
         .find(|encoding| gap.of(body).starts_with(encoding.bom().bytes));
-    let (mut floor, mut resume) = (gap.start, gap.start);
+    let (mut earliest, mut resume) = (gap.start, gap.start);
     iter::from_fn(move || {
         loop {
-            let reading = match announced.take() {
-                Some(encoding) => Reading::starting(bytes, gap.start, encoding),
-                None => best_reading(bytes, floor, next_seed(bytes, resume)?)?,
+            let candidate = match from_bom.take() {
+                Some(encoding) => Candidate::starting(bytes, gap.start, encoding),
+                None => best_candidate(bytes, earliest, next_seed(bytes, resume)?)?,
             };
-            let wide = Wide::decode(bytes, reading.span, reading.encoding);
-            floor = floor.max(reading.span.end);
-            if wide.is_convincing(body) {
-                resume = floor.max(resume + 1);
+            let wide = Wide::decode(bytes, candidate.span, candidate.encoding);
+            earliest = earliest.max(candidate.span.end);
+            if wide.is_plausible_text(body) {
+                resume = earliest.max(resume + 1);
                 return Some(wide);
             }
-            resume = reading.examined.max(resume + 1);
+            resume = candidate.examined.max(resume + 1);
         }
     })
 }
@@ -205,22 +208,26 @@ fn next_seed(bytes: &[u8], mut at: usize) -> Option<(usize, usize)> {
 }
 
 /// Shifted by a byte, little-endian ASCII is big-endian ASCII. Only the edges tell them apart.
-fn best_reading(bytes: &[u8], floor: usize, (seed, width): (usize, usize)) -> Option<Reading> {
+fn best_candidate(
+    bytes: &[u8],
+    earliest: usize,
+    (seed, width): (usize, usize),
+) -> Option<Candidate> {
     let orders = match width {
         2 => [(WideEncoding::Utf16Le, seed + 2), (WideEncoding::Utf16Be, seed + 1)],
         _ => [(WideEncoding::Utf32Le, seed + 4), (WideEncoding::Utf32Be, seed + 1)],
     };
-    let readings = orders.into_iter().map(|(encoding, unit)| {
-        let whole = Reading::starting(bytes, start_of(bytes, floor, unit, encoding), encoding);
-        if whole.span.end > unit { whole } else { Reading::starting(bytes, unit, encoding) }
+    let candidates = orders.into_iter().map(|(encoding, unit)| {
+        let whole = Candidate::starting(bytes, start_of(bytes, earliest, unit, encoding), encoding);
+        if whole.span.end > unit { whole } else { Candidate::starting(bytes, unit, encoding) }
     });
-    readings.max_by_key(|reading| reading.score)
+    candidates.max_by_key(|candidate| candidate.score)
 }
 
 /// Walks back from the unit at `at` to where the text begins.
-fn start_of(bytes: &[u8], floor: usize, mut at: usize, encoding: WideEncoding) -> usize {
+fn start_of(bytes: &[u8], earliest: usize, mut at: usize, encoding: WideEncoding) -> usize {
     let (mut start, mut after_plain) = (at, true);
-    while at >= floor + encoding.width() && start - at < MAX_FOREIGN_RUN * encoding.width() {
+    while at >= earliest + encoding.width() && start - at < MAX_NON_ASCII_RUN * encoding.width() {
         at -= encoding.width();
         let Some(unit) = encoding.unit(bytes, at) else { break };
         let ascii = u8::try_from(unit).ok().filter(u8::is_ascii);
@@ -262,23 +269,23 @@ fn resumes_narrow(rest: &[u8], at_line_start: bool) -> bool {
         }
 }
 
-/// One way to read the bytes around a seed.
-struct Reading {
+/// The bytes around a seed, read in one encoding.
+struct Candidate {
     encoding: WideEncoding,
     span: Span,
-    /// How far the walk went before it gave up.
+    /// How far the bytes were read.
     examined: usize,
     /// Higher for more ASCII, for line breaks, and for a natural start.
     score: usize,
 }
 
-impl Reading {
+impl Candidate {
     fn starting(bytes: &[u8], start: usize, encoding: WideEncoding) -> Self {
         let has_bom = from(bytes, start).starts_with(encoding.bom().bytes);
         let score = 64 * usize::from(has_bom) + 8 * usize::from(starts_line(bytes, start));
-        let mut reading = Self { encoding, span: Span::at(start, 0), examined: start, score };
-        reading.extend(bytes);
-        reading
+        let mut candidate = Self { encoding, span: Span::at(start, 0), examined: start, score };
+        candidate.extend(bytes);
+        candidate
     }
 
     fn extend(&mut self, bytes: &[u8]) {
@@ -299,7 +306,7 @@ impl Reading {
             } else {
                 bad += usize::from(c.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&c));
                 if bad == MAX_BAD
-                    || at - self.span.end > MAX_FOREIGN_RUN * width
+                    || at - self.span.end > MAX_NON_ASCII_RUN * width
                     || ((plain_run > 0 || at_line_start)
                         && resumes_narrow(from(bytes, at), at_line_start))
                 {

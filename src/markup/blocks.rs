@@ -7,7 +7,7 @@ use crate::encoding::Bom;
 use crate::encoding::text::{self, from, until};
 use crate::span::Span;
 
-/// Searches for a closing tag that may fail. Each reads the rest of the body.
+/// How many searches for a closing tag may fail. Each one reads the rest of the body.
 const MAX_UNCLOSED: usize = 16;
 
 /// An element with all that is in it, a comment, or a tag on its own.
@@ -22,7 +22,7 @@ pub(super) struct Blocks<'a> {
     at: usize,
     /// Where the current line began, or the last block on it ended.
     line_start: usize,
-    /// Elements that were not closed once, and so are not followed again. A comment has no name.
+    /// Elements whose closing tag was not found, and is not searched for again. A comment has no name.
     unclosed: Vec<&'a [u8]>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> Blocks<'a> {
                 self.line_start = self.at;
             }
             let unread = Span::new(self.at, angle).of(self.body);
-            // `&#39;` is a character of a page.
+            // The `#` in `&#39;` does not start a comment.
             if memchr(b'#', unread).is_none_or(|hash| until(unread, hash).ends_with(b"&")) {
                 self.at = angle + 1;
                 return Some(angle);
@@ -59,20 +59,20 @@ impl<'a> Blocks<'a> {
         let tag = Tag::at(self.body, start)?;
         let lead = Span::new(self.line_start, start).of(self.body);
         let in_rule = text::opens_directive(lead);
-        // `Disallow: /*<script>` defends against markup, and `Disallow: /<id>` is a placeholder.
+        // `Disallow: /*<script>` is a pattern for URLs, and `Disallow: /<id>` is a placeholder.
         let has_attribute = Span::new(start, tag.end).of(self.body).contains(&b'=');
-        let is_foreign = tag.role == Role::Comment || tag.opens_page() || has_attribute;
-        if in_rule && (!is_foreign || lead.ends_with(b"*")) {
+        let is_injected = tag.role == Role::Comment || tag.opens_page() || has_attribute;
+        if in_rule && (!is_injected || lead.ends_with(b"*")) {
             return None;
         }
         let end = match tag.role {
             _ if tag.opens_page() => self.page_end(tag),
-            Role::Comment | Role::Cdata => match self.follow(tag, |body| tag.section_end(body)) {
+            Role::Comment | Role::Cdata => match self.find_end(tag, |body| tag.section_end(body)) {
                 Some(end) => end,
                 None if in_rule => return None,
                 None => tag.end + text::first_line(from(self.body, tag.end)).len(),
             },
-            Role::Open => match self.follow(tag, |body| tag.element_end(body)) {
+            Role::Open => match self.find_end(tag, |body| tag.element_end(body)) {
                 Some(end) => end,
                 None if tag.is_html() && !in_rule => tag.end,
                 None => return None,
@@ -83,7 +83,7 @@ impl<'a> Blocks<'a> {
         Some(Block { span: Span::new(start, end), tag })
     }
 
-    fn follow(&mut self, tag: Tag<'a>, end: impl Fn(&[u8]) -> Option<usize>) -> Option<usize> {
+    fn find_end(&mut self, tag: Tag<'a>, end: impl Fn(&[u8]) -> Option<usize>) -> Option<usize> {
         if self.unclosed.len() >= MAX_UNCLOSED || self.unclosed.contains(&tag.name) {
             return None;
         }
@@ -94,7 +94,7 @@ impl<'a> Blocks<'a> {
         end
     }
 
-    /// A page is searched from the back, where its end is near. Left open, it takes the rest.
+    /// The end of the last `</html>` or `</body>`. A page with neither runs to the end of the body.
     fn page_end(&self, opener: Tag) -> usize {
         let closer = |name: &'static [u8]| {
             let from_the_back = tag::angles(self.body, opener.end).rev();

@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Takes in the tag at `angle`, and returns where to go on.
+    /// Reads the tag at `angle`, and returns where to continue.
     fn read(&mut self, angle: usize) -> usize {
         let Some(tag) = Tag::at(self.body, angle) else { return angle + 1 };
         let rest = self.body.len();

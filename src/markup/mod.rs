@@ -62,13 +62,13 @@ impl Markup {
     }
 }
 
-/// Finds the markup outside `skip`, which must be sorted. Noise has tags by chance, so skip it too.
+/// Finds the markup outside `skip`, which must be sorted. Binary data has tags by chance, so skip it too.
 pub fn survey(body: &[u8], census: Census, skip: &[Span]) -> Markup {
     let mut markup = Markup::default();
     if !census.angle {
         return markup;
     }
-    let mut opening = Opening::default();
+    let mut first_blocks = FirstBlocks::default();
     for block in Blocks::new(body, skip) {
         if block.tag.opens_page() {
             markup.page.get_or_insert(block.span);
@@ -85,7 +85,7 @@ pub fn survey(body: &[u8], census: Census, skip: &[Span]) -> Markup {
             _ => markup.spans.push(block.span),
         }
         if markup.spans.len() == 1 {
-            opening.add(block.tag);
+            first_blocks.add(block.tag);
         }
     }
     let is_alone = markup.spans.len() == 1;
@@ -94,7 +94,7 @@ pub fn survey(body: &[u8], census: Census, skip: &[Span]) -> Markup {
         && !has_robots_line(until(body, first.start))
     {
         let is_all = is_alone && !has_robots_line(from(body, first.end));
-        markup.kind = opening.kind.filter(|_| is_all || opening.is_declared);
+        markup.kind = first_blocks.kind.filter(|_| is_all || first_blocks.is_declared);
         if markup.kind.is_some() {
             *first = Span::new(0, if is_all { body.len() } else { first.end });
         }
@@ -108,13 +108,13 @@ pub fn survey(body: &[u8], census: Census, skip: &[Span]) -> Markup {
 
 /// What the first run of blocks says about the body.
 #[derive(Default)]
-struct Opening {
+struct FirstBlocks {
     kind: Option<Kind>,
-    /// Whether it calls itself a document, as an injected block does not.
+    /// Whether it has a doctype, an XML declaration or `<html>`. An injected block has none.
     is_declared: bool,
 }
 
-impl Opening {
+impl FirstBlocks {
     fn add(&mut self, tag: Tag) {
         match tag.role {
             _ if tag.opens_page() => *self = Self { kind: Some(Kind::Html), is_declared: true },

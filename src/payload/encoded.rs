@@ -1,6 +1,6 @@
 //! Runs of base64 and hex, also when wrapped over comment lines.
 //!
-//! Hashes and long paths look the same, so a run is only a lead: it must decode to a file or code.
+//! Hashes and long paths look the same, so a run counts only if it decodes to a file or code.
 
 use std::fmt;
 
@@ -92,27 +92,29 @@ impl Encoding {
     }
 }
 
-/// The first block of `bytes` that may be part of a run, trying only those that `quarry` needs.
-fn first_lead(bytes: &[u8], quarry: Quarry) -> Option<usize> {
+/// The first block of `bytes` that may be part of a run, trying only those that `target` needs.
+fn first_candidate(bytes: &[u8], target: SearchTarget) -> Option<usize> {
     const SETS: [&ByteSet; 3] = [&HEX_BYTES, &BASE64_BYTES, &ByteSet::range(b'A', b'Z')];
     const WHOLE: u32 = (1 << BLOCK) - 1;
-    let lead = |[hex, base64, capitals]: [u32; 3], at: usize| {
+    let candidate = |[hex, base64, capitals]: [u32; 3], at: usize| {
         let (whole, block) = (|bits: u32| bits >> at & WHOLE == WHOLE, WHOLE << at);
         u32::from(whole(hex) | (whole(base64) & (capitals & block != 0))) << at
     };
-    match quarry {
-        Quarry::Anything => find_by(bytes, 2 * BLOCK, SETS, |it| lead(it, 0) | lead(it, BLOCK)),
+    match target {
+        SearchTarget::Anything => {
+            find_by(bytes, 2 * BLOCK, SETS, |it| candidate(it, 0) | candidate(it, BLOCK))
+        }
         // No program is as short as this many blocks.
-        Quarry::Programs => find_by(bytes, 4 * BLOCK, SETS, |it| lead(it, 0)),
+        SearchTarget::Programs => find_by(bytes, 4 * BLOCK, SETS, |it| candidate(it, 0)),
     }
 }
 
 /// What is being looked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quarry {
+pub enum SearchTarget {
     /// Any file, and code.
     Anything,
-    /// Programs alone: a web page has pictures, fonts and scripts in base64 as a matter of course.
+    /// Programs alone: a web page often has pictures, fonts and scripts in base64.
     Programs,
 }
 
@@ -124,21 +126,21 @@ pub struct Run {
 }
 
 /// The runs within `area` that are worth decoding, in order.
-pub fn runs(bytes: &[u8], area: Span, quarry: Quarry) -> impl Iterator<Item = Run> {
+pub fn runs(bytes: &[u8], area: Span, target: SearchTarget) -> impl Iterator<Item = Run> {
     let bytes = until(bytes, area.end);
-    let (mut floor, mut resume) = (area.start, area.start);
+    let (mut earliest, mut resume) = (area.start, area.start);
     std::iter::from_fn(move || {
         loop {
-            resume += first_lead(from(bytes, resume), quarry)?;
+            resume += first_candidate(from(bytes, resume), target)?;
             let Some(encoding) = Encoding::of(Span::at(resume, BLOCK).of(bytes)) else {
                 resume += BLOCK;
                 continue;
             };
-            let run = Run::around(bytes, floor, resume, encoding);
+            let run = Run::around(bytes, earliest, resume, encoding);
             resume = run.span.end;
             if run.span.len() >= MIN_RUN {
-                floor = run.span.end;
-                if run.is_promising(bytes, quarry) {
+                earliest = run.span.end;
+                if run.is_worth_decoding(bytes, target) {
                     return Some(run);
                 }
             }
@@ -147,11 +149,12 @@ pub fn runs(bytes: &[u8], area: Span, quarry: Quarry) -> impl Iterator<Item = Ru
 }
 
 impl Run {
-    /// The whole run that has a block at `at`, and starts no earlier than `floor`.
-    fn around(bytes: &[u8], floor: usize, at: usize, encoding: Encoding) -> Self {
-        let before = Span::new(floor, at).of(bytes);
+    /// The whole run that has a block at `at`, and starts no earlier than `earliest`.
+    fn around(bytes: &[u8], earliest: usize, at: usize, encoding: Encoding) -> Self {
+        let before = Span::new(earliest, at).of(bytes);
         let start = at - encoding.len_at_end(before);
-        let start = uri_start(Span::new(floor, start).of(bytes)).map_or(start, |uri| floor + uri);
+        let start =
+            uri_start(Span::new(earliest, start).of(bytes)).map_or(start, |uri| earliest + uri);
         let mut end = at + encoding.alphabet().run_len(from(bytes, at));
         let mut width = 0;
         while let Some(piece) = next_line(bytes, end, encoding)
@@ -169,22 +172,22 @@ impl Run {
         Self { span: Span::new(start + indent, end + padding), encoding }
     }
 
-    /// Whether it is long, or starts like a file or like text. It may start after any step of
-    /// a path, or after a word that looks like hex.
-    fn is_promising(self, bytes: &[u8], quarry: Quarry) -> bool {
+    /// Whether it is long, or starts like a file or like text. It may start after any segment
+    /// of a path, or after a word that looks like hex.
+    fn is_worth_decoding(self, bytes: &[u8], target: SearchTarget) -> bool {
         let text = self.span.of(bytes);
-        if quarry == Quarry::Programs {
+        if target == SearchTarget::Programs {
             return self
                 .probe(text, |start| search::starts_file(start, |kind| kind == Kind::Program));
         }
-        let is_opening = |start: &[u8]| {
+        let is_known_start = |start: &[u8]| {
             start.iter().copied().all(is_plain) || search::starts_file(start, |_| true)
         };
         let gaps = memchr::memchr2_iter(b'/', b' ', text).map(|gap| gap + 1);
         text.len() >= LONG_RUN
             || std::iter::once(0)
                 .chain(gaps.take_while(|gap| gap + MIN_RUN <= text.len()))
-                .any(|start| self.probe(from(text, start), is_opening))
+                .any(|start| self.probe(from(text, start), is_known_start))
     }
 
     /// Whether the first few bytes that `text` encodes pass the test.
@@ -197,7 +200,7 @@ impl Run {
     }
 
     /// The bytes that it encodes, for each of the places where a group of digits could begin.
-    pub fn readings(self, bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
+    pub fn decodings(self, bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
         let text = self.span.of(bytes).iter();
         let digits: Vec<u8> = text.filter_map(|&byte| self.encoding.digit(byte)).collect();
         (0..self.encoding.group()).map(move |skipped| {
@@ -209,7 +212,7 @@ impl Run {
     }
 
     /// Roughly which part of the run encodes `part` of its `len` bytes.
-    pub fn share(self, part: Span, len: usize) -> Span {
+    pub fn span_encoding(self, part: Span, len: usize) -> Span {
         let scale = |offset: usize| {
             let scaled = offset as u128 * self.span.len() as u128 / len.max(1) as u128;
             usize::try_from(scaled).unwrap_or(0)
@@ -242,7 +245,7 @@ fn next_line(bytes: &[u8], end: usize, encoding: Encoding) -> Option<Span> {
     (!piece.is_empty() && after.first().is_none_or(|next| b"=\"')".contains(next))).then_some(piece)
 }
 
-/// Whether digits on a line of their own are more likely a remark, such as `# end`.
+/// Whether digits on a line of their own are more likely a word in a comment, such as `# end`.
 fn is_word(digits: &[u8]) -> bool {
     digits.len() <= 12 && from(digits, 1).iter().all(u8::is_ascii_lowercase)
 }

@@ -1,7 +1,7 @@
 //! Files embedded in the body: found by their magic numbers, then proved by their structure.
 //!
 //! `search` finds the candidates, a walker in `formats` proves each one and lays out its chunks,
-//! and `scan` settles overlaps, nesting and the caps.
+//! and `scan` resolves overlaps, nesting and the caps.
 
 mod encoded;
 mod formats;
@@ -16,7 +16,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use encoded::Encoding;
-use encoded::{Quarry, Run};
+use encoded::{Run, SearchTarget};
 pub use formats::{FORMATS, Format, Kind};
 use scan::Scanner;
 
@@ -51,14 +51,14 @@ pub struct Inventory {
 
 impl Inventory {
     /// Adds the files and code that are written in base64 or hex. In `page`, the span of a web
-    /// page, only programs count: pictures and scripts are at home there.
+    /// page, only programs count: pictures and scripts are usual there.
     pub fn add_encoded(&mut self, body: &[u8], page: Option<Span>) {
         let Self { payloads, scanner, truncated } = self;
         if let Some(page) = page {
-            scanner.add_encoded(payloads, body, page, Quarry::Programs, 0);
+            scanner.add_encoded(payloads, body, page, SearchTarget::Programs, 0);
         }
         for area in Span::at(0, body.len()).without(page) {
-            scanner.add_encoded(payloads, body, area, Quarry::Anything, 0);
+            scanner.add_encoded(payloads, body, area, SearchTarget::Anything, 0);
         }
         *truncated = scanner.truncations();
     }
@@ -102,7 +102,7 @@ fn holder(payloads: &[Payload], offset: usize) -> Option<(&Payload, &Chunk)> {
 pub struct Payload {
     /// What it is.
     pub format: &'static Format,
-    /// Where it lies in the body. For a file that had to be decoded, where its carrier lies.
+    /// Where it lies in the body. For a file that had to be decoded, where the encoded bytes lie.
     pub span: Span,
     /// Whether its structure is sound and ends where it says it does.
     pub complete: bool,
@@ -175,14 +175,14 @@ impl Payload {
         })
     }
 
-    /// Moves a payload that was found in `buffer` to the body, where `carrier` encodes that buffer.
-    fn relocate(&mut self, buffer: &Arc<Vec<u8>>, carrier: Span) {
+    /// Moves a payload that was found in `buffer` to the body, where `encoded_span` encodes that buffer.
+    fn relocate(&mut self, buffer: &Arc<Vec<u8>>, encoded_span: Span) {
         self.decoded.get_or_insert_with(|| (Arc::clone(buffer), self.span));
-        self.span = carrier;
+        self.span = encoded_span;
         self.chunks = Vec::new();
-        self.unpacked.iter_mut().for_each(|(part, _)| *part = carrier);
+        self.unpacked.iter_mut().for_each(|(part, _)| *part = encoded_span);
         for child in &mut self.children {
-            child.relocate(buffer, carrier);
+            child.relocate(buffer, encoded_span);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A finished walk as a payload, and the trimming of one that claims too much.
+//! Makes a payload from a finished walk, and shortens it if its declared size is too large.
 
 use super::walk::Walk;
 use super::{Chunk, Format, Payload, Role, read, rules};
@@ -7,8 +7,8 @@ use crate::span::Span;
 /// A payload that is proved, but not yet trimmed or looked into.
 pub struct Proof {
     pub payload: Payload,
-    /// Where its bytes may stop being its own, if its walk stopped early.
-    pub doubt: Option<usize>,
+    /// If its walk stopped early, where the bytes start that may belong to whatever follows it.
+    pub uncertain_from: Option<usize>,
     pub has_frames: bool,
     pub contents: Vec<(Span, Vec<u8>)>,
 }
@@ -38,22 +38,26 @@ impl Proof {
             decoded: None,
             unpacked: Vec::new(),
         };
-        let doubt = (!ended).then_some(start + walk.doubt.max(1));
-        Self { payload, doubt, has_frames: walk.has_frames, contents: walk.contents }
+        let uncertain_from = (!ended).then_some(start + walk.uncertain_from.max(1));
+        Self { payload, uncertain_from, has_frames: walk.has_frames, contents: walk.contents }
     }
 
-    /// Gives back the rules and the next file, if a size that lies took them in.
+    /// Ends the payload before any rules, or the `next` file, that a wrong declared size covers.
     pub fn trim(&mut self, bytes: &[u8], next: Option<usize>) {
         let payload = &mut self.payload;
         let Some(last) = payload.chunks.last() else { return };
         let end = next.map_or(payload.span.end, |next| next.min(payload.span.end));
-        let rules = match self.doubt {
-            // Rules at the start of a member, or anywhere in a comment, were put there.
-            Some(doubt) if doubt == last.data.start && last.role == Role::Metadata => None,
-            Some(doubt) => {
-                rules::start(read::from(read::until(bytes, end + rules::KEY_LEN), doubt))
+        let rules = match self.uncertain_from {
+            // Rules at the start of a member, or anywhere in a comment, are part of the file.
+            Some(uncertain_from)
+                if uncertain_from == last.data.start && last.role == Role::Metadata =>
+            {
+                None
+            }
+            Some(uncertain_from) => {
+                rules::start(read::from(read::until(bytes, end + rules::KEY_LEN), uncertain_from))
                     .filter(|&offset| offset > 0 || last.role != Role::Member)
-                    .map(|offset| doubt + offset)
+                    .map(|offset| uncertain_from + offset)
             }
             None if last.role == Role::Data => rules::across_end(bytes, last.data),
             None => None,
@@ -63,7 +67,7 @@ impl Proof {
 }
 
 impl Payload {
-    /// Ends the payload at `end`, if it claimed more.
+    /// Ends the payload at `end`, if it is longer.
     pub(super) fn cut(&mut self, end: usize) {
         if end >= self.span.end {
             return;

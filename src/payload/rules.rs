@@ -1,4 +1,4 @@
-//! Finds rule text in the bytes that a damaged file claims for itself.
+//! Finds rule text in the bytes that the declared size of a damaged file covers.
 
 use super::read::require;
 use crate::encoding::text::{closing_key, from, is_break, is_plain, until};

@@ -1,12 +1,13 @@
-//! Turns leads into payloads: walks each one, ends those whose sizes lie, and looks inside.
+//! Turns signature matches into payloads: validates each one, shortens those whose declared size
+//! is too large, and searches inside them.
 
 use std::sync::Arc;
 
-use super::encoded::{self, Quarry, Run};
+use super::encoded::{self, Run, SearchTarget};
 use super::formats::compressed::ZLIB;
 use super::formats::script::{self, SCRIPT};
 use super::proof::Proof;
-use super::walk::{OVERFLOW, Room, Walk};
+use super::walk::{Capacity, OVERFLOW, Walk};
 use super::{Chunk, FORMATS, Format, Kind, Payload, Role, read, search};
 use crate::encoding::text::is_control;
 use crate::limits::Truncation;
@@ -19,22 +20,22 @@ const MAX_WITH_PROGRAMS: usize = MAX_PAYLOADS + 100;
 /// Chunks and seams, in all and in one payload.
 const MAX_PARTS: usize = 50_000;
 const MAX_PARTS_EACH: usize = 5000;
-/// No magic number lies further into a file than this, and few proofs need more.
+/// No magic number lies further into a file than this, and few walkers need more to confirm one.
 const PROOF_LEN: usize = 1024;
-/// Framing this long, such as a ZIP extra field, has room for a file.
-const ROOMY_HEAD: usize = 100;
-/// What any payload may keep, so that a flood or a bomb does not blind us to the next file.
-const MIN_ROOM: Room = Room { parts: 16, bytes: 16 << 10 };
+/// Framing this long, such as a ZIP extra field, can hold a file.
+const MIN_SEARCHED_HEAD: usize = 100;
+/// What any payload may keep, so that a flood or a decompression bomb does not hide the next file.
+const MIN_CAPACITY: Capacity = Capacity { parts: 16, bytes: 16 << 10 };
 
 /// The state that one body and everything decoded from it share.
 #[derive(Clone, Debug, Default)]
 pub struct Scanner {
-    room: Room,
-    /// How many bytes each format's walker may still read in vain. Each has its own allowance, so
-    /// a flood of one magic number hides no other format.
-    patience: [usize; FORMATS.len()],
+    capacity: Capacity,
+    /// How many bytes each format's walker may still read without finding a file. Each has its own
+    /// budget, so a flood of one magic number hides no other format.
+    scan_budget: [usize; FORMATS.len()],
     /// How many bytes of base64 and hex may still be decoded.
-    undecoded: usize,
+    decode_budget: usize,
     listed: usize,
     omitted: Omitted,
     /// The runs in the body itself that decode to text which is not code.
@@ -72,9 +73,9 @@ impl<'a> Area<'a> {
 impl Scanner {
     pub fn new(body_len: usize, max_size: usize) -> Self {
         Self {
-            room: Room { parts: MAX_PARTS, bytes: max_size },
-            patience: [body_len.saturating_add(4 << 20); FORMATS.len()],
-            undecoded: read::times(body_len, 8),
+            capacity: Capacity { parts: MAX_PARTS, bytes: max_size },
+            scan_budget: [body_len.saturating_add(4 << 20); FORMATS.len()],
+            decode_budget: read::times(body_len, 8),
             listed: 0,
             omitted: Omitted::default(),
             texts: Vec::new(),
@@ -83,9 +84,9 @@ impl Scanner {
 
     /// The outermost payloads in a body.
     pub fn scan(&mut self, body: &[u8]) -> Vec<Payload> {
-        let mut walk = Walk::new(body, self.room);
+        let mut walk = Walk::new(body, self.capacity);
         let ended = (ZLIB.walk)(&mut walk).is_some();
-        let zlib = walk.proved.then(|| self.accept(&ZLIB, walk, self.room, 0, ended));
+        let zlib = walk.proved.then(|| self.accept(&ZLIB, walk, self.capacity, 0, ended));
         let area = Area::new(body, Span::at(0, body.len()));
         let first = zlib.or_else(|| self.next_proof(area));
         self.scan_from(first, area, 0)
@@ -122,14 +123,14 @@ impl Scanner {
             let frames_end = area.frames_end.max(if proof.has_frames { span.end } else { 0 });
             let after = |start| Span::new(start, area.span.end);
             next = self.next_proof(Area {
-                span: after(proof.doubt.unwrap_or(span.end)),
+                span: after(proof.uncertain_from.unwrap_or(span.end)),
                 frames_end,
                 ..area
             });
             proof.trim(area.bytes, next.as_ref().map(|next| next.payload.span.start));
             let mut payload = self.look_inside(proof, area.bytes, depth + 1);
-            if let Some(swallowed) = self.swallowed(&mut payload, area) {
-                next = Some(swallowed);
+            if let Some(overlapping) = self.overlapping_file(&mut payload, area) {
+                next = Some(overlapping);
             }
             payloads.push(payload);
         }
@@ -138,7 +139,7 @@ impl Scanner {
 
     /// A whole file that starts in `payload` and ends after it, which shows that `payload` is
     /// shorter than it says. It is then cut back to where that file starts.
-    fn swallowed(&mut self, payload: &mut Payload, area: Area) -> Option<Proof> {
+    fn overlapping_file(&mut self, payload: &mut Payload, area: Area) -> Option<Proof> {
         let end = payload.span.end;
         read::require(end < area.bytes.len())?;
         // Such a file was found as a broken child, unless too little of it is inside to prove it.
@@ -152,7 +153,7 @@ impl Scanner {
         let own = has_members.then_some(payload.format.kind);
         let proof =
             self.next_proof(Area { span: Span::new(start, end), frames_end: end, own, ..area })?;
-        read::require(proof.doubt.is_none() && proof.payload.span.end > end)?;
+        read::require(proof.uncertain_from.is_none() && proof.payload.span.end > end)?;
         payload.cut(proof.payload.span.start);
         Some(proof)
     }
@@ -161,14 +162,14 @@ impl Scanner {
         let haystack = read::until(area.bytes, area.span.end + PROOF_LEN);
         let mut from = area.span.start;
         loop {
-            let (offset, lead) = search::first(read::from(haystack, from))?;
+            let (offset, signature) = search::first(read::from(haystack, from))?;
             let hit = from + offset;
             from = hit + 1;
-            if let Some(start) = hit.checked_sub(lead.magic.offset)
+            if let Some(start) = hit.checked_sub(signature.magic.offset)
                 && area.span.contains(start)
                 && (start >= area.frames_end || area.bytes.get(start) != Some(&0xff))
-                && area.own != FORMATS.get(lead.format).map(|format| format.kind)
-                && let Some(proof) = self.prove(lead.format, area.bytes, start)
+                && area.own != FORMATS.get(signature.format).map(|format| format.kind)
+                && let Some(proof) = self.prove(signature.format, area.bytes, start)
             {
                 return Some(proof);
             }
@@ -176,46 +177,47 @@ impl Scanner {
     }
 
     fn prove(&mut self, index: usize, bytes: &[u8], start: usize) -> Option<Proof> {
-        let (format, patience) = (*FORMATS.get(index)?, self.patience.get_mut(index)?);
+        let (format, scan_budget) = (*FORMATS.get(index)?, self.scan_budget.get_mut(index)?);
         let cap = if format.kind == Kind::Program { MAX_WITH_PROGRAMS } else { MAX_PAYLOADS };
-        // One more proof shows that the list is cut; any further one would be wasted.
+        // One payload past the cap shows that the list is incomplete. More would be wasted work.
         read::require(self.listed < cap || self.omitted.payloads == 0)?;
-        if *patience == 0 {
+        if *scan_budget == 0 {
             self.omitted.candidates += 1;
             return None;
         }
-        let room = Room {
-            parts: self.room.parts.clamp(MIN_ROOM.parts, MAX_PARTS_EACH),
-            bytes: self.room.bytes.max(MIN_ROOM.bytes),
+        let capacity = Capacity {
+            parts: self.capacity.parts.clamp(MIN_CAPACITY.parts, MAX_PARTS_EACH),
+            bytes: self.capacity.bytes.max(MIN_CAPACITY.bytes),
         };
-        let mut walk = Walk::new(read::from(bytes, start), room);
+        let mut walk = Walk::new(read::from(bytes, start), capacity);
         let ended = (format.walk)(&mut walk).is_some();
         let proved = walk.proved && walk.at > 0;
-        let unpacked = room.bytes - walk.room.bytes;
-        let in_vain = match (proved, ended) {
+        let unpacked = capacity.bytes - walk.capacity.bytes;
+        let wasted = match (proved, ended) {
             (false, _) => walk.spent.saturating_add(unpacked),
-            (true, false) => walk.spent.saturating_sub(walk.doubt),
+            (true, false) => walk.spent.saturating_sub(walk.uncertain_from),
             (true, true) => walk.spent.saturating_sub(read::times(walk.at, 8)),
         };
-        *patience = patience.saturating_sub(in_vain);
+        *scan_budget = scan_budget.saturating_sub(wasted);
         read::require(proved)?;
 
         self.admit(cap)?;
-        Some(self.accept(format, walk, room, start, ended))
+        Some(self.accept(format, walk, capacity, start, ended))
     }
 
-    /// Takes what a walk has used of its `room` out of the room that is left for others.
+    /// Subtracts what a walk has used of its `capacity` from what is left for others.
     fn accept(
         &mut self,
         format: &'static Format,
         walk: Walk,
-        room: Room,
+        capacity: Capacity,
         start: usize,
         ended: bool,
     ) -> Proof {
-        let parts = room.parts.saturating_sub(walk.room.parts);
-        self.room.parts = self.room.parts.saturating_sub(parts);
-        self.room.bytes = self.room.bytes.saturating_sub(room.bytes - walk.room.bytes);
+        let parts = capacity.parts.saturating_sub(walk.capacity.parts);
+        self.capacity.parts = self.capacity.parts.saturating_sub(parts);
+        self.capacity.bytes =
+            self.capacity.bytes.saturating_sub(capacity.bytes - walk.capacity.bytes);
         self.omitted.parts += walk.parts_omitted;
         self.omitted.streams += walk.streams_cut;
         Proof::new(format, walk, start, ended)
@@ -225,14 +227,14 @@ impl Scanner {
         let Proof { mut payload, has_frames, contents, .. } = proof;
         let kind = payload.format.kind;
         let mut unpacked = Vec::new();
-        for (carrier, content) in contents {
+        for (encoded_span, content) in contents {
             let content = Arc::new(content);
-            self.undecoded = self.undecoded.saturating_add(read::times(content.len(), 4));
+            self.decode_budget = self.decode_budget.saturating_add(read::times(content.len(), 4));
             for mut child in self.scan_decoded(&content, depth) {
-                child.relocate(&content, carrier.clip(payload.span));
+                child.relocate(&content, encoded_span.clip(payload.span));
                 unpacked.push(child);
             }
-            payload.unpacked.push((carrier, content));
+            payload.unpacked.push((encoded_span, content));
         }
         for chunk in &payload.chunks {
             // Bytes that would not compress are stored as they are, and must not be found twice.
@@ -263,10 +265,10 @@ impl Scanner {
         let frames_end = if has_frames && (is_data || is_overflow) { data.end } else { 0 };
         let mut found = self.scan_area(Area { frames_end, own, ..Area::new(bytes, *data) }, depth);
         if !is_data {
-            self.add_encoded(&mut found, bytes, *data, Quarry::Anything, depth);
+            self.add_encoded(&mut found, bytes, *data, SearchTarget::Anything, depth);
         }
         let head = Span::new(span.start + 1, data.start);
-        if head.len() >= ROOMY_HEAD {
+        if head.len() >= MIN_SEARCHED_HEAD {
             let own = Some(kind).filter(|&kind| kind != Kind::Program);
             found.extend(self.scan_area(Area { own, ..Area::new(bytes, head) }, depth));
         }
@@ -275,12 +277,12 @@ impl Scanner {
 
     /// The payloads in bytes that were decompressed or decoded, with spans in those bytes.
     fn scan_decoded(&mut self, content: &[u8], depth: usize) -> Vec<Payload> {
-        for patience in self.patience.iter_mut().filter(|patience| **patience > 0) {
-            *patience = patience.saturating_add(content.len());
+        for scan_budget in self.scan_budget.iter_mut().filter(|scan_budget| **scan_budget > 0) {
+            *scan_budget = scan_budget.saturating_add(content.len());
         }
         let whole = Span::at(0, content.len());
         let mut payloads = self.scan_area(Area::new(content, whole), depth);
-        self.add_encoded(&mut payloads, content, whole, Quarry::Anything, depth);
+        self.add_encoded(&mut payloads, content, whole, SearchTarget::Anything, depth);
         payloads
     }
 
@@ -290,13 +292,13 @@ impl Scanner {
         payloads: &mut Vec<Payload>,
         bytes: &[u8],
         area: Span,
-        quarry: Quarry,
+        target: SearchTarget,
         depth: usize,
     ) {
         let mut found = Vec::new();
         for gap in area.without(payloads.iter().map(|payload| payload.span)) {
-            for run in encoded::runs(bytes, gap, quarry) {
-                found.append(&mut self.decode(run, bytes, quarry, depth));
+            for run in encoded::runs(bytes, gap, target) {
+                found.append(&mut self.decode(run, bytes, target, depth));
             }
         }
         if !found.is_empty() {
@@ -305,15 +307,21 @@ impl Scanner {
         }
     }
 
-    fn decode(&mut self, run: Run, bytes: &[u8], quarry: Quarry, depth: usize) -> Vec<Payload> {
-        for content in run.readings(bytes) {
-            let Some(undecoded) = self.undecoded.checked_sub(content.len()) else {
+    fn decode(
+        &mut self,
+        run: Run,
+        bytes: &[u8],
+        target: SearchTarget,
+        depth: usize,
+    ) -> Vec<Payload> {
+        for content in run.decodings(bytes) {
+            let Some(decode_budget) = self.decode_budget.checked_sub(content.len()) else {
                 self.omitted.candidates += 1;
                 break;
             };
-            self.undecoded = undecoded;
+            self.decode_budget = decode_budget;
             let mut payloads = self.scan_decoded(&content, depth);
-            if quarry == Quarry::Programs {
+            if target == SearchTarget::Programs {
                 payloads.retain(|payload| payload.format.kind == Kind::Program);
             } else if payloads.is_empty() {
                 payloads.extend(self.script(&content));
@@ -321,13 +329,13 @@ impl Scanner {
             if !payloads.is_empty() {
                 let content = Arc::new(content);
                 for payload in &mut payloads {
-                    payload.relocate(&content, run.share(payload.span, content.len()));
+                    payload.relocate(&content, run.span_encoding(payload.span, content.len()));
                     payload.encoding = Some(run.encoding);
                 }
                 return payloads;
             }
             let is_text = || str::from_utf8(&content).is_ok_and(|it| !it.bytes().any(is_control));
-            if depth == 0 && quarry == Quarry::Anything && is_text() {
+            if depth == 0 && target == SearchTarget::Anything && is_text() {
                 self.texts.push((run, content));
             }
         }
@@ -337,7 +345,7 @@ impl Scanner {
     fn script(&mut self, content: &[u8]) -> Option<Payload> {
         let start = script::start(content)?;
         self.admit(MAX_WITH_PROGRAMS)?;
-        let mut walk = Walk::new(read::from(content, start), MIN_ROOM);
+        let mut walk = Walk::new(read::from(content, start), MIN_CAPACITY);
         (SCRIPT.walk)(&mut walk)?;
         Some(Proof::new(&SCRIPT, walk, start, true).payload)
     }

@@ -1,4 +1,4 @@
-//! The vectorised pass that finds magic numbers. A hit is only a lead.
+//! The vectorised pass that finds magic numbers. Each match must still be validated.
 
 use std::sync::LazyLock;
 
@@ -11,36 +11,37 @@ use super::{FORMATS, Kind};
 
 /// A magic number, and the format that it suggests.
 #[derive(Clone, Copy)]
-pub struct Lead {
+pub struct Signature {
     /// The index in [`FORMATS`].
     pub format: usize,
     pub magic: &'static Magic,
 }
 
-fn leads() -> impl Iterator<Item = Lead> {
-    (FORMATS.iter().enumerate())
-        .flat_map(|(format, found)| found.magics.iter().map(move |magic| Lead { format, magic }))
+fn signatures() -> impl Iterator<Item = Signature> {
+    (FORMATS.iter().enumerate()).flat_map(|(format, found)| {
+        found.magics.iter().map(move |magic| Signature { format, magic })
+    })
 }
 
 /// The first magic number in `haystack`, and where it is.
-pub fn first(haystack: &[u8]) -> Option<(usize, Lead)> {
-    static ALL: LazyLock<(Vec<Lead>, AhoCorasick)> = LazyLock::new(|| {
+pub fn first(haystack: &[u8]) -> Option<(usize, Signature)> {
+    static ALL: LazyLock<(Vec<Signature>, AhoCorasick)> = LazyLock::new(|| {
         let searcher = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)
             .kind(Some(AhoCorasickKind::DFA))
-            .build(leads().map(|lead| lead.magic.bytes))
+            .build(signatures().map(|signature| signature.magic.bytes))
             .expect("a few short patterns fit any automaton");
-        (leads().collect(), searcher)
+        (signatures().collect(), searcher)
     });
-    let (leads, searcher) = &*ALL;
+    let (signatures, searcher) = &*ALL;
     let hit = searcher.find(haystack)?;
-    Some((hit.start(), *leads.get(hit.pattern().as_usize())?))
+    Some((hit.start(), *signatures.get(hit.pattern().as_usize())?))
 }
 
 /// Whether `text` has the magic number of a format that can be written with no control byte.
 pub fn any_in_text(text: &[u8]) -> bool {
     static FINDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
-        let magics = leads().map(|lead| lead.magic).filter(|magic| magic.in_text);
+        let magics = signatures().map(|signature| signature.magic).filter(|magic| magic.in_text);
         magics.map(|magic| Finder::new(magic.bytes)).collect()
     });
     FINDERS.iter().any(|finder| finder.find(text).is_some())
@@ -52,7 +53,7 @@ pub fn starts_file(start: &[u8], wanted: impl Fn(Kind) -> bool) -> bool {
     static OFFSETS: LazyLock<[u16; 256]> = LazyLock::new(|| {
         let mut offsets = [0; 256];
         for &Magic { bytes, offset, .. } in
-            leads().map(|lead| lead.magic).filter(|it| it.offset < 16)
+            signatures().map(|signature| signature.magic).filter(|it| it.offset < 16)
         {
             offsets[usize::from(bytes[0])] |= 1 << offset;
         }

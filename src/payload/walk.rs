@@ -1,4 +1,4 @@
-//! The record that a walker keeps as it steps through a candidate.
+//! The state of a walker: a function that steps through the structure of one candidate file.
 
 use std::fmt::Display;
 
@@ -12,7 +12,7 @@ pub const OVERFLOW: &str = "further chunks";
 
 /// How much may still be kept in memory.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Room {
+pub struct Capacity {
     /// Chunks and seams.
     pub parts: usize,
     /// Decompressed bytes.
@@ -65,21 +65,21 @@ pub struct Walk<'a> {
     pub proved: bool,
     pub damage: Option<String>,
     /// If the walk stops, the bytes from here on may belong to whatever follows the file.
-    pub doubt: usize,
+    pub uncertain_from: usize,
     /// Whether its data is made of MP3 or JPEG frames, which are not files in their own right.
     pub has_frames: bool,
     /// What was decompressed, and from where.
     pub contents: Vec<(Span, Vec<u8>)>,
     /// How many bytes were searched or summed, beyond the fixed work of each chunk.
     pub spent: usize,
-    pub room: Room,
+    pub capacity: Capacity,
     pub parts_omitted: usize,
     pub streams_cut: usize,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(input: &'a [u8], room: Room) -> Self {
-        Self { input, room, ..Self::default() }
+    pub fn new(input: &'a [u8], capacity: Capacity) -> Self {
+        Self { input, capacity, ..Self::default() }
     }
 
     /// The bytes after the last chunk.
@@ -138,7 +138,7 @@ impl<'a> Walk<'a> {
             self.damaged(format_args!("it is cut short in `{path}`"));
             if data.start >= bounds.end {
                 // The cut is somewhere in the framing.
-                self.doubt = span.start;
+                self.uncertain_from = span.start;
             }
             return None;
         }
@@ -151,7 +151,7 @@ impl<'a> Walk<'a> {
             return self.chunk(frame, role, path);
         };
         let listed = self.chunks.len();
-        self.room.parts += 1;
+        self.capacity.parts += 1;
         let data = self.chunk(frame, role, path);
         if let Some(piece) = self.chunks.drain(listed..).next() {
             (run.span.end, run.data.end) = (piece.span.end, piece.data.end);
@@ -161,14 +161,14 @@ impl<'a> Walk<'a> {
     }
 
     /// Stops in a chunk whose end cannot be known. The scanner ends it at whatever follows.
-    pub fn lost(&mut self, path: &str, fault: impl Display) -> Option<()> {
+    pub fn stop_in_chunk(&mut self, path: &str, fault: impl Display) -> Option<()> {
         self.damaged(fault);
         self.repeat(Frame::bare(ENDLESS), Role::Data, path).map(drop)
     }
 
     /// Steps over the parts that a table points to, and the gaps between them.
     pub fn layout(&mut self, mut extents: Vec<Extent>) -> Option<()> {
-        let doubt = self.at;
+        let uncertain_from = self.at;
         extents.retain(|extent| !extent.span.is_empty());
         extents.sort_by_key(|extent| extent.span.start);
         let ended = extents.iter().try_for_each(|Extent { span, role, path }| {
@@ -176,7 +176,7 @@ impl<'a> Walk<'a> {
             self.up_to(span.end, *role, path)
         });
         // Nothing between the table and the end was checked, so the cut may be anywhere.
-        self.doubt = doubt;
+        self.uncertain_from = uncertain_from;
         ended
     }
 
@@ -206,8 +206,8 @@ impl<'a> Walk<'a> {
     /// Notes framing in the middle of the last chunk's text.
     pub fn seam(&mut self, span: Span) {
         match self.chunks.last_mut() {
-            Some(chunk) if self.room.parts > 0 => {
-                self.room.parts -= 1;
+            Some(chunk) if self.capacity.parts > 0 => {
+                self.capacity.parts -= 1;
                 chunk.seams.push(span);
             }
             _ => self.parts_omitted += 1,
@@ -216,14 +216,15 @@ impl<'a> Walk<'a> {
 
     /// Decompresses the stream at the start of `span`, for the scanner to search in turn.
     pub fn unpack(&mut self, codec: Codec, span: Span) -> (usize, Ending) {
-        if self.room.bytes == 0 {
+        if self.capacity.bytes == 0 {
             self.streams_cut += 1;
             return (0, Ending::OverLimit);
         }
         let Decompressed { bytes, consumed, ending, members } =
-            decompress(codec, span.of(self.input), self.room.bytes);
+            decompress(codec, span.of(self.input), self.capacity.bytes);
         self.spend(consumed);
-        self.room.bytes = self.room.bytes.saturating_sub(bytes.len().max(members * MEMBER_COST));
+        self.capacity.bytes =
+            self.capacity.bytes.saturating_sub(bytes.len().max(members * MEMBER_COST));
         self.streams_cut += usize::from(ending == Ending::OverLimit);
         if !bytes.is_empty() {
             self.contents.push((Span::at(span.start, consumed), bytes));
@@ -235,12 +236,12 @@ impl<'a> Walk<'a> {
         if span.is_empty() {
             return;
         }
-        (self.at, self.doubt) = (span.end, data.start);
+        (self.at, self.uncertain_from) = (span.end, data.start);
         self.spend(32);
         let (detail, seams) = Default::default();
         let chunk = |data, role, path| Chunk { span, data, role, path, detail, seams };
-        if self.room.parts > 0 {
-            self.room.parts -= 1;
+        if self.capacity.parts > 0 {
+            self.capacity.parts -= 1;
             self.chunks.push(chunk(data, role, path.to_string()));
             return;
         }

@@ -102,7 +102,7 @@ fn zstd(walk: &mut Walk) -> Option<()> {
 }
 
 /// Whether a frame has the header that encoders write, and a first block of a size that it allows.
-/// A block is decoded whole or not at all, so this is all the proof that a short one has.
+/// A block is decoded whole or not at all, so a truncated one can be confirmed only by this.
 fn zstd_block_is_sane(frame: &[u8]) -> Option<bool> {
     let descriptor = *frame.get(4)?;
     let single_segment = descriptor & 0x20 != 0;
@@ -135,5 +135,5 @@ fn stream(walk: &mut Walk, codec: Codec, convincing: impl Fn(bool) -> bool) -> O
         Ending::CutShort => "it is cut short",
         Ending::Damaged => "it does not decompress to its end",
     };
-    walk.lost(PATH, fault)
+    walk.stop_in_chunk(PATH, fault)
 }

@@ -50,7 +50,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
         match frame {
             Some(more) => samples = samples.saturating_add(more),
             None if info.samples == 0 && samples > 0 && bits.at <= 15 => break,
-            None => return walk.lost("frames", "its sound breaks off"),
+            None => return walk.stop_in_chunk("frames", "its sound breaks off"),
         }
         walk.repeat(Frame::bare(bits.at / 8), Role::Data, "frames")?;
     }

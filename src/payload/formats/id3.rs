@@ -42,7 +42,7 @@ impl Tag {
         }
 
         if end > walk.input.len() {
-            // The size lies or the file is cut: only the padding that is there belongs to the tag.
+            // The size is wrong or the file is cut: only the padding that is there belongs to the tag.
             walk.damaged("its ID3 tag is shorter than it says");
             let zeros = walk.zeros(end - walk.at);
             return walk.up_to(walk.at + zeros, Role::Metadata, format_args!("{path}/padding"));

@@ -51,7 +51,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
         has_index |= matches!(&header.id, b"moov" | b"meta");
         has_data |= &header.id == b"mdat";
         if header.len == 0 {
-            return walk.lost(&header.name(), "it does not give the size of its last box");
+            return walk.stop_in_chunk(&header.name(), "it does not give the size of its last box");
         }
         step(walk, &header, "", 0)?;
     }

@@ -70,7 +70,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
         let page = Page::parse(walk.rest())?;
         let frame = page.frame();
         let body = read::until(read::from(walk.rest(), frame.head), frame.data);
-        // All streams begin before any goes on, so a late beginning is another file.
+        // The first pages of all streams come first, so a later first page starts another file.
         require(!started || page.flags & FIRST == 0)?;
         walk.spend(frame.data);
         if page.is_intact(walk.rest()) {
@@ -105,7 +105,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
     require(walk.damage.is_none())
 }
 
-/// Notes a stream's codec and, if it is sound, returns the rate at which its position counts.
+/// Notes a stream's codec and, if it is audio, returns the rate at which its position counts.
 fn identify(walk: &mut Walk, packet: &[u8]) -> Option<usize> {
     let (codec, (channels, rate)) = if packet.starts_with(b"\x01vorbis") {
         ("Vorbis", read::at(packet, 11, (byte, le32))?)

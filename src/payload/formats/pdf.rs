@@ -113,7 +113,7 @@ fn object<'a>(walk: &mut Walk<'a>, id: u32) -> Option<&'a [u8]> {
     let path = format!("object {id}/stream");
     let Some(data_end) = stream_end(walk, dictionary, data) else {
         walk.header(dictionary.len(), format_args!("object {id}"))?;
-        return walk.lost(&path, "a stream in it has no end").map(|()| dictionary);
+        return walk.stop_in_chunk(&path, "a stream in it has no end").map(|()| dictionary);
     };
     let end = walk.find(data_end, b"endobj")? + 6;
     let has = |name: &[u8]| memmem::find(dictionary, name).is_some();

@@ -25,7 +25,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
     require(has_fonts || has(br"\ansi") || has(br"\deff") || has(br"\mac") || has(br"\pc"))?;
     let len = group_len(walk.input);
     walk.spend(len.unwrap_or(walk.input.len()));
-    // A remark on how these files begin may quote a small one, but only on a line.
+    // A comment may quote a small RTF file, but only within one line.
     let has_lines = |len| memchr::memchr2(b'\n', b'\r', read::until(walk.input, len)).is_some();
     require(has_fonts || len.is_some_and(|len| has_lines(len) || has(br"\par")))?;
     walk.prove();

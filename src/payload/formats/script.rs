@@ -1,5 +1,4 @@
-//! Source code. It has no structure to prove, so it counts only where someone took the trouble to
-//! encode it.
+//! Source code. It has no structure to prove, so it counts only where it is encoded.
 
 use super::{Format, Kind};
 use crate::encoding::text::{from, is_plain, until};
@@ -15,7 +14,7 @@ pub static SCRIPT: Format = Format {
     ..Format::new("script", Kind::Document, walk)
 };
 
-/// Chance spells a short mark now and then, but not within this much text.
+/// Random bytes sometimes contain a short mark of code, but not within this much text.
 const MIN_TEXT: usize = 20;
 
 /// Where the text begins that holds the first mark of code in `bytes`.

@@ -26,7 +26,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
     walk.header(100, "header")?;
     // Versions before 3.7 change the file without keeping the count up to date.
     if pages == 0 || read::at(walk.input, 92, be32) != Some(changes) {
-        return walk.lost("pages", "it does not give its size");
+        return walk.stop_in_chunk("pages", "it does not give its size");
     }
     walk.fact(format_args!("{} of {}", words::count(pages, "page"), words::size(page_size)));
     walk.up_to(read::times(pages, page_size), Role::Data, "pages")

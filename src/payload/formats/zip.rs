@@ -55,7 +55,7 @@ fn records(walk: &mut Walk, members: &mut Members) -> Option<()> {
                 let (name, extra, comment) = read::at(record, 28, (le16, le16, le16))?;
                 let head = 46 + name + extra;
                 if !read::from(record, head + comment).starts_with(b"PK") {
-                    return walk.lost(DIRECTORY, "its directory is cut short");
+                    return walk.stop_in_chunk(DIRECTORY, "its directory is cut short");
                 } else if comment > 0 {
                     walk.chunk(Frame::new(head, comment, 0), Role::Metadata, "file comment")?;
                     continue;
@@ -96,7 +96,7 @@ fn member(walk: &mut Walk, members: &mut Members) -> Option<()> {
         (size, if long_size.is_some() { 24 } else { 16 })
     } else {
         walk.header(head, &path)?;
-        return walk.lost(&path, "a member has no end");
+        return walk.stop_in_chunk(&path, "a member has no end");
     };
     let encrypted = flags & ENCRYPTED != 0;
     if let Some(codec) = codec(method).filter(|_| !encrypted) {
