@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter};
 
 use super::{Bom, Breaks, Decoding, Ending, Profile, Whitespace};
 use crate::byte_set::ByteSet;
-use crate::encoding::text::from;
+use crate::encoding::text::{from, until};
 use crate::span::Span;
 
 impl Decoding {
@@ -47,6 +47,8 @@ impl Breaks {
     #[inline]
     pub(super) fn first_line(self, bytes: &[u8]) -> (usize, Ending) {
         let found = match self {
+            // The caller has often skipped to the end of the line already.
+            _ if bytes.starts_with(b"\n") => Some(0),
             Self::Lf => memchr(b'\n', bytes),
             Self::CrOrLf => memchr2(b'\n', b'\r', bytes),
             Self::Python => python_break(bytes),
@@ -57,9 +59,22 @@ impl Breaks {
     }
 }
 
+/// Searches a block at a time, so that a body with only one kind of break takes linear time.
 fn python_break(bytes: &[u8]) -> Option<usize> {
+    const BLOCK: usize = 256;
+    const ASCII_BREAKS: ByteSet = ByteSet::BREAKS.with(b"\x0b\x0c\x1c\x1d\x1e");
     let printable = ByteSet::PRINTABLE.run_len(bytes);
-    (printable..bytes.len()).find(|&at| ending(from(bytes, at)).is_some())
+    if ending(from(bytes, printable)).is_some() {
+        return Some(printable);
+    }
+    (printable..bytes.len()).step_by(BLOCK).find_map(|start| {
+        let block = until(from(bytes, start), BLOCK);
+        let ascii = ASCII_BREAKS.find(block);
+        // NEL, LS and PS start with these bytes.
+        let unicode = memchr2_iter(0xc2, 0xe2, until(block, ascii.unwrap_or(BLOCK)))
+            .find(|at| ending(from(bytes, start + at)).is_some());
+        unicode.or(ascii).map(|at| start + at)
+    })
 }
 
 /// The line ending that `bytes` start with, for the parser that knows the most.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr3, memrchr};
+use memchr::{memchr, memchr3, memrchr};
 
 use super::percent;
 use crate::byte_set::ByteSet;
@@ -10,7 +10,7 @@ use crate::policy::url::{before, rooted};
 
 #[inline]
 pub fn patterns<'a>(value: Cow<'a, [u8]>, allows: bool, mut add: impl FnMut(Cow<'a, [u8]>, bool)) {
-    let is_tidy = const { ByteSet::NON_ASCII.with(b"%") }.find(&value).is_none();
+    let is_tidy = value.is_ascii() && memchr(b'%', &value).is_none();
     let pattern = if is_tidy { value } else { percent::tidy(value, &ByteSet::NON_ASCII) };
     let directory = allows.then(|| directory_of_index(&pattern)).flatten();
     add(pattern, false);
