@@ -203,9 +203,11 @@ impl Results {
 
     /// Puts the findings worst first and then in file order, whatever order the checks ran in.
     pub(super) fn sort(&mut self) {
-        let place = |finding: &Finding| (Reverse(finding.severity), finding.span.map(|it| it.start));
+        let place =
+            |finding: &Finding| (Reverse(finding.severity), finding.span.map(|it| it.start));
         let rank = |code| super::codes().position(|other| other == code);
-        self.kept.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| rank(a.code).cmp(&rank(b.code))));
+        self.kept
+            .sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| rank(a.code).cmp(&rank(b.code))));
         self.tallies.sort_by_key(|tally| (tally.code.family, tally.code.name, tally.severity));
         self.truncated.sort_by(|a, b| a.what.cmp(&b.what));
     }

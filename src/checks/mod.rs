@@ -38,10 +38,17 @@ struct Checks {
 static FAMILIES: [&Checks; 1] = [&http::CHECKS];
 
 fn all() -> impl Iterator<Item = &'static Check> {
-    [encoding::CHECKS, payload::CHECKS, limits::CHECKS, syntax::CHECKS, policy::CHECKS, security::CHECKS]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        encoding::CHECKS,
+        payload::CHECKS,
+        limits::CHECKS,
+        syntax::CHECKS,
+        policy::CHECKS,
+        security::CHECKS,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
 /// Every code, family by family.

@@ -95,8 +95,12 @@ impl<'r> Removal<'r> {
         if let Some(last) = last {
             let end = if self.has_kept { last.span.end } else { last.next_start() };
             let rest = Span::new(self.kept_end, end);
-            let loses_ending = self.has_kept && last.ending == Ending::EndOfFile && self.span.covers(rest);
-            self.replace(rest, if loses_ending && !rest.is_empty() { self.reading.line_ending() } else { "" });
+            let loses_ending =
+                self.has_kept && last.ending == Ending::EndOfFile && self.span.covers(rest);
+            self.replace(
+                rest,
+                if loses_ending && !rest.is_empty() { self.reading.line_ending() } else { "" },
+            );
         }
         self.edits
     }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
-use crate::encoding::text::{from, run_len, until};
+use crate::byte_set::ByteSet;
+use crate::encoding::text::{from, until};
 use crate::parser::GOOGLE;
 use crate::policy::{Policy, Rule};
 use crate::reading::Reading;
@@ -90,13 +91,13 @@ fn text(mut rest: &[u8]) -> String {
 impl Reader {
     /// Acts on what follows a backslash, and returns what follows that.
     fn control<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
-        let (word, rest) = text.split_at(run_len(text, |byte| byte.is_ascii_alphabetic()));
+        let (word, rest) = text.split_at(ByteSet::LETTERS.run_len(text));
         if word.is_empty() {
             return self.symbol(rest);
         }
         let sign = usize::from(matches!(rest, [b'-', b'0'..=b'9', ..]));
         let (number, rest) =
-            rest.split_at(sign + run_len(from(rest, sign), |b| b.is_ascii_digit()));
+            rest.split_at(sign + const { ByteSet::range(b'0', b'9') }.run_len(from(rest, sign)));
         let number: Option<i32> = str::from_utf8(number).ok().and_then(|n| n.parse().ok());
         let rest = rest.strip_prefix(b" ").unwrap_or(rest);
         match (word, number) {

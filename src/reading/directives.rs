@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use super::Reading;
+use crate::byte_set::ByteSet;
 use crate::encoding::text::{is_plain, opens_comment};
 use crate::parser::{Cut, Fate, GOOGLE, Key, Line, Reach, Record, buried_records, grammar};
 use crate::span::Span;
@@ -104,9 +105,11 @@ impl Reading<'_> {
     /// The directives that are lost to a fault in the bytes, other than lying
     /// [past the limit](Self::past_limit). This does not read the routine lines again.
     pub fn lost_directives(&self) -> impl Iterator<Item = Directive<'_>> {
-        self.directives_on(self.notable_lines_with(|byte| byte == b':')).filter(|directive| {
-            !matches!(directive.status, Status::Live | Status::Unsupported | Status::PastLimit)
-        })
+        self.directives_on(self.notable_lines_with(const { ByteSet::of(b":") })).filter(
+            |directive| {
+                !matches!(directive.status, Status::Live | Status::Unsupported | Status::PastLimit)
+            },
+        )
     }
 
     /// The [lost](Self::lost_directives) directives with those past the limit, and their number.

@@ -1,12 +1,12 @@
 //! The facts about a body, gathered in one pass over its lines. The checks judge them.
 
 mod cut;
+pub(crate) mod diagnostics;
 mod directives;
 pub(crate) mod embedded;
+pub(crate) mod free_text;
 pub(crate) mod hidden;
 pub(crate) mod legacy;
-pub(crate) mod diagnostics;
-pub(crate) mod free_text;
 mod line_numbers;
 mod page;
 mod pass;
@@ -27,7 +27,8 @@ pub(crate) use views::{Place, View};
 
 use pass::{Filler, Pass};
 
-use crate::encoding::text::{from, line_start, run_len, until};
+use crate::byte_set::ByteSet;
+use crate::encoding::text::{from, line_start, until};
 use crate::encoding::{self, Census, Survey};
 use crate::http::{Access, Response};
 use crate::limits::{Limits, Truncation};
@@ -167,12 +168,12 @@ impl<'a> Reading<'a> {
             syntax: syntax::Syntax::default(),
             hidden: hidden::HiddenCharacters::default(),
             is_wrapped_in_page: false,
+            free_text: OnceLock::new(),
         };
         reading.is_wrapped_in_page = page::is_wrapper(&reading);
         if reading.is_served() && !reading.is_page() {
             reading.syntax = syntax::Syntax::of(&reading);
             reading.hidden = hidden::HiddenCharacters::find(&reading);
-            free_text: OnceLock::new(),
         }
         reading
     }
@@ -187,17 +188,14 @@ impl<'a> Reading<'a> {
         self.notable_lines_after(|_| {})
     }
 
-    /// The [notable lines](Self::notable_lines) that have a key or a byte that passes `test`, and
+    /// The [notable lines](Self::notable_lines) that have a key or one of these `bytes`, and
     /// perhaps some others. In a flood of lines, this is many times quicker.
-    pub(crate) fn notable_lines_with(
-        &self,
-        test: impl Fn(u8) -> bool,
-    ) -> impl Iterator<Item = Line> {
+    pub(crate) fn notable_lines_with(&self, bytes: ByteSet) -> impl Iterator<Item = Line> {
         let mut next = 0;
         self.notable_lines_after(move |lines| {
             let start = lines.offset();
             if next < start {
-                next = start + run_len(from(self.body, start), |byte| !test(byte));
+                next = start + bytes.complement().run_len(from(self.body, start));
             }
             // A hit this near is hardly ever on a later line.
             if next > start + 2 {
@@ -215,7 +213,7 @@ impl<'a> Reading<'a> {
 
     /// The `Sitemap` lines.
     pub fn sitemap_lines(&self) -> impl Iterator<Item = Line> {
-        self.notable_lines_with(|_| false).filter(|line| line.key() == Some(Key::Sitemap))
+        self.notable_lines_with(ByteSet::of(b"")).filter(|line| line.key() == Some(Key::Sitemap))
     }
 
     /// Shows `each` the key, span and path of every rule that lies past Google's size limit.

@@ -30,7 +30,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
         findings
             .add(key.severity(), key.span(), || {
                 key.explain(Detail::new(format!(
-                    "{} (U+{:04X}) stands in for the `{imitated}` of `{meant}`",
+                    "{} (U+{:04X}) stands in for the `{imitated}` of `{meant}:`",
                     quoted(&written.to_string()),
                     u32::from(written),
                 )))

@@ -18,7 +18,13 @@ pub(super) static CHECK: Check = Check {
             there",
     },
     scope: Scope::Any,
-    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap", "invalid-path", "unencoded-path"],
+    supersedes: &[
+        "stray-text",
+        "unknown-directive",
+        "invalid-sitemap",
+        "invalid-path",
+        "unencoded-path",
+    ],
     run,
 };
 

@@ -25,7 +25,13 @@ pub(super) static CHECK: Check = Check {
         help: "look for the same links in the site's pages, and for the code that adds them",
     },
     scope: Scope::Any,
-    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap", "invalid-path", "unencoded-path"],
+    supersedes: &[
+        "stray-text",
+        "unknown-directive",
+        "invalid-sitemap",
+        "invalid-path",
+        "unencoded-path",
+    ],
     run,
 };
 

@@ -29,7 +29,13 @@ pub(super) static CHECK: Check = Check {
         help: "fix the fault, and send errors to a log (in PHP, `display_errors = Off`)",
     },
     scope: Scope::Any,
-    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap", "invalid-path", "unencoded-path"],
+    supersedes: &[
+        "stray-text",
+        "unknown-directive",
+        "invalid-sitemap",
+        "invalid-path",
+        "unencoded-path",
+    ],
     run,
 };
 

@@ -3,9 +3,10 @@
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
 use crate::escape::quoted;
+use crate::keys::Support;
 use crate::policy::crawlers::Crawler;
 use crate::reading::Reading;
-use crate::reading::syntax::{Form, Support, SyntaxLine};
+use crate::reading::syntax::{Form, SyntaxLine};
 
 pub(super) static CHECK: Check = Check {
     code: Code {

@@ -1,5 +1,6 @@
 //! `withheld-directive`: a directive that a fix has turned into a comment.
 
+use crate::byte_set::ByteSet;
 use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
@@ -34,8 +35,9 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
     // The withheld `User-agent` lines of the latest group.
     let mut agents: Vec<Withheld> = Vec::new();
     let mut previous_key = Key::Other;
-    for withheld in
-        reading.notable_lines_with(|byte| byte == b'#').filter_map(|line| Withheld::on(body, &line))
+    for withheld in reading
+        .notable_lines_with(const { ByteSet::of(b"#") })
+        .filter_map(|line| Withheld::on(body, &line))
     {
         let is_agent = withheld.key == Key::UserAgent;
         let follows_live_agent = agents
@@ -70,7 +72,11 @@ fn revive(body: &[u8], withheld: Withheld, agents: &[Withheld]) -> Option<Fix> {
         return None;
     }
     let lines = || agents.iter().chain([&withheld]);
-    let applicability = if lines().any(|it| it.is_damaged) { Applicability::Choice } else { Applicability::Intended };
+    let applicability = if lines().any(|it| it.is_damaged) {
+        Applicability::Choice
+    } else {
+        Applicability::Intended
+    };
     let title = format!("make {} live", quoted(withheld.directive.of(body)));
     Some(Fix::new(applicability, title, lines().map(|it| Edit::delete(it.prefix))).verbatim())
 }

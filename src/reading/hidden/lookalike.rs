@@ -3,17 +3,15 @@
 use unicode_security::skeleton;
 
 use crate::escape::is_hidden;
+use crate::keys::KNOWN_KEYS;
 use crate::span::Span;
-
-const KEYS: [&str; 6] = ["User-agent:", "Disallow:", "Allow:", "Sitemap:", "Crawl-delay:", "Host:"];
-const COLONS: [char; 9] = [':', '：', '﹕', '︓', '︰', '∶', '꞉', 'ː', '։'];
 
 /// A key and colon in which some character stands in for an ASCII one.
 #[derive(Clone, Copy)]
 pub struct LookalikeKey {
     /// The key and its colon, within the line.
     pub span: Span,
-    /// The same in ASCII.
+    /// The key in ASCII, without its colon.
     pub meant: &'static str,
     /// The first look-alike.
     pub written: char,
@@ -30,10 +28,11 @@ impl LookalikeKey {
         let (at, colon) = rest.char_indices().take(24).find(|(_, c)| COLONS.contains(c))?;
         let key = rest.get(..at + colon.len_utf8()).filter(|key| !key.is_ascii())?;
         let letters = || key.chars().filter(is_visible);
-        let meant = KEYS.into_iter().find(|meant| {
-            letters().count() == meant.len() && letters().zip(meant.chars()).all(looks_like)
-        })?;
-        let (written, imitated) = letters().zip(meant.chars()).find(|(c, _)| !c.is_ascii())?;
+        let pairs = |meant: &'static str| letters().zip(meant.chars().chain([':']));
+        let mut spellings = KNOWN_KEYS.iter().map(|known| known.spelling);
+        let meant =
+            spellings.find(|it| letters().count() == it.len() + 1 && pairs(it).all(looks_like))?;
+        let (written, imitated) = pairs(meant).find(|(c, _)| !c.is_ascii())?;
         Some(Self { span: Span::at(start, key.len()), meant, written, imitated })
     }
 }

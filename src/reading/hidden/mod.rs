@@ -3,6 +3,7 @@
 mod lookalike;
 mod run;
 
+use std::borrow::Cow;
 use std::iter;
 
 use memchr::memchr;
@@ -119,7 +120,7 @@ impl<'a> HiddenLine<'a> {
     }
 
     /// What the author took a run for.
-    pub fn meant(&self, run: HiddenRun) -> &'static str {
+    pub fn meant(&self, run: HiddenRun) -> Cow<'static, str> {
         let (before, after) = (until(self.text, run.span.start), from(self.text, run.span.end));
         // The `allow:` behind `Dis` is no new directive.
         let replaces_line_break = || {
@@ -128,15 +129,17 @@ impl<'a> HiddenLine<'a> {
                 && !self.is_in_comment(run)
                 && !before.trim_ascii().eq_ignore_ascii_case(b"dis")
         };
-        match run.kind {
-            HiddenKind::Lookalike => self.lookalike_key().map_or("", |key| key.meant),
+        Cow::Borrowed(match run.kind {
+            HiddenKind::Lookalike if let Some(key) = self.lookalike_key() => {
+                return format!("{}:", key.meant).into();
+            }
             HiddenKind::Space => " ",
             HiddenKind::Separator if after.starts_with(b"#") || opens_directive(after) => "\n",
             HiddenKind::Nul | HiddenKind::Control | HiddenKind::Bom if replaces_line_break() => {
                 "\n"
             }
             _ => "",
-        }
+        })
     }
 
     /// The line as its author saw it, as far as Google reads a line.

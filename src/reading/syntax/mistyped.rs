@@ -1,22 +1,10 @@
 //! Keys that are misspelt or lack their colon.
 
-use crate::encoding::text::{from, opens_with, until};
+use crate::encoding::text::{from, opens_with};
+use crate::keys::{KNOWN_KEYS, KnownKey};
 use crate::parser::grammar::is_token_byte;
 use crate::parser::{Key, Record};
 use crate::span::Span;
-
-/// The keys that are worth a guess. Short ones such as `Host` are too like other words.
-const NAMES: [(&str, Key); 9] = [
-    ("Disallow", Key::Disallow),
-    ("Allow", Key::Allow),
-    ("User-agent", Key::UserAgent),
-    ("Sitemap", Key::Sitemap),
-    ("Crawl-delay", Key::CrawlDelay),
-    ("Request-rate", Key::RequestRate),
-    ("Noindex", Key::Other),
-    ("Clean-param", Key::Other),
-    ("Content-Signal", Key::Other),
-];
 
 /// The directive that a line was meant to be.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +67,9 @@ impl Mistyped {
         match self.key {
             _ if first.is_empty() => self.has_colon || (typos == 0 && self.key.is_rule()),
             Key::UserAgent => self.has_colon || first == b"*" || words.next().is_none(),
-            Key::CrawlDelay | Key::RequestRate => first.first().is_some_and(u8::is_ascii_digit),
+            Key::CrawlDelay | Key::RequestRate | Key::VisitTime => {
+                first.first().is_some_and(u8::is_ascii_digit)
+            }
             Key::Other if self.has_colon => true,
             _ => first.contains(&b'/') || first.starts_with(b"*"),
         }
@@ -88,25 +78,24 @@ impl Mistyped {
 
 /// The known key that is fewest typos from `spelling`, with that number, if any is near.
 fn nearest_key(spelling: &[u8]) -> Option<(&'static str, Key, usize)> {
+    if spelling.len() < 4 || !spelling.first().is_some_and(u8::is_ascii_alphabetic) {
+        return None;
+    }
     let letters = |text: &[u8]| -> String {
         let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic());
         letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect()
     };
-    if spelling.len() < 4 || !spelling.first().is_some_and(u8::is_ascii_alphabetic) {
-        return None;
-    }
     let written = letters(spelling);
-    // A word with both ends wrong is another word.
-    let shares_an_end = |name: &str| {
-        opens_with(spelling, until(name.as_bytes(), 1))
-            || name.as_bytes().last() == written.as_bytes().last()
+    // A key such as `Host` is too like other words, and so is one with both its ends wrong.
+    let is_candidate = |known: &&KnownKey| {
+        let (name, written) = (known.name.as_bytes(), written.as_bytes());
+        known.is_distinctive && (name.first() == written.first() || name.last() == written.last())
     };
-    let candidates = NAMES.into_iter().filter(|(name, _)| shares_an_end(name));
-    let near = candidates.filter_map(|(name, key)| {
-        let proper = letters(name.as_bytes());
+    let near = KNOWN_KEYS.iter().filter(is_candidate).filter_map(|known| {
+        let proper = letters(known.name.as_bytes());
         let is_inflected = matches!(written.strip_prefix(&proper), Some("ed" | "ing"));
         let typos = if is_inflected { 1 } else { strsim::osa_distance(&written, &proper) };
-        (typos <= proper.len().div_ceil(7)).then_some((name, key, typos))
+        (typos <= proper.len().div_ceil(7)).then_some((known.spelling, known.key, typos))
     });
     near.min_by_key(|&(_, _, typos)| typos)
 }

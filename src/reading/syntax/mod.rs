@@ -3,12 +3,10 @@
 //! A line has one form, so that one cause gets one finding. The checks of the `syntax` family each
 //! take the lines of one form.
 
-mod extension;
 mod glued;
 mod mistyped;
 mod withheld;
 
-pub use extension::{Extension, Support};
 pub use glued::key_offsets;
 pub use mistyped::Mistyped;
 pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
@@ -17,6 +15,7 @@ use super::Reading;
 use super::hidden::HiddenLine;
 use crate::encoding::text::{CONTROLS, from, opens_with};
 use crate::escape::is_hidden;
+use crate::keys::KnownKey;
 use crate::parser::{
     Cut, Fate, GOOGLE, Key, Line, PROTEGO, Reach, Record, buried_records, grammar,
 };
@@ -56,7 +55,7 @@ pub enum Form {
     /// Other words, which Google takes for a directive.
     Prose(Record),
     /// A key beyond RFC 9309 that some crawler knows or knew.
-    Extension(&'static Extension, Record),
+    Extension(&'static KnownKey, Record),
     /// A record with a key that nobody knows.
     UnknownKey(Record),
     /// A directive whose value holds further directives.
@@ -114,11 +113,14 @@ impl Syntax {
             _ if line.cut == Some(Cut::SizeLimit) => None,
             _ if line.cut == Some(Cut::Nul) => self.add_damaged(reading, line),
             _ if line.content.is_empty() => {
-                self.has_lost_agent |= Withheld::on(reading.body, line).is_some_and(|it| it.key == Key::UserAgent);
+                self.has_lost_agent |=
+                    Withheld::on(reading.body, line).is_some_and(|it| it.key == Key::UserAgent);
                 None
             }
             // The formatting of rich text hides some keys, and runs on into the values.
-            _ if reading.inventory.holders(line.content.start).any(|(it, _)| it.is_rich_text()) => None,
+            _ if reading.inventory.holders(line.content.start).any(|(it, _)| it.is_rich_text()) => {
+                None
+            }
             Some(record) if record.key != Key::Other && record.is_well_spelt(reading.body) => {
                 self.add_orphan(reading, line);
                 Some(glued::value_form(reading, record).unwrap_or(Form::Directive(record)))
@@ -211,9 +213,9 @@ impl Syntax {
 /// The form of a line that starts with something like a key.
 fn form_by_key(reading: &Reading<'_>, line: &Line) -> Option<Form> {
     let body = reading.body;
-    let with_colon = line.record.filter(|record| record.has_colon);
+    let with_colon = line.record.filter(|record| record.has_colon && record.key == Key::Other);
     if let Some(record) = with_colon
-        && let Some(extension) = Extension::named(record.spelling.of(body))
+        && let Some(extension) = KnownKey::named(record.spelling.of(body))
     {
         let is_run_together = key_offsets(body, record.value).next().is_some();
         return Some(if is_run_together {

@@ -28,7 +28,13 @@ pub(super) static CHECK: Check = Check {
         help: "find out how it got there before you remove it with `robotscope fix`",
     },
     scope: Scope::Any,
-    supersedes: &["stray-text", "unknown-directive", "invalid-sitemap", "invalid-path", "unencoded-path"],
+    supersedes: &[
+        "stray-text",
+        "unknown-directive",
+        "invalid-sitemap",
+        "invalid-path",
+        "unencoded-path",
+    ],
     run,
 };
 
