@@ -5,16 +5,16 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use super::{Exit, Format, Output, SourceArgs, complain, trust};
-use crate::jobs::compare::compare;
-use crate::parser::PROTEGO;
+use crate::jobs::compare::{Conclusion, compare};
 use crate::policy::crawlers::product_token;
-use crate::policy::footprint;
+use crate::policy::memory_estimate::{COSTLIEST_PARSERS, ensure_fits};
 use crate::report::compare::{write_json, write_text};
 
 /// Show where real parsers disagree: a URL that proves it, and the bytes responsible
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Exits with 1 if they disagree on any URL but /robots.txt itself.
+Exits with 1 if they disagree on any URL but /robots.txt itself, and with 2 if the search stopped \
+early and found nothing.
 
 Examples:
   robotscope compare robots.txt
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long)]
     agent: Option<String>,
 
-    /// Exit with 0 if there are only standing gaps, such as a parser having no wildcards
+    /// Exit with 0 if there are only known limitations, such as a parser having no wildcards
     #[arg(long)]
     ignore_gaps: bool,
 
@@ -55,13 +55,20 @@ impl Args {
         {
             complain("note", format_args!("most parsers expect a bare token, such as {token}"));
         }
-        footprint::ensure_fits(&PROTEGO, &document.body)?;
+        COSTLIEST_PARSERS.iter().try_for_each(|parser| ensure_fits(parser, &document.body))?;
         let comparison = compare(&document.body, self.agent.as_deref());
+        let conclusion = comparison.conclusion(self.ignore_gaps);
         self.output.write(&[&self.input], |out, palette| match self.format {
             Format::Text => write_text(out, &document.source, &reading, &comparison, palette),
-            Format::Json => write_json(out, &document.source, &comparison),
+            Format::Json => write_json(out, &document.source, &comparison, conclusion),
         })?;
-        let in_bytes = comparison.disagreements.iter().any(|found| !found.cause.is_standing_gap());
-        Ok(Exit::flagged_if(if self.ignore_gaps { in_bytes } else { comparison.differs() }))
+        Ok(match conclusion {
+            Conclusion::NoneFound => Exit::Done,
+            Conclusion::Differs => Exit::Flagged,
+            Conclusion::Inconclusive => {
+                complain("error", "the search stopped early, so the parsers may still disagree");
+                Exit::Failed
+            }
+        })
     }
 }

@@ -14,8 +14,9 @@ use crate::report::text::Options;
 /// Say what changed for which crawler, with URLs that show it, or prove that nothing did
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Order, comments and spelling are no change. Exits with 1 on a changed verdict, a changed sitemap or \
-a new error, and with 2 if it finds none but cannot prove that. The input flags hold for both files.
+Order, comments and spelling are no change. Exits with 1 on a changed verdict of Google's parser, a \
+changed sitemap or a new error, and with 2 if it finds none but cannot prove that. Changes for other \
+parsers are reported, and do not set the exit code. The input flags hold for both files.
 
 Examples:
   robotscope diff yesterday.txt robots.txt
@@ -61,7 +62,7 @@ impl Args {
             Format::Json => comparison.write_json(out),
         })?;
         // What was not proved must not pass a gate.
-        let is_open = !diff.is_different() && !diff.is_complete();
-        Ok(if is_open { Exit::Failed } else { Exit::flagged_if(diff.is_different()) })
+        let is_unproved = !diff.is_different() && !diff.is_complete();
+        Ok(if is_unproved { Exit::Failed } else { Exit::flagged_if(diff.is_different()) })
     }
 }

@@ -10,7 +10,7 @@ use crate::escape::{self, quoted};
 use crate::http::{Access, Loss, Provenance, Refusal, Response, urls};
 use crate::parser::{AgentMatch, Profile, SIZE_LIMIT};
 use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience, Purpose};
-use crate::policy::footprint::TooDense;
+use crate::policy::memory_estimate::TooDense;
 use crate::policy::{
     Answer, Basis, Chosen, Circumstances, Policy, Selection, Standing, Verdict, Visit,
 };

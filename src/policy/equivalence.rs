@@ -44,14 +44,16 @@ pub struct Differences {
 /// assert_eq!(found.witnesses, ["/aZ"]);
 /// ```
 pub fn compare<'p>(old: &Selection<'p>, new: &Selection<'p>, budget: &mut Budget) -> Differences {
-    compare_with([old, new], &Default::default(), budget)
+    compare_with([old, new], &Default::default(), budget, usize::MAX)
 }
 
-/// The same, for a caller that goes on to ask the `matchers` about the witnesses.
+/// The same, for a caller that goes on to ask the `matchers` about the witnesses. The search stops,
+/// incomplete, at the first witness beyond `max_witnesses`.
 pub(crate) fn compare_with<'p>(
     [old, new]: [&Selection<'p>; 2],
     matchers: &[LazyMatcher<'p>; 2],
     budget: &mut Budget,
+    max_witnesses: usize,
 ) -> Differences {
     let found = Differences { witnesses: Vec::new(), complete: true };
     if budget.spend(8 * old.rules().count())
@@ -70,7 +72,8 @@ pub(crate) fn compare_with<'p>(
         free: witness::free_character(rules().map(|rule| &*rule.pattern)),
         starred: rules().filter(|rule| rule.pattern.contains(&b'*')).count(),
         budget,
-        lines_shown: HashSet::new(),
+        max_witnesses,
+        seen_lines: HashSet::new(),
         found,
     };
     search.run();
@@ -109,8 +112,8 @@ impl<'s, 'p> Side<'s, 'p> {
     }
 }
 
-/// A changed rule that makes no difference on its own, but may where it meets another.
-struct Suspect<'p> {
+/// A changed rule that makes no difference on its own, but may where it overlaps another.
+struct Candidate<'p> {
     rule: &'p Rule<'p>,
     /// The side that lacks it.
     other: usize,
@@ -118,7 +121,7 @@ struct Suspect<'p> {
     covered_up_to: Option<Rank>,
 }
 
-/// Where the longest pattern wins, the higher rank does.
+/// A pattern's length, and whether it allows. Under `Precedence::LongestPattern` the highest wins.
 type Rank = (usize, bool);
 
 fn rank(rule: &Rule<'_>) -> Rank {
@@ -132,7 +135,8 @@ struct Search<'s, 'p> {
     /// How many rules of both sides have a `*`.
     starred: usize,
     budget: &'s mut Budget,
-    lines_shown: HashSet<[Option<usize>; 2]>,
+    max_witnesses: usize,
+    seen_lines: HashSet<[Option<usize>; 2]>,
     found: Differences,
 }
 
@@ -150,14 +154,14 @@ impl<'p> Search<'_, 'p> {
         self.sides.iter().for_each(|side| side.matcher.expect(changed.len()));
         // Single rules come first: they are cheap, and show nearly every real change.
         let alone = |(rule, own, other)| self.try_alone(rule, own, other);
-        let suspects: Vec<_> = changed.into_iter().filter_map(alone).collect();
-        for suspect in &suspects {
-            self.try_in_pairs(suspect);
+        let candidates: Vec<_> = changed.into_iter().filter_map(alone).collect();
+        for candidate in &candidates {
+            self.try_in_pairs(candidate);
         }
         self.found.complete &= !self.budget.ran_out();
     }
 
-    fn try_alone(&mut self, rule: &'p Rule<'p>, own: usize, other: usize) -> Option<Suspect<'p>> {
+    fn try_alone(&mut self, rule: &'p Rule<'p>, own: usize, other: usize) -> Option<Candidate<'p>> {
         let mut covers = Vec::new();
         for path in witness::filled(&rule.pattern, self.free) {
             let decisions = self.decide(&path)?;
@@ -171,22 +175,25 @@ impl<'p> Search<'_, 'p> {
             }
             covers.push(decisions[other].rule.map(rank));
         }
-        Some(Suspect { rule, other, covered_up_to: covers.into_iter().min()? })
+        Some(Candidate { rule, other, covered_up_to: covers.into_iter().min()? })
     }
 
-    fn try_in_pairs(&mut self, &Suspect { rule, other, covered_up_to }: &Suspect<'p>) {
-        let (rivals, precedence) = (&self.sides[other].rules, self.precedence);
-        // A rival that outranks the rule wins on both sides, or is itself a changed rule.
-        let can_lose = |rival: &Rule<'_>| {
+    fn try_in_pairs(&mut self, &Candidate { rule, other, covered_up_to }: &Candidate<'p>) {
+        let (opposing, precedence) = (&self.sides[other].rules, self.precedence);
+        // An opposing rule that outranks the rule wins on both sides, or is itself a changed rule.
+        let can_matter = |opponent: &Rule<'_>| {
             precedence != Precedence::LongestPattern
-                || (covered_up_to < Some(rank(rival)) && rank(rival) < rank(rule))
+                || (covered_up_to < Some(rank(opponent)) && rank(opponent) < rank(rule))
         };
-        if !self.budget.spend(rivals.len()) {
+        if !self.budget.spend(opposing.len()) {
             return;
         }
-        for rival in rivals.iter().filter(|rival| rival.allows != rule.allows && can_lose(rival)) {
-            if witness::start_alike(&rule.pattern, &rival.pattern) {
-                self.try_pair(&rule.pattern, &rival.pattern);
+        for opponent in opposing
+            .iter()
+            .filter(|opponent| opponent.allows != rule.allows && can_matter(opponent))
+        {
+            if witness::start_alike(&rule.pattern, &opponent.pattern) {
+                self.try_pair(&rule.pattern, &opponent.pattern);
             }
         }
     }
@@ -217,7 +224,11 @@ impl<'p> Search<'_, 'p> {
     fn keep_if_witness(&mut self, mut path: String, decisions: [Decision<'p>; 2]) -> bool {
         let outcome = |decisions: [Decision<'_>; 2]| decisions.map(|d| (d.verdict, d.line()));
         let [(old, old_line), (new, new_line)] = outcome(decisions);
-        if old != new && self.lines_shown.insert([old_line, new_line]) {
+        if old != new && self.seen_lines.insert([old_line, new_line]) {
+            if self.found.witnesses.len() == self.max_witnesses {
+                self.budget.exhaust();
+                return true;
+            }
             // `/drafts/` reads better than `/drafts/Z`, where it shows the same.
             if let Some(short) = path.strip_suffix(char::from(self.free))
                 && !is_robots_txt(short)

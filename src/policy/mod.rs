@@ -18,8 +18,8 @@ mod decide;
 #[doc(hidden)]
 pub mod equivalence;
 mod escapes;
-pub(crate) mod footprint;
 mod index;
+pub(crate) mod memory_estimate;
 pub(crate) mod pattern;
 mod select;
 mod standing;
@@ -35,9 +35,9 @@ use std::ops::Range;
 pub(crate) use build::Builder;
 pub use decide::{Decision, Verdict};
 pub(crate) use escapes::plain::is_pattern as is_plain_pattern;
-pub use footprint::TooDense;
 pub(crate) use index::LazyMatcher;
 pub use index::Matcher;
+pub use memory_estimate::TooDense;
 pub use select::{Chosen, Selection};
 pub use standing::Standing;
 pub use visit::{Answer, Basis, Circumstances, Visit};
@@ -85,8 +85,8 @@ impl<'a> Policy<'a> {
     pub fn try_parse(
         profile: &'static Profile,
         body: &'a [u8],
-    ) -> Result<Self, footprint::TooDense> {
-        footprint::ensure_fits(profile, body).map(|()| Self::parse(profile, body))
+    ) -> Result<Self, memory_estimate::TooDense> {
+        memory_estimate::ensure_fits(profile, body).map(|()| Self::parse(profile, body))
     }
 
     /// The `User-agent` lines of a group.

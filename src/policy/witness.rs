@@ -35,13 +35,13 @@ pub fn free_character<'a>(patterns: impl IntoIterator<Item = &'a [u8]>) -> u8 {
     FILLERS.iter().copied().find(|&byte| !used[usize::from(byte)]).unwrap_or(b'*')
 }
 
-/// The paths that stand for `pattern`: one as a rule, none if it starts with neither `/` nor `*`,
-/// and two for `*/a`, whose slash may be the first of the path or a later one.
+/// The paths that stand for `pattern`. Usually there is one. There is none if it starts with neither
+/// `/` nor `*`, and there are two for `*/a`, whose slash may be the first of the path or a later one.
 pub fn filled(pattern: &[u8], free: u8) -> impl Iterator<Item = String> + use<> {
     shapes(pattern).into_iter().map(move |shape| fill(&shape, free))
 }
 
-/// The paths that stand for all that both patterns match: every interleaving and overlap of their
+/// The paths that stand for all that both patterns match: the interleavings and overlaps of their
 /// literals. Their number can be exponential, so the list ends early if `budget` runs out. A path
 /// may come twice.
 pub fn common<'b>(
@@ -51,9 +51,9 @@ pub fn common<'b>(
     budget: &'b mut Budget,
 ) -> impl Iterator<Item = String> + use<'b> {
     let (first, second) = (shapes(first), shapes(second));
-    let mut pending: Vec<Weave> = first
+    let mut pending: Vec<Intersection> = first
         .iter()
-        .flat_map(|first| second.iter().filter_map(|second| Weave::new(first, second)))
+        .flat_map(|first| second.iter().filter_map(|second| Intersection::new(first, second)))
         .collect();
     std::iter::from_fn(move || {
         loop {
@@ -65,8 +65,7 @@ pub fn common<'b>(
     })
 }
 
-/// Whether two patterns agree up to the first wildcard or end: a quick test that most pairs fail,
-/// and that all pass which have a path in [`common`].
+/// Whether two patterns are equal up to the first wildcard or end. If not, [`common`] is empty.
 pub(crate) fn start_alike(first: &[u8], second: &[u8]) -> bool {
     agree(split_anchor(first).0.iter().zip(split_anchor(second).0))
 }
@@ -92,6 +91,11 @@ impl Budget {
     pub(crate) fn spend(&mut self, steps: usize) -> bool {
         self.left = self.left.and_then(|left| left.checked_sub(steps));
         self.left.is_some()
+    }
+
+    /// Ends the search as if it had run out of steps.
+    pub(crate) fn exhaust(&mut self) {
+        self.left = None;
     }
 
     /// The steps that have not been taken.
@@ -128,37 +132,54 @@ fn fill(shape: &[u8], free: u8) -> String {
     percent_encode(&path, ESCAPED).to_string()
 }
 
-/// A depth-first walk through the ways in which one path can have two shapes.
-struct Weave {
+/// A depth-first search for the shapes that match only what both of two shapes match.
+struct Intersection {
     shapes: [Vec<u8>; 2],
-    woven: Vec<u8>,
-    forks: Vec<Fork>,
+    /// The shape that is being built.
+    merged: Vec<u8>,
+    /// The branches that have not been followed yet.
+    branches: Vec<Branch>,
 }
 
-/// A way not taken yet: how far it is into each shape, and into what is woven.
-struct Fork {
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    /// The position in each shape.
     at: [usize; 2],
-    woven: usize,
+    /// For each shape, the length of `merged` when it last moved. A star's match starts there.
+    since: [usize; 2],
+    /// The length of `merged`.
+    len: usize,
+    /// Set if the star of the first shape may not end before it has matched another byte.
+    must_extend: bool,
 }
 
-impl Weave {
+impl Branch {
+    /// Moves one byte on in the shape `side`.
+    fn advance(mut self, side: usize) -> Self {
+        self.at[side] += 1;
+        self.since[side] = self.len;
+        self
+    }
+}
+
+impl Intersection {
     /// `None` if the shapes start or end in different ways, so that no path has both.
     fn new(first: &[u8], second: &[u8]) -> Option<Self> {
         let can_meet =
             agree(first.iter().zip(second)) && agree(first.iter().rev().zip(second.iter().rev()));
         can_meet.then(|| Self {
             shapes: [first.to_vec(), second.to_vec()],
-            woven: Vec::new(),
-            forks: vec![Fork { at: [0, 0], woven: 0 }],
+            merged: Vec::new(),
+            branches: vec![Branch::default()],
         })
     }
 
     fn next(&mut self, budget: &mut Budget) -> Option<&[u8]> {
         loop {
-            let fork = self.forks.pop()?;
-            self.woven.truncate(fork.woven);
-            if self.follow(fork.at, budget) && budget.spend(self.woven.len()) {
-                return Some(&self.woven);
+            let branch = self.branches.pop()?;
+            self.merged.truncate(branch.len);
+            if self.follow(branch, budget) && budget.spend(self.merged.len()) {
+                return Some(&self.merged);
             }
             if budget.ran_out() {
                 return None;
@@ -166,35 +187,38 @@ impl Weave {
         }
     }
 
-    /// Goes on from `at`, noting each fork, and says whether both shapes came to their end.
-    fn follow(&mut self, mut at: [usize; 2], budget: &mut Budget) -> bool {
+    /// Follows `branch`, saving those that leave it. Returns whether both shapes came to their end.
+    fn follow(&mut self, mut branch: Branch, budget: &mut Budget) -> bool {
         while budget.spend(1) {
-            let [i, j] = at;
-            at = match (self.shapes[0].get(i).copied(), self.shapes[1].get(j).copied()) {
-                (None, None) => return true,
-                (Some(b'*'), Some(b'*')) => {
-                    if self.woven.last() != Some(&b'*') {
-                        self.woven.push(b'*');
+            let next = [0, 1].map(|side| self.shapes[side].get(branch.at[side]).copied());
+            let may_end = !std::mem::take(&mut branch.must_extend);
+            branch = match next {
+                [None, None] => return true,
+                [Some(b'*'), Some(b'*')] => {
+                    if self.merged.last() != Some(&b'*') {
+                        self.push(b'*', &mut branch);
                     }
-                    self.fork([i, j + 1]);
-                    [i + 1, j]
+                    // Either star may end first. Ending both at once is left to one of the branches.
+                    self.save(Branch { must_extend: true, ..branch.advance(1) });
+                    branch.advance(0)
                 }
-                (Some(b'*'), None) => [i + 1, j],
-                (None, Some(b'*')) => [i, j + 1],
-                // A star either ends here, or takes the other's literal.
-                (Some(b'*'), Some(literal)) => {
-                    self.fork([i + 1, j]);
-                    self.woven.push(literal);
-                    [i, j + 1]
+                [Some(b'*'), None] => branch.advance(0),
+                [None, Some(b'*')] => branch.advance(1),
+                // A star either ends here, or matches the other shape's byte.
+                [Some(b'*'), Some(byte)] | [Some(byte), Some(b'*')] => {
+                    let star = usize::from(next[1] == Some(b'*'));
+                    if may_end {
+                        self.save(branch.advance(star));
+                    }
+                    self.push(byte, &mut branch);
+                    if self.skips_next_literal(branch, star, budget) {
+                        return false;
+                    }
+                    branch.advance(1 - star)
                 }
-                (Some(literal), Some(b'*')) => {
-                    self.fork([i, j + 1]);
-                    self.woven.push(literal);
-                    [i + 1, j]
-                }
-                (Some(a), Some(b)) if a == b => {
-                    self.woven.push(a);
-                    [i + 1, j + 1]
+                [Some(a), Some(b)] if a == b => {
+                    self.push(a, &mut branch);
+                    branch.advance(0).advance(1)
                 }
                 _ => return false,
             };
@@ -202,11 +226,33 @@ impl Weave {
         false
     }
 
-    fn fork(&mut self, at: [usize; 2]) {
+    /// Whether the star of the shape `side` has just matched the literal that follows it.
+    ///
+    /// Such a branch is redundant, because a path that matches a pattern also does so with each
+    /// inner literal at its first occurrence. Dropping it keeps `/*/*/*/…` from being exponential.
+    /// The last literal is exempt, since urllib ranks a rule by its last occurrence.
+    fn skips_next_literal(&self, branch: Branch, side: usize, budget: &mut Budget) -> bool {
+        let rest = &self.shapes[side][branch.at[side] + 1..];
+        let matched = &self.merged[branch.since[side]..];
+        let Some(len) = rest.iter().take(matched.len() + 1).position(|&byte| byte == b'*') else {
+            budget.spend(matched.len().min(rest.len()) / 8);
+            return false;
+        };
+        budget.spend(len / 8);
+        let is_last = len + 1 == rest.len();
+        !is_last && matched.ends_with(&rest[..len])
+    }
+
+    fn push(&mut self, byte: u8, branch: &mut Branch) {
+        self.merged.push(byte);
+        branch.len = self.merged.len();
+    }
+
+    fn save(&mut self, branch: Branch) {
         // A shape that has ended leaves no room for a literal of the other.
-        let rest = |side: usize| self.shapes[side].get(at[side]..).unwrap_or_default();
+        let rest = |side: usize| self.shapes[side].get(branch.at[side]..).unwrap_or_default();
         if !matches!((rest(0), rest(1)), ([], [_, ..]) | ([_, ..], [])) {
-            self.forks.push(Fork { at, woven: self.woven.len() });
+            self.branches.push(branch);
         }
     }
 }
@@ -256,6 +302,12 @@ mod tests {
     }
 
     #[test]
+    fn repeated_literals_do_not_multiply_the_paths() {
+        let levels = "/*".repeat(12);
+        assert!(all_common(&format!("{levels}.js"), &format!("{levels}/print")).len() < 100);
+    }
+
+    #[test]
     fn stops_at_the_bound() {
         let (first, second, mut budget) = ("*a".repeat(40), "*b".repeat(40), Budget::new(10_000));
         assert!(common(first.as_bytes(), second.as_bytes(), b'Z', &mut budget).count() < 10_000);
@@ -264,16 +316,16 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 4000,
+            cases: 20_000,
             rng_seed: proptest::test_runner::RngSeed::Fixed(9309),
             ..ProptestConfig::default()
         })]
 
         #[test]
         fn common_paths_match_both_and_stand_for_all_that_do(
-            first in "[/*][ab/*]{0,4}[$]?",
-            second in "[/*][ab/*]{0,4}[$]?",
-            path in "/[ab/]{0,6}",
+            first in "[/*][ab/**]{0,7}[$]?",
+            second in "[/*][ab/**]{0,7}[$]?",
+            path in "/[ab/]{0,9}",
         ) {
             let in_both = |path: &str| [&first, &second].iter().all(|p| matches(p.as_bytes(), path.as_bytes()));
             let found = all_common(&first, &second);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::json;
 use super::style::{Palette, Tone, padded};
 use super::text::{write_evidence, write_remark};
-use crate::jobs::compare::{Comparison, Disagreement, Extent, Recovered};
+use crate::jobs::compare::{Comparison, Conclusion, Disagreement, Extent, Recovered};
 use crate::policy::Verdict;
 use crate::policy::equivalence::with_origin;
 use crate::reading::{LineNumbers, Reading};
@@ -38,16 +38,16 @@ pub fn write_text(
         writeln!(out, "  {name}  {outcome}  {}", palette.paint(Tone::Faint, models))?;
     }
 
-    let (gaps, in_bytes): (Vec<_>, Vec<_>) =
-        comparison.disagreements.iter().partition(|found| found.cause.is_standing_gap());
-    for found in in_bytes {
-        in_full(out, reading, found, &mut numbers, palette)?;
+    let (limitations, in_file): (Vec<_>, Vec<_>) =
+        comparison.disagreements.iter().partition(|found| found.cause.is_known_limitation());
+    for found in in_file {
+        write_disagreement(out, reading, found, &mut numbers, palette)?;
     }
-    if !gaps.is_empty() {
+    if !limitations.is_empty() {
         let aside = palette.paint(Tone::Faint, "how these parsers treat any such file");
-        writeln!(out, "\n{}  {aside}", palette.paint(Tone::Strong, "Standing gaps"))?;
+        writeln!(out, "\n{}  {aside}", palette.paint(Tone::Strong, "Known limitations"))?;
     }
-    for found in gaps {
+    for found in limitations {
         let example = format!("line {}: {}", numbers.at(found.span.start), question(found));
         writeln!(out, "  {}  {}", found.cause.summary(), palette.paint(Tone::Faint, example))?;
     }
@@ -56,7 +56,7 @@ pub fn write_text(
     if comparison.disagreements.iter().any(|found| found.agent == "Wget") {
         writeln!(
             out,
-            "Wget is the agent that all six can answer for; unless named, it stands for any."
+            "All six parsers can be asked as Wget. Unless the file names it, it stands for any crawler."
         )?;
     }
     if !comparison.disagreements.is_empty() {
@@ -68,18 +68,27 @@ pub fn write_text(
 /// The result in a sentence.
 pub(super) fn headline(comparison: &Comparison) -> String {
     let causes = comparison.disagreements.iter().map(|found| found.cause);
-    let gaps = causes.clone().filter(|cause| cause.is_standing_gap()).count();
-    let (in_bytes, standing) = (causes.count() - gaps, words::count(gaps, "standing gap"));
+    let limitations = causes.clone().filter(|cause| cause.is_known_limitation()).count();
+    let faults = causes.count() - limitations;
+    let known = words::count(limitations, "known limitation");
     let in_file =
-        format!("Real parsers disagree, for {} in this file", words::count(in_bytes, "cause"));
-    match (in_bytes, gaps) {
-        (0, 0) => "No disagreement between real parsers was found.".to_owned(),
-        _ if !comparison.differs() => {
-            "No disagreement was found, but on /robots.txt itself.".to_owned()
+        format!("Real parsers disagree, for {} in this file", words::count(faults, "cause"));
+    match (faults, comparison.conclusion(false)) {
+        (_, Conclusion::Inconclusive) => {
+            "Inconclusive: the search stopped early, before it found a disagreement.".to_owned()
         }
-        (0, _) => format!("Real parsers disagree, but only through {standing}."),
-        (_, 0) => format!("{in_file}."),
-        _ => format!("{in_file} and {standing}."),
+        (_, Conclusion::NoneFound) if limitations == 0 => {
+            "No disagreement between real parsers was found.".to_owned()
+        }
+        (_, Conclusion::NoneFound) => {
+            "No disagreement was found, except on /robots.txt itself.".to_owned()
+        }
+        (0, _) if comparison.extent.is_bounded() => format!(
+            "Real parsers disagree through {known}. The search for other causes stopped early."
+        ),
+        (0, _) => format!("Real parsers disagree, but only through {known}."),
+        _ if limitations == 0 => format!("{in_file}."),
+        _ => format!("{in_file} and {known}."),
     }
 }
 
@@ -98,7 +107,9 @@ pub(super) fn extent_sentence(extent: Extent) -> String {
             .then(|| format!("{} of the file unsearched", words::size(extent.unsearched_bytes))),
     ];
     let cut_short = words::list(cut_short.into_iter().flatten());
-    format!("{tried}\nThe search is bounded and stopped with {cut_short}, so there may be more.")
+    format!(
+        "{tried}\nThe search stopped early, with {cut_short}, so it may have missed a disagreement."
+    )
 }
 
 /// What a parser ends up with, given the HTTP status if there is one.
@@ -114,7 +125,7 @@ pub(super) fn outcome(recovered: &Recovered, status: Option<u16>) -> String {
     }
 }
 
-fn in_full(
+fn write_disagreement(
     out: &mut dyn Write,
     reading: &Reading<'_>,
     found: &Disagreement,
@@ -137,7 +148,7 @@ fn in_full(
     write_evidence(out, reading, span, Tone::Caution, numbers, palette)?;
     write_remark(out, cause.explanation(), palette)?;
     writeln!(out, "  {}", palette.paint(Tone::Strong, question(found)))?;
-    for (verdict, parsers) in camps(found) {
+    for (verdict, parsers) in parsers_by_verdict(found) {
         let label = palette.paint(verdict.into(), padded(verdict.name(), 8));
         writeln!(out, "    {label}  {parsers}")?;
     }
@@ -145,7 +156,7 @@ fn in_full(
 }
 
 /// Each verdict that was given, with the names of the parsers that gave it.
-pub(super) fn camps(found: &Disagreement) -> impl Iterator<Item = (Verdict, String)> {
+pub(super) fn parsers_by_verdict(found: &Disagreement) -> impl Iterator<Item = (Verdict, String)> {
     [Verdict::Allow, Verdict::Disallow, Verdict::Error].into_iter().filter_map(|verdict| {
         let names: Vec<_> = found.parsers_that_say(verdict).map(|parser| parser.name).collect();
         (!names.is_empty()).then(|| (verdict, names.join(", ")))
@@ -159,11 +170,17 @@ pub(super) fn question(found: &Disagreement) -> String {
 }
 
 /// Writes the comparison as one line.
-pub fn write_json(out: &mut dyn Write, source: &str, comparison: &Comparison) -> io::Result<()> {
+pub fn write_json(
+    out: &mut dyn Write,
+    source: &str,
+    comparison: &Comparison,
+    conclusion: Conclusion,
+) -> io::Result<()> {
     let Extent { agents, unfinished_agents, urls, unsearched_bytes } = comparison.extent;
     let bounded = comparison.extent.is_bounded();
     let line = ComparisonJson {
         source,
+        inconclusive: conclusion == Conclusion::Inconclusive,
         parsers: comparison.recovered.iter().map(RecoveredJson::from).collect(),
         disagreements: comparison.disagreements.iter().map(DisagreementJson::from).collect(),
         search: SearchJson { agents, urls, bounded, unfinished_agents, unsearched_bytes },
@@ -174,6 +191,7 @@ pub fn write_json(out: &mut dyn Write, source: &str, comparison: &Comparison) ->
 #[derive(Serialize)]
 struct ComparisonJson<'a> {
     source: &'a str,
+    inconclusive: bool,
     parsers: Vec<RecoveredJson>,
     disagreements: Vec<DisagreementJson<'a>>,
     search: SearchJson,
@@ -225,7 +243,7 @@ impl<'a> From<&'a Disagreement> for DisagreementJson<'a> {
             verdicts: found.verdicts.iter().map(|(by, said)| (by.name, said.name())).collect(),
             cause: found.cause.name(),
             message: found.cause.summary(),
-            standing_gap: found.cause.is_standing_gap(),
+            standing_gap: found.cause.is_known_limitation(),
             start: found.span.start,
             end: found.span.end,
             places: found.places,

@@ -1,5 +1,6 @@
 //! What changed between two files, as text and as JSON.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -9,14 +10,18 @@ use super::json::{self, FindingJson, PayloadJson, TruncationJson};
 use super::style::{Palette, Tone};
 use super::text::Options;
 use crate::checks::{Finding, Severity};
-use crate::jobs::diff::{Change, Delta, Diff, Record, Shift, Verdicts};
+use crate::jobs::diff::{Change, Delta, Diff, ParserChanges, Record, Shift, Verdicts};
 use crate::{Report, escape, words};
 
 /// How many entries of a list are shown without `--all`.
 const ROOM: usize = 10;
 
+/// How many URLs are shown for the same agents and another parser without `--all`.
+const ROOM_FOR_OTHER_PARSERS: usize = 3;
+
 /// The most rows in a list of changes in JSON. Agents times witnesses can run to millions.
 const MAX_ROWS: usize = 100_000;
+const MAX_ROWS_FOR_OTHER_PARSERS: usize = 10_000;
 
 /// Two files and their difference.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +56,11 @@ impl Comparison<'_> {
             &diff.crawlers,
             ROOM,
         )?;
+        for ParserChanges { parser, verdicts } in &diff.other_parsers {
+            let shown = if options.all { verdicts } else { &not_in_google(verdicts, diff) };
+            let heading = format!("Changed verdicts ({})", parser.name);
+            lists.verdicts(&heading, shown, ROOM_FOR_OTHER_PARSERS)?;
+        }
         lists.delta("Sitemaps", &diff.sitemaps)?;
         lists.delta("Other records", &diff.records)?;
         let payloads = diff.new_payloads.iter().map(|p| format!("{p}, bytes {}", p.span));
@@ -62,19 +72,20 @@ impl Comparison<'_> {
         let lines = findings.iter().map(|&(finding, line)| finding_line(finding, line, palette));
         lists.list("New findings", lines, findings.len())?;
         let (tone, conclusion) = conclusion(diff);
-        writeln!(out, "\n{}", palette.paint(tone, conclusion))
+        writeln!(out, "\n{}", palette.paint(tone, conclusion))?;
+        let mut sentences = other_parser_conclusions(&diff.other_parsers).into_iter();
+        sentences.try_for_each(|(tone, text)| writeln!(out, "{}", palette.paint(tone, text)))
     }
 
     /// Writes one object.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let diff = self.diff;
         let lists = [("changes", &diff.raw), ("crawler_changes", &diff.crawlers)];
-        let [changes, crawler_changes] =
-            lists.map(|(_, list)| list.each().take(MAX_ROWS).map(ChangeJson::from).collect());
-        let truncated = lists.into_iter().filter_map(|(what, list)| {
-            let rows: usize = list.shifts.iter().map(|s| s.agents.len() * s.changes.len()).sum();
-            (rows > MAX_ROWS)
-                .then(|| TruncationJson { what: what.to_owned(), omitted: rows - MAX_ROWS })
+        let [changes, crawler_changes] = lists.map(|(_, list)| rows(list, MAX_ROWS));
+        let truncated = lists.map(|(what, list)| truncation(what, list, MAX_ROWS));
+        let truncated_for_others = diff.other_parsers.iter().map(|it| {
+            let what = format!("other_parsers.{}", it.parser.name);
+            truncation(&what, &it.verdicts, MAX_ROWS_FOR_OTHER_PARSERS)
         });
         let object = DiffJson {
             old: self.old.0,
@@ -84,11 +95,12 @@ impl Comparison<'_> {
             complete: diff.is_complete(),
             changes,
             crawler_changes,
+            other_parsers: diff.other_parsers.iter().map(ParserJson::from).collect(),
             sitemaps: (&diff.sitemaps).into(),
             records: (&diff.records).into(),
             new_findings: self.new_findings().map(|(f, line)| FindingJson::new(f, line)).collect(),
             new_payloads: diff.new_payloads.iter().copied().map(PayloadJson::new).collect(),
-            truncated: truncated.collect(),
+            truncated: truncated.into_iter().chain(truncated_for_others).flatten().collect(),
         };
         json::write_line(out, &object)
     }
@@ -100,14 +112,18 @@ impl Comparison<'_> {
 }
 
 fn conclusion(diff: &Diff<'_>) -> (Tone, String) {
-    const EQUIVALENT: &str = "Equivalent: every URL keeps its verdict for every agent (proved).";
+    const EQUIVALENT: &str =
+        "Equivalent for Google's parser: every URL keeps its verdict for every agent (proved).";
     const BOUND: &str = "the search for changed verdicts hit its bound";
     if !diff.is_different() {
         return if diff.is_complete() {
             let aside = if diff.records.is_empty() { "" } else { " Only other records changed." };
             (Tone::Good, format!("{EQUIVALENT}{aside}"))
         } else {
-            (Tone::Caution, format!("Not proved: no change was found, but {BOUND}."))
+            (
+                Tone::Caution,
+                format!("Not proved: no change was found for Google's parser, but {BOUND}."),
+            )
         };
     }
     let shifts = diff.raw.shifts.iter().chain(&diff.crawlers.shifts);
@@ -119,10 +135,44 @@ fn conclusion(diff: &Diff<'_>) -> (Tone, String) {
     let parts = counts.into_iter().filter(|&(n, _)| n > 0).map(|(n, noun)| words::count(n, noun));
     let caveat = match (diff.is_complete(), verdicts) {
         (false, _) => format!(" There may be more: {BOUND}."),
-        (true, 0) => " Every URL keeps its verdict (proved).".to_owned(),
+        (true, 0) => " For Google's parser, every URL keeps its verdict (proved).".to_owned(),
         (true, _) => String::new(),
     };
     (Tone::Bad, format!("Different: {}.{caveat}", words::list(parts)))
+}
+
+/// Which of the other parsers change a verdict, and for which that is not known.
+fn other_parser_conclusions(parsers: &[ParserChanges]) -> Vec<(Tone, String)> {
+    let names = |wanted: fn(&Verdicts) -> bool| {
+        let matching = parsers.iter().filter(|it| wanted(&it.verdicts));
+        Some(words::list(matching.map(|it| it.parser.name))).filter(|names| !names.is_empty())
+    };
+    let sentences = [
+        names(|verdicts| !verdicts.shifts.is_empty())
+            .map(|names| (Tone::Caution, format!("Verdicts change for {names}."))),
+        names(|verdicts| !verdicts.complete).map(|names| {
+            (
+                Tone::Caution,
+                format!("The search stopped early for {names}, and may have missed changes."),
+            )
+        }),
+        names(|verdicts| verdicts.equivalent() == Some(true))
+            .map(|names| (Tone::Faint, format!("No change was found for {names}."))),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+/// `verdicts` without the changes that the report already shows, by the same lines, for Google.
+fn not_in_google(verdicts: &Verdicts, diff: &Diff<'_>) -> Verdicts {
+    let key = |change: &Change| [&change.old, &change.new].map(|it| (it.verdict, it.line));
+    let shifts = diff.raw.shifts.iter().chain(&diff.crawlers.shifts);
+    let shown: HashSet<_> = shifts.flat_map(|shift| &shift.changes).map(key).collect();
+    let mut rest = verdicts.clone();
+    rest.shifts.retain_mut(|shift| {
+        shift.changes.retain(|change| !shown.contains(&key(change)));
+        !shift.changes.is_empty()
+    });
+    rest
 }
 
 /// A finding in one line.
@@ -153,7 +203,7 @@ impl Lists<'_> {
         self.entries(entries, total, ROOM, "  ")
     }
 
-    /// Writes who is concerned, each with as many URLs as there is `room` for.
+    /// Writes the affected agents, each with at most `room` URLs.
     pub fn verdicts(&mut self, heading: &str, verdicts: &Verdicts, room: usize) -> io::Result<()> {
         let options = self.options;
         let shifts = verdicts.shifts.iter().map(|shift| shift_text(shift, room, options));
@@ -229,11 +279,41 @@ struct DiffJson<'a> {
     complete: bool,
     changes: Vec<ChangeJson<'a>>,
     crawler_changes: Vec<ChangeJson<'a>>,
+    other_parsers: Vec<ParserJson<'a>>,
     sitemaps: DeltaJson<'a>,
     records: DeltaJson<'a>,
     new_findings: Vec<FindingJson<'a>>,
     new_payloads: Vec<PayloadJson<'a>>,
     truncated: Vec<TruncationJson>,
+}
+
+#[derive(Serialize)]
+struct ParserJson<'a> {
+    parser: &'static str,
+    changed: Option<bool>,
+    complete: bool,
+    changes: Vec<ChangeJson<'a>>,
+}
+
+impl<'a> From<&'a ParserChanges> for ParserJson<'a> {
+    fn from(ParserChanges { parser, verdicts }: &'a ParserChanges) -> Self {
+        Self {
+            parser: parser.name,
+            changed: verdicts.equivalent().map(|is_equivalent| !is_equivalent),
+            complete: verdicts.complete,
+            changes: rows(verdicts, MAX_ROWS_FOR_OTHER_PARSERS),
+        }
+    }
+}
+
+fn rows(verdicts: &Verdicts, max_rows: usize) -> Vec<ChangeJson<'_>> {
+    verdicts.each().take(max_rows).map(ChangeJson::from).collect()
+}
+
+/// How many [`rows`] are left out, if any are.
+fn truncation(what: &str, verdicts: &Verdicts, max_rows: usize) -> Option<TruncationJson> {
+    let rows: usize = verdicts.shifts.iter().map(|it| it.agents.len() * it.changes.len()).sum();
+    (rows > max_rows).then(|| TruncationJson { what: what.to_owned(), omitted: rows - max_rows })
 }
 
 #[derive(Serialize)]

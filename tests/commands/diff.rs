@@ -1,6 +1,8 @@
 //! `diff` and `fix` as commands.
 
+use crate::common::oracle::Oracle;
 use crate::common::{Run, items, robotscope, robotscope_with_stdin, text};
+use robotscope::parser::Profile;
 use serde_json::{Value, json};
 
 const BASE: &str = "User-agent: *\nDisallow: /a\n";
@@ -33,6 +35,97 @@ fn order_comments_and_spelling_are_no_change() {
     let (code, report) = diff(old, new);
     assert_eq!((code, &report["equivalent"]), (0, &json!(true)));
     assert_eq!(report["records"], json!({ "added": [], "removed": [] }));
+}
+
+/// Edits that keep Google's verdicts, each with a parser for which it changes one.
+const EDITS_FOR_OTHER_PARSERS: [(&str, &str, &str, &str); 6] = [
+    (BASE, "User-agent: *\nDisallow: /a*\n", "wget", "Wget /a disallow allow"),
+    (BASE, "User-agent: *\n\nDisallow: /a\n", "urllib-legacy", "* /a disallow allow"),
+    (BASE, "User-agent: *\nDisallow /a\n", "robots-parser", "* /a disallow allow"),
+    (
+        BASE,
+        "User-agent: *\nDisallow: /a\n#\u{2028}Disallow: /b\n",
+        "protego",
+        "* /b allow disallow",
+    ),
+    (
+        "User-agent: *\nAllow: /a/b\nDisallow: /a\n",
+        "User-agent: *\nAllow: /a/b\nDisallow: /a*\n",
+        "urllib",
+        "* /a/bZ allow disallow",
+    ),
+    (
+        "User-agent: FooBot\nDisallow: /a\n\nUser-agent: Bot\nDisallow:\n",
+        "User-agent: Bot\nDisallow:\n\nUser-agent: FooBot\nDisallow: /a\n",
+        "urllib-legacy",
+        "FooBot /a disallow allow",
+    ),
+];
+
+fn other_parser<'a>(report: &'a Value, name: &str) -> &'a Value {
+    items(report, "other_parsers").iter().find(|it| it["parser"] == name).expect("an entry")
+}
+
+#[test]
+fn a_change_for_another_parser_has_a_witness() {
+    for (old, new, parser, row) in EDITS_FOR_OTHER_PARSERS {
+        let (_, report) = diff(old, new);
+        let entry = other_parser(&report, parser);
+        assert_eq!((&report["equivalent"], &entry["changed"]), (&json!(true), &json!(true)));
+        assert!(rows(entry, "changes").contains(&row.to_owned()), "{entry}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real parsers"]
+fn the_real_parsers_confirm_their_changes() {
+    let reports = EDITS_FOR_OTHER_PARSERS.map(|(old, new, ..)| (old, new, diff(old, new).1));
+    for name in ["urllib", "urllib-legacy", "protego", "robots-parser", "wget"] {
+        let (mut oracle, mut confirmed) = (Oracle::start(Profile::named(name).unwrap()), 0);
+        for (old, new, report) in &reports {
+            for change in items(other_parser(report, name), "changes") {
+                let query = [(text(change, "agent"), text(change, "url"))];
+                let real = [old, new].map(|body| oracle.ask(body.as_bytes(), &query)[0].name());
+                assert_eq!(real, [text(change, "old"), text(change, "new")], "{name}: {change}");
+                confirmed += 1;
+            }
+        }
+        assert!(confirmed > 0, "{name}");
+    }
+}
+
+#[test]
+fn the_text_says_whose_verdicts_are_proved_and_whose_change() {
+    let run = run("txt", BASE, "User-agent: *\nDisallow: /a*\n", &[]);
+    assert_eq!(run.code, 0);
+    for expected in [
+        "Changed verdicts (wget)",
+        "Equivalent for Google's parser",
+        "Verdicts change for urllib-legacy and wget.",
+        "No change was found for urllib, protego and robots-parser.",
+    ] {
+        assert!(run.stdout.contains(expected), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_search_that_stopped_early_for_another_parser_says_so() {
+    let rules: Vec<_> = (0..1500).map(|n| format!("Disallow: /{n}/\n")).collect();
+    let [old, new] = ["", "\n"].map(|gap| format!("User-agent: *\n{gap}{}", rules.concat()));
+    let (code, report) = diff(&old, &new);
+    let complete = [&report, other_parser(&report, "urllib-legacy")].map(|it| &it["complete"]);
+    assert_eq!((code, complete), (0, [&json!(true), &json!(false)]));
+    assert!(run("txt", old, new, &[]).stdout.contains("stopped early for urllib-legacy"));
+}
+
+#[test]
+fn the_status_counts_for_other_parsers() {
+    let response = |status| format!("HTTP/1.1 {status} X\r\n\r\n{BASE}");
+    let report = run("http", response(200), response(404), &["--format", "json"]).json().remove(0);
+    let change = &other_parser(&report, "urllib")["changes"][0];
+    assert_eq!(change["new_reason"], "status 404 counts as no robots.txt");
+    // Scrapy parses the body whatever the status.
+    assert_eq!(other_parser(&report, "protego")["changed"], false);
 }
 
 #[test]

@@ -57,6 +57,13 @@ fn series(head: &str, piece: impl Fn(usize, &str) -> String) -> Vec<u8> {
     body.into_bytes()
 }
 
+/// A group whose only rule fills the body.
+fn one_rule(piece: &[u8]) -> Vec<u8> {
+    let mut body = [STAR.as_bytes(), b"Disallow: /a", &flood(piece)].concat();
+    body.truncate(body.len() - 32 * piece.len());
+    body
+}
+
 fn either_key(n: usize) -> &'static str {
     ["Allow", "Disallow"][n % 2]
 }
@@ -123,6 +130,11 @@ floods! {
     distinct_rules: series(STAR, |n, word| format!("Disallow: /shop/{word}/{n}\n")),
     distinct_wildcards: series(STAR, |n, word| format!("{}: /*{word}*{}\n", either_key(n), n % 97)),
     long_rules_of_stars: series(STAR, |n, word| format!("{}: /{}{word}\n", either_key(n), "*a".repeat(4000))),
+    rule_of_combining_marks: one_rule("\u{301}".as_bytes()),
+    rule_of_bad_bytes: one_rule(b"\xff"),
+    run_together_rules: one_rule(b" Disallow: /a"),
+    run_together_wildcards: one_rule(b" Disallow: /*.pdf$ Allow: /a?b"),
+    run_together_groups: flood(b"User-agent: * Disallow: /a "),
     prose: series(STAR, |_, word| format!("some words and {word}\n")),
 }
 

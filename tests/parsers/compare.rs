@@ -9,7 +9,7 @@ use robotscope::jobs::compare::{Cause, Comparison, compare};
 use robotscope::parser::{LINE_LIMIT, REAL_PARSERS, SIZE_LIMIT, WGET};
 use robotscope::policy::{Policy, Verdict};
 
-/// Each cause but the one about `/robots.txt`, with the bytes that it blames.
+/// Each cause but the one about `/robots.txt`, with the bytes responsible for it.
 fn causes(body: &[u8]) -> Vec<(&'static str, &[u8])> {
     let found =
         compare(body, None).disagreements.into_iter().filter(|d| d.cause != Cause::RobotsTxt);
@@ -30,7 +30,7 @@ fn assert_in_group(lines: &[u8], expected: &[(&str, &[u8])]) {
 }
 
 #[test]
-fn blames_the_bytes_that_part_two_readings_of_a_line() {
+fn points_at_the_bytes_on_which_two_readings_of_a_line_differ() {
     assert_causes(b"\xef\xbb\xbfUser-agent: *\nDisallow: /a\n", &[("bom", b"\xef\xbb\xbf")]);
     assert_causes(b"User-agent: *\rDisallow: /a\r", &[("lone-cr", b"\r")]);
     assert_in_group(b"# note\x0cDisallow: /a\n", &[("line-separator", b"\x0c")]);
@@ -55,7 +55,7 @@ fn a_legacy_encoding_closes_the_whole_site_for_scrapy() {
 }
 
 #[test]
-fn blames_what_googles_limits_cut_off() {
+fn points_at_what_googles_limits_cut_off() {
     let long = format!("{}Disallow: /abc\n", " ".repeat(LINE_LIMIT - 12));
     assert_in_group(long.as_bytes(), &[("long-line", b"bc")]);
     let late = format!("{}\nDisallow: /a\n", "#".repeat(SIZE_LIMIT));
@@ -63,7 +63,7 @@ fn blames_what_googles_limits_cut_off() {
 }
 
 #[test]
-fn blames_the_line_that_parts_two_ideas_of_a_group() {
+fn points_at_the_line_at_which_groups_differ() {
     assert_in_group(b"Disallow: /a\n\nDisallow: /b\n", &[("empty-line", b"\n")]);
     assert_in_group(
         b"Crawl-delay: 5\nUser-agent: FooBot\nDisallow: /a\n",
@@ -90,7 +90,7 @@ fn blames_the_line_that_parts_two_ideas_of_a_group() {
 }
 
 #[test]
-fn blames_the_part_of_a_rule_that_is_matched_in_different_ways() {
+fn points_at_the_part_of_a_rule_that_is_matched_in_different_ways() {
     assert_in_group(b"Disallow: //a\n", &[("double-slash", b"//")]);
     assert_in_group(b"Disallow: /*q=\n", &[("no-wildcards", b"/*q="), ("query-marks", b"/*q=")]);
     assert_in_group(b"Disallow: /%\n", &[("percent-escape", b"%")]);
@@ -104,7 +104,7 @@ fn blames_the_part_of_a_rule_that_is_matched_in_different_ways() {
 }
 
 #[test]
-fn blames_precedence_when_both_parsers_match_both_rules() {
+fn names_precedence_when_both_parsers_match_both_rules() {
     assert_in_group(b"Disallow:\nDisallow: /a\n", &[("empty-rule", b"Disallow:")]);
     assert_in_group(b"Allow: /\nDisallow: /a\n", &[("first-match", b"Allow: /")]);
     // Only a URL that matches both rules shows this.
@@ -201,7 +201,59 @@ fn half_a_mebibyte_of_wildcards_is_bounded_and_says_so() {
     }
     let run = robotscope_with_stdin(["compare", "-"], body.as_bytes());
     assert_eq!(run.code, 1);
-    assert!(run.stdout.contains("no wildcards") && run.stdout.contains("is bounded"), "{run:?}");
+    assert!(run.stdout.contains("no wildcards") && run.stdout.contains("stopped early"), "{run:?}");
+}
+
+#[test]
+#[ignore = "needs a corpus, and a release build"]
+fn finishes_on_every_real_file() {
+    let corpus = crate::common::corpus();
+    let cut = corpus.iter().filter(|(_, body)| compare(body, None).extent.is_bounded());
+    let names: Vec<_> = cut.map(|(name, _)| name).collect();
+    assert!(!corpus.is_empty() && names.is_empty(), "{names:?}");
+}
+
+#[test]
+fn finds_an_allow_after_twelve_thousand_rules() {
+    let mut body = "User-agent: *\n".to_owned();
+    (0..12_000).for_each(|n| writeln!(body, "Disallow: /p{n:05}/").unwrap());
+    body += "Allow: /p11999/open\n";
+    let found = compare(body.as_bytes(), None);
+    let witnesses: Vec<_> = found.disagreements.iter().map(|it| (it.cause, &*it.url)).collect();
+    assert_eq!(witnesses, [(Cause::FirstMatch, "/p11999/open")]);
+    assert!(!found.extent.is_bounded());
+}
+
+#[test]
+fn finishes_on_rules_that_count_directory_levels() {
+    let levels = "/*".repeat(10);
+    let body = format!("User-agent: *\nDisallow: {levels}?page=\nAllow: {levels}.js?v=\n");
+    assert!(!compare(body.as_bytes(), None).extent.is_bounded());
+}
+
+#[test]
+fn a_search_that_stopped_early_does_not_pass() {
+    // This rule is too long to search, and all that Google keeps of it has the same meaning.
+    let rule = format!("User-agent: *\nDisallow: /a{}\n", "*".repeat(5 * LINE_LIMIT));
+    let run = |body: &str, flags: &[&str]| {
+        let args = [&["compare", "-", "--agent", "ExampleBot"], flags].concat();
+        robotscope_with_stdin(args, body.as_bytes())
+    };
+    let covered = format!("{rule}Disallow: /a\n");
+    let shown = run(&covered, &[]);
+    assert!(shown.code == 2 && shown.stdout.contains("Inconclusive"), "{shown:?}");
+
+    let with_limitation = format!("{covered}Disallow: /*.pdf\n");
+    for (body, flags, code) in [
+        (&covered, &["--format=json"][..], 2),
+        (&with_limitation, &["--format=json"], 1),
+        (&with_limitation, &["--format=json", "--ignore-gaps"], 2),
+    ] {
+        let run = run(body, flags);
+        let report = &run.json()[0];
+        assert_eq!((run.code, &report["inconclusive"]), (code, &(code == 2).into()), "{report}");
+        assert_eq!(report["search"]["bounded"], true);
+    }
 }
 
 #[test]
@@ -220,7 +272,7 @@ fn the_questions_grow_with_the_rules_and_not_with_their_pairs() {
 #[ignore = "needs a release build"]
 fn the_size_limit_shows_in_a_file_too_dense_to_search_whole() {
     let mut body = "User-agent: *\n".to_owned();
-    (0..40_000).for_each(|n| writeln!(body, "Disallow: /{n}/").unwrap());
+    (0..60_000).for_each(|n| writeln!(body, "Disallow: /{n}/").unwrap());
     let found = compare(body.as_bytes(), None);
     assert!(found.extent.unsearched_bytes > 0 && found.disagreements[0].cause == Cause::SizeLimit);
 }
@@ -257,7 +309,7 @@ fn the_exit_code_says_whether_a_url_that_crawlers_ask_about_differs() {
 }
 
 #[test]
-fn the_text_puts_causes_above_gaps_and_says_how_far_it_looked() {
+fn the_text_puts_faults_above_known_limitations_and_says_how_far_it_looked() {
     let body = b"User-agent: *\nDisallow: /*.pdf\n# \x1b[2J\x0cDisallow: /drafts\n";
     let shown = robotscope_with_stdin(["compare", "-"], body).stdout;
     let order = [
@@ -274,9 +326,9 @@ fn the_text_puts_causes_above_gaps_and_says_how_far_it_looked() {
 #[test]
 fn a_fault_is_found_wherever_it_lies_among_many_rules() {
     let rules = |range: std::ops::Range<usize>| {
-        range.map(|n| format!("Disallow: /p/{n}/\n")).collect::<Vec<_>>().concat()
+        range.map(|n| format!("Disallow: /{}\n", n % 100)).collect::<Vec<_>>().concat()
     };
-    let (before, after) = (rules(0..18_000), rules(18_000..20_000));
+    let (before, after) = (rules(0..35_000), rules(35_000..36_000));
     for (line, url) in [
         ("Disalow: /drafts", "/drafts"),
         ("Disallow: /*.pdf$", "/Z.pdf"),

@@ -2,9 +2,9 @@
 
 use crate::span::Span;
 
-/// A cause, and the bytes that set it off.
+/// A cause, and the bytes responsible.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Blame {
+pub(super) struct Diagnosis {
     pub cause: Cause,
     pub span: Span,
 }
@@ -38,7 +38,7 @@ pub enum Cause {
     Escape,
     Unescaped,
     EmptyRule,
-    // The standing gaps.
+    // The known limitations.
     NoWildcards,
     FirstMatch,
     LongestMatch,
@@ -54,32 +54,32 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Whether it is a parser's way with every ordinary file, rather than with odd bytes in this one.
-    pub fn is_standing_gap(self) -> bool {
+    /// Whether it shows on well-formed files too, rather than coming from a fault in this one.
+    pub fn is_known_limitation(self) -> bool {
         self >= Self::NoWildcards
     }
 
     /// Its public name.
     pub const fn name(self) -> &'static str {
-        self.words()[0]
+        self.texts()[0]
     }
 
     /// What it is, in a line.
     pub const fn summary(self) -> &'static str {
-        self.words()[1]
+        self.texts()[1]
     }
 
-    /// Who does what.
+    /// What each parser does.
     pub const fn explanation(self) -> &'static str {
-        self.words()[2]
+        self.texts()[2]
     }
 
-    pub(super) const fn at(self, span: Span) -> Blame {
-        Blame { cause: self, span }
+    pub(super) const fn at(self, span: Span) -> Diagnosis {
+        Diagnosis { cause: self, span }
     }
 
     #[rustfmt::skip]
-    const fn words(self) -> [&'static str; 3] {
+    const fn texts(self) -> [&'static str; 3] {
         match self {
             Self::DecodingRaises => ["invalid-utf8-raises", "a byte that is not UTF-8 makes urllib-legacy raise",
                 "It decodes the whole file strictly, comments included, and so gives no verdict on any URL."],

@@ -1,24 +1,21 @@
-//! The part of a file that six readings can hold at once within the memory limit.
+//! The part of a file that can be searched within the memory limit.
 
 use crate::encoding::text::{from, until};
-use crate::parser::{GOOGLE, Key, LINE_LIMIT, PROTEGO, SIZE_LIMIT};
-use crate::policy::{footprint, is_plain_pattern};
+use crate::parser::{GOOGLE, Key, LINE_LIMIT, SIZE_LIMIT};
+use crate::policy::is_plain_pattern;
+use crate::policy::memory_estimate::{COSTLIEST_PARSERS, first_overflow, search_room};
 use crate::span::Span;
 
-/// Room for about as many rules as the search has steps for.
-const MOST_ROOM: usize = 8 << 20;
+/// The memory for rules past Google's size limit.
 const ROOM_PAST_LIMIT: usize = 32 << 10;
-/// What the process leaves of the 32 MiB that any file may take.
-const SPARE_MEMORY: usize = 12 << 20;
-/// Six readings, an index of each and the questions take this many times the room of one reading.
-const GROWTH: usize = 16;
 /// How many bytes of faulty lines are taken from the gap, and how many of other unusual ones.
-const MOST_UNUSUAL: usize = 8 << 10;
+const MAX_UNUSUAL: usize = 8 << 10;
 
-/// All of most files. Of a dense one: the first rules, the unusual ones that Google still reads,
-/// since faults lie there, and the first past its size limit.
+/// The whole file, unless it has too many rules. Then it is the first rules, the unusual ones among
+/// the rest that Google reads, and the first rules past Google's size limit.
 pub struct Excerpt<'a> {
     pub body: &'a [u8],
+    /// The bytes whose rules are skipped.
     gap: Span,
     /// The lines in the gap that are taken all the same, in order.
     unusual: Vec<Span>,
@@ -27,13 +24,13 @@ pub struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     pub fn of(body: &'a [u8]) -> Self {
         let end_of = |start: usize, room| {
-            // No parser finds more directives than Protego.
-            let too_much = footprint::first_overflow(&PROTEGO, from(body, start), room);
+            let overflows = COSTLIEST_PARSERS.map(|it| first_overflow(it, from(body, start), room));
+            let too_much = overflows.into_iter().flatten().min_by_key(|line| line.span.start);
             // Enough of the last line to show that Google cuts it.
             let end = too_much.map(|line| line.span.end.min(line.span.start + 2 * LINE_LIMIT));
             end.map_or(body.len(), |end| start + end)
         };
-        let end = end_of(0, MOST_ROOM.min((8 * body.len() + SPARE_MEMORY) / GROWTH));
+        let end = end_of(0, search_room(body));
         if end == body.len() || end > SIZE_LIMIT + LINE_LIMIT {
             return Self { body: until(body, end), gap: Span::default(), unusual: Vec::new() };
         }
@@ -55,7 +52,7 @@ impl<'a> Excerpt<'a> {
     }
 }
 
-/// The lines from `start` on, but for the plain `Disallow`s that follow another.
+/// The lines from `start` on that may hold a rule, except a plain `Disallow` after another rule.
 fn unusual_lines(body: &[u8], start: usize) -> Vec<Span> {
     let (mut lines, mut taken, mut follows_rule) = (Vec::new(), [0; 2], false);
     for line in GOOGLE.lines(body) {
@@ -68,8 +65,8 @@ fn unusual_lines(body: &[u8], start: usize) -> Vec<Span> {
         let may_hold_rule =
             line.key().is_some_and(Key::is_rule) || line.span.of(body).contains(&b'/');
         let taken = &mut taken[usize::from(line.is_routine)];
-        if line.span.end > start && !is_usual && may_hold_rule && *taken < MOST_UNUSUAL {
-            *taken += line.span.len().min(MOST_UNUSUAL / 8);
+        if line.span.end > start && !is_usual && may_hold_rule && *taken < MAX_UNUSUAL {
+            *taken += line.span.len().min(MAX_UNUSUAL / 8);
             lines.push(line.span);
         }
         follows_rule = line.key().is_some_and(Key::is_rule);

@@ -1,21 +1,21 @@
-//! The first step at which two readings of a line part.
+//! Why two parsers read a line differently.
 
-use super::blame::Dispute;
-use super::cause::{Blame, Cause};
-use super::reader::Reader;
+use super::cause::{Cause, Diagnosis};
+use super::diagnosis::Diagnoser;
+use super::parsed::ParsedFile;
 use crate::parser::{Cut, Decoding, Ending, Line, Profile, Reach, Record};
 use crate::span::Span;
 
-impl Dispute<'_> {
+impl Diagnoser<'_> {
     /// Why `other` does not find the record that `owner` has at `offset`; `None` if it does.
-    pub fn divergence(
+    pub fn record_difference(
         &mut self,
         offset: usize,
-        owner: &Reader<'_>,
-        other: &Reader<'_>,
-    ) -> Option<Blame> {
+        owner: &ParsedFile<'_>,
+        other: &ParsedFile<'_>,
+    ) -> Option<Diagnosis> {
         let (ours, theirs, body) = (owner.line_at(offset)?, other.line_at(offset)?, owner.body);
-        self.budget.spend(2 * owner.steps_per_look() + ours.span.len() + theirs.span.len());
+        self.budget.spend(2 * owner.steps_per_seek() + ours.span.len() + theirs.span.len());
         let record = ours.record?;
         if theirs.reach == Reach::Past {
             return Some(Cause::SizeLimit.at(ours.content));
@@ -43,7 +43,7 @@ impl Dispute<'_> {
     }
 }
 
-fn unknown_key(record: Record, owner: &Profile, body: &[u8]) -> Blame {
+fn unknown_key(record: Record, owner: &Profile, body: &[u8]) -> Diagnosis {
     let deleted =
         invalid_bytes(record.spelling, body).filter(|_| owner.decoding == Decoding::Delete);
     match deleted {
@@ -55,7 +55,7 @@ fn unknown_key(record: Record, owner: &Profile, body: &[u8]) -> Blame {
 }
 
 /// Why the content of one line ends before that of the other, if it does.
-fn end(first: &Line, second: &Line, body: &[u8]) -> Option<Blame> {
+fn end(first: &Line, second: &Line, body: &[u8]) -> Option<Diagnosis> {
     let (short, long) = match first.content.end.cmp(&second.content.end) {
         std::cmp::Ordering::Less => (first, second),
         std::cmp::Ordering::Equal => return None,
@@ -70,12 +70,12 @@ fn end(first: &Line, second: &Line, body: &[u8]) -> Option<Blame> {
     }
 }
 
-fn line_break(line: &Line) -> Blame {
+fn line_break(line: &Line) -> Diagnosis {
     let cause = if line.ending == Ending::Cr { Cause::LoneCr } else { Cause::UnusualBreak };
     cause.at(Span::new(line.span.end, line.next_start()))
 }
 
-fn cut(line: &Line) -> Option<Blame> {
+fn cut(line: &Line) -> Option<Diagnosis> {
     let lost = Span::new(line.seen.end, line.span.end);
     Some(match line.cut? {
         Cut::SizeLimit => Cause::SizeLimit.at(lost),
@@ -85,7 +85,7 @@ fn cut(line: &Line) -> Option<Blame> {
 }
 
 /// Bytes that one parser skips and another keeps.
-fn odd_bytes(span: Span, body: &[u8]) -> Blame {
+fn odd_bytes(span: Span, body: &[u8]) -> Diagnosis {
     let text = span.of(body);
     let is_odd = |byte: &u8| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace();
     let start = text.iter().position(is_odd).unwrap_or(0);
@@ -100,7 +100,7 @@ fn odd_bytes(span: Span, body: &[u8]) -> Blame {
 }
 
 /// Why two parsers hold different text for the same bytes, if they do.
-pub fn decoding(span: Span, parsers: [&Profile; 2], body: &[u8]) -> Option<Blame> {
+pub fn decoding(span: Span, parsers: [&Profile; 2], body: &[u8]) -> Option<Diagnosis> {
     let invalid = invalid_bytes(span, body);
     let involves = |decoding| invalid.filter(|_| parsers.iter().any(|p| p.decoding == decoding));
     let nul = memchr::memchr(0, span.of(body)).map(|at| Span::at(span.start + at, 1));

@@ -1,6 +1,6 @@
 //! Why only one of two parsers matches a URL by a rule that both read alike.
 
-use super::cause::{Blame, Cause};
+use super::cause::{Cause, Diagnosis};
 use super::lines::decoding;
 use crate::parser::{Escapes, Profile};
 use crate::policy::Rule;
@@ -17,25 +17,25 @@ pub struct Mismatch<'m> {
 }
 
 impl Mismatch<'_> {
-    pub fn blame(&self) -> Blame {
+    pub fn diagnose(&self) -> Diagnosis {
         if self.value.is_empty() {
             return Cause::EmptyRule.at(self.rule.span);
         }
         decoding(self.value, self.parsers, self.body)
-            .or_else(|| self.made_up_rule())
+            .or_else(|| self.implied_rule())
             .or_else(|| self.parsers.iter().find_map(|parser| self.quirk(parser.escapes)))
             .or_else(|| self.first(|byte| byte == b'%', 3).map(|escape| Cause::Escape.at(escape)))
             .unwrap_or_else(|| self.spelling())
     }
 
-    fn made_up_rule(&self) -> Option<Blame> {
+    fn implied_rule(&self) -> Option<Diagnosis> {
         let is_directory = self.rule.pattern.ends_with(b"/$");
         let cause = if is_directory { Cause::IndexPage } else { Cause::LiteralDollar };
         self.rule.implied.then(|| cause.at(self.value))
     }
 
     /// What a parser that rewrites rules in this way makes of this one, if that is special.
-    fn quirk(&self, escapes: Escapes) -> Option<Blame> {
+    fn quirk(&self, escapes: Escapes) -> Option<Diagnosis> {
         let (span, text) = (self.value, self.value.of(self.body));
         let (open, is_anchored) = split_anchor(text);
         let is_rooted = matches!(text, [b'/' | b'*' | b'?', ..]);
@@ -77,7 +77,7 @@ impl Mismatch<'_> {
             }
     }
 
-    fn spelling(&self) -> Blame {
+    fn spelling(&self) -> Diagnosis {
         let is_odd = |byte: u8| {
             byte.is_ascii() && (!byte.is_ascii_graphic() || b"\"<>\\^`{|}[]'".contains(&byte))
         };

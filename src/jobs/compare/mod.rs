@@ -10,35 +10,37 @@
 //! assert_eq!(hidden_rule.url, "/drafts");
 //! ```
 
+mod agent_search;
 mod agents;
-mod blame;
 mod cause;
+mod diagnosis;
 mod excerpt;
 mod groups;
 mod lines;
 mod matching;
-mod panel;
+mod parsed;
 mod paths;
-mod reader;
 mod search;
+mod witnesses;
 
 pub use cause::Cause;
 
-use self::cause::Blame;
+use self::cause::Diagnosis;
 use self::excerpt::Excerpt;
-use self::panel::Witness;
-use self::reader::Reader;
-use crate::parser::{GOOGLE, PROFILES, Precedence, Profile, REAL_PARSERS, WGET};
+use crate::parser::{GOOGLE, PROFILES, Precedence, Profile, WGET};
 use crate::policy::equivalence::with_origin;
 use crate::policy::{Exception, Policy, Verdict};
 use crate::span::Span;
+
+/// The bound on the search for each parser, in steps of a few nanoseconds.
+const STEPS_PER_PARSER: usize = 250_000_000;
 
 /// What the parsers make of one file.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// For each of [`PROFILES`].
     pub recovered: Vec<Recovered>,
-    /// One for each cause: first those in the file's bytes, then the standing gaps.
+    /// One for each cause: first those in the file's bytes, then the known limitations.
     pub disagreements: Vec<Disagreement>,
     /// How far the search went.
     pub extent: Extent,
@@ -57,7 +59,7 @@ pub struct Recovered {
     pub exception: Option<Exception>,
 }
 
-/// A question that real parsers answer differently.
+/// An agent and a URL for which real parsers give different verdicts.
 #[derive(Clone, Debug)]
 pub struct Disagreement {
     /// Who asks.
@@ -81,16 +83,41 @@ pub struct Extent {
     pub agents: usize,
     /// The agents that it did not get to, or whose URLs it did not finish.
     pub unfinished_agents: usize,
-    /// The questions that it put to every parser.
+    /// The URLs that it tried, over all agents.
     pub urls: usize,
     /// The bytes of a huge file from which it took no rules, or only unusual ones.
     pub unsearched_bytes: usize,
+}
+
+/// What a [`Comparison`] amounts to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    /// The search finished, and found no disagreement that counts.
+    NoneFound,
+    /// It found one.
+    Differs,
+    /// It found none, but stopped early.
+    Inconclusive,
 }
 
 impl Comparison {
     /// Whether the parsers disagree on any URL but `/robots.txt`, which crawlers fetch regardless.
     pub fn differs(&self) -> bool {
         self.disagreements.iter().any(|found| found.cause != Cause::RobotsTxt)
+    }
+
+    /// Whether the parsers disagree, not counting known limitations if `ignore_limitations` is set.
+    pub fn conclusion(&self, ignore_limitations: bool) -> Conclusion {
+        let differs = if ignore_limitations {
+            self.disagreements.iter().any(|found| !found.cause.is_known_limitation())
+        } else {
+            self.differs()
+        };
+        match (differs, self.extent.is_bounded()) {
+            (true, _) => Conclusion::Differs,
+            (false, true) => Conclusion::Inconclusive,
+            (false, false) => Conclusion::NoneFound,
+        }
     }
 }
 
@@ -105,39 +132,52 @@ impl Disagreement {
     /// The parsers that answer `verdict`, without Wget unless it is the one who asks.
     pub fn parsers_that_say(&self, verdict: Verdict) -> impl Iterator<Item = &'static Profile> {
         let agree = self.verdicts.iter().filter(move |&&(_, said)| said == verdict);
-        agree.map(|&(parser, _)| parser).filter(|parser| speaks_for(parser, &self.agent))
+        agree.map(|&(parser, _)| parser).filter(|parser| can_ask_as(parser, &self.agent))
     }
 }
 
 /// Compares the real parsers on `body`, for one agent or for those that the file suggests.
 pub fn compare(body: &[u8], agent: Option<&str>) -> Comparison {
-    let excerpt = Excerpt::of(body);
-    let mut readers = Vec::from(REAL_PARSERS.map(|parser| Reader::new(parser, &excerpt)));
-    let (witnesses, mut extent) = search::run(&readers, agent);
-    extent.unsearched_bytes = body.len() - excerpt.len();
-    readers.retain(|_| extent.unsearched_bytes == 0);
+    compare_within(body, agent, STEPS_PER_PARSER)
+}
 
-    let mut disagreements: Vec<_> = witnesses.iter().map(Witness::to_disagreement).collect();
-    let asker = agent.unwrap_or(agents::WGET);
-    // What is reported comes from the whole file. If it is huge, one parser reads it at a time.
+/// [`compare`] with a shorter search, for a report of which it is only one part.
+#[cfg(feature = "report")]
+pub(crate) fn compare_briefly(body: &[u8]) -> Comparison {
+    compare_within(body, None, STEPS_PER_PARSER / 6)
+}
+
+fn compare_within(body: &[u8], agent: Option<&str>, steps_per_parser: usize) -> Comparison {
+    let excerpt = Excerpt::of(body);
+    let (witnesses, mut extent) = search::run(&excerpt, agent, steps_per_parser);
+    // A rule that is too long may lie outside the excerpt too, so the sum could count it twice.
+    extent.unsearched_bytes = extent.unsearched_bytes.max(body.len() - excerpt.len());
+
+    let disagreements = witnesses.iter().map(|(witness, places)| {
+        let Diagnosis { cause, span } = witness.diagnosis;
+        let (agent, url) = (witness.agent.clone(), witness.path.clone());
+        Disagreement { agent, url, verdicts: Vec::new(), cause, span, places }
+    });
+    let mut disagreements: Vec<_> = disagreements.collect();
+    let default_agent = agent.unwrap_or(agents::WGET);
+    // The search may have seen only an excerpt, so the reported verdicts come from the whole file.
     let mut at_root = Vec::new();
     let recovered = PROFILES.map(|parser| {
-        let reader = readers.extract_if(.., |reader| reader.profile() == parser).next();
-        let policy = reader.map_or_else(|| Policy::parse(parser, body), |reader| reader.policy);
+        let policy = Policy::parse(parser, body);
         let ask =
             |agent: &str, path: &str| (parser, policy.decide(agent, &with_origin(path)).verdict);
         for found in &mut disagreements {
             found.verdicts.push(ask(&found.agent, &found.url));
         }
-        at_root.push(ask(asker, "/"));
+        at_root.push(ask(default_agent, "/"));
         Recovered::of(&policy, body)
     });
-    let mut dissenters = witnesses.iter().map(|witness| witness.dissenter);
-    disagreements.retain(|found| dissenters.next().is_some_and(|parser| dissents(parser, found)));
+    let mut parsers = witnesses.iter().map(|(witness, _)| witness.parser);
+    disagreements.retain(|found| parsers.next().is_some_and(|it| differs_from_google(it, found)));
 
     for exception in recovered.iter().filter_map(|recovered| recovered.exception) {
-        let Blame { cause, span } = blame::exception(exception, body);
-        let (agent, url, verdicts) = (asker.to_owned(), "/".to_owned(), at_root.clone());
+        let Diagnosis { cause, span } = diagnosis::exception(exception, body);
+        let (agent, url, verdicts) = (default_agent.to_owned(), "/".to_owned(), at_root.clone());
         disagreements.push(Disagreement { agent, url, verdicts, cause, span, places: 1 });
     }
     disagreements.sort_by_key(|found| found.cause);
@@ -162,12 +202,12 @@ impl Recovered {
 }
 
 /// Wget has no way to ask under another name.
-fn speaks_for(parser: &Profile, agent: &str) -> bool {
+fn can_ask_as(parser: &Profile, agent: &str) -> bool {
     *parser != WGET || agent.eq_ignore_ascii_case(agents::WGET)
 }
 
 /// Whether `parser` gives a verdict, and another than Google's.
-fn dissents(parser: &Profile, found: &Disagreement) -> bool {
+fn differs_from_google(parser: &Profile, found: &Disagreement) -> bool {
     let said = |by: &Profile| found.verdicts.iter().find(|(parser, _)| *parser == by).map(|v| v.1);
     said(parser) != said(&GOOGLE) && said(parser) != Some(Verdict::Error)
 }

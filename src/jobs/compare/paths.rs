@@ -1,10 +1,10 @@
-//! The paths worth asking about, made from the rules as each parser holds them.
+//! The paths to try, made from the rules as each parser holds them.
 
 use std::collections::{HashMap, HashSet};
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 
-use super::reader::Seat;
+use super::parsed::ParserView;
 use crate::policy::pattern::split_anchor;
 use crate::policy::url::request_target;
 use crate::policy::{is_plain_pattern, witness};
@@ -21,11 +21,11 @@ pub struct Patterns<'r> {
     pub filler: u8,
 }
 
-/// A rule as the file spells it, made sendable.
+/// A rule as the file spells it, with the escapes that a request needs.
 struct Written {
     text: String,
     allows: bool,
-    /// Whether all parsers follow it, and they differ only on its wildcards.
+    /// Whether both parsers follow it, and they differ only on its wildcards.
     is_plain: bool,
 }
 
@@ -35,37 +35,38 @@ pub enum Pairs {
     /// Those of two plain rules.
     Plain,
     /// The others.
-    Odd,
+    Other,
 }
 
 impl<'r> Patterns<'r> {
-    pub fn of(seats: &[Seat<'r>]) -> Self {
-        let (mut written, mut rewritten) = (Vec::new(), Vec::new());
-        // For each value, its place in `written` and how many of the first seats all follow it.
-        let (mut values, mut patterns) = (HashMap::new(), HashSet::new());
-        for (seat, Seat { reader, selection, .. }) in seats.iter().enumerate() {
+    pub fn of(views: &[ParserView<'r>; 2]) -> Self {
+        let count = views.iter().map(|view| view.selection.rules().count()).max().unwrap_or(0);
+        let (mut written, mut rewritten) = (Vec::with_capacity(count), Vec::new());
+        // For each value, its index in `written` and which parsers follow it.
+        let (mut values, mut patterns) = (HashMap::with_capacity(count), HashSet::new());
+        for (side, ParserView { file, selection, .. }) in views.iter().enumerate() {
             for rule in selection.rules() {
-                let Some(record) = reader.record(rule) else { continue };
-                let value = reader.profile().value(reader.body, record);
+                let Some(record) = file.record(rule) else { continue };
+                let value = file.profile().value(file.body, record);
                 let is_new = *value != *rule.pattern || value.contains(&b'%');
                 if is_new && patterns.insert(&rule.pattern) {
                     rewritten.push(&*rule.pattern);
                 }
                 let entry = values.entry((value, rule.allows));
-                let (_, followers) = entry.or_insert_with_key(|(value, allows)| {
+                let (_, is_followed) = entry.or_insert_with_key(|(value, allows)| {
                     let root = if matches!(**value, [b'/' | b'*', ..]) { "" } else { "/" };
                     let text = format!("{root}{}", percent_encode(value, UNSENDABLE));
                     let is_plain = is_plain_pattern(split_anchor(value).0);
                     written.push(Written { text, allows: *allows, is_plain });
-                    (written.len() - 1, 0)
+                    (written.len() - 1, [false; 2])
                 });
-                *followers += usize::from(*followers == seat);
+                is_followed[side] = true;
             }
         }
-        for (place, followers) in values.into_values() {
-            written[place].is_plain &= followers == seats.len();
+        for (index, is_followed) in values.into_values() {
+            written[index].is_plain &= is_followed == [true; 2];
         }
-        // A literal star would suit the parsers that have no wildcards, and so hide that.
+        // A literal `*` would match for the parsers that have no wildcards, and so hide that cause.
         let filler = match witness::free_character(written.iter().map(|it| it.text.as_bytes())) {
             b'*' => b'Z',
             free => free,
@@ -91,7 +92,7 @@ impl<'r> Patterns<'r> {
     pub fn unusual(&self) -> impl Iterator<Item = String> {
         let written = self.texts().flat_map(|text| {
             let forms = [text.clone(), text.replace('*', ""), text.replace('*', "?")];
-            // Half an escape matches the characters that some parser escapes.
+            // A rule that ends in half an escape can match a character that some parser escapes.
             let halves = [("%", "?"), ("%3", "?"), ("%2", "&")];
             let completed =
                 halves.map(|(half, mark)| Some([text.strip_suffix(half)?, mark].concat()));
@@ -107,10 +108,10 @@ impl<'r> Patterns<'r> {
         paths.filter(|path| request_target(path).is_ok_and(|sent| sent.eq_ignore_ascii_case(path)))
     }
 
-    /// Each `Allow` with each `Disallow`, where one has a wildcard. Other pairs meet only in the
-    /// longer of the two. Short rules come first, since they make short witnesses.
-    pub fn rivals(&self, pairs: Pairs) -> impl Iterator<Item = (&[u8], &[u8])> {
-        let those = |allows: bool, is_wild: bool, is_plain: bool| {
+    /// Each `Allow` with each `Disallow`, where one has a wildcard. Without one, the path of the
+    /// longer rule covers the pair. Short rules come first, since they make short witnesses.
+    pub fn pairs(&self, pairs: Pairs) -> impl Iterator<Item = (&[u8], &[u8])> {
+        let texts_of = |allows: bool, is_wild: bool, is_plain: bool| {
             let rules =
                 self.written.iter().filter(|it| (it.allows, it.is_plain) == (allows, is_plain));
             let texts = rules.map(|rule| rule.text.as_bytes());
@@ -120,12 +121,13 @@ impl<'r> Patterns<'r> {
         };
         let plainness: &[_] = match pairs {
             Pairs::Plain => &[(true, true)],
-            Pairs::Odd => &[(false, false), (false, true), (true, false)],
+            Pairs::Other => &[(false, false), (false, true), (true, false)],
         };
         let wildness = [(true, true), (true, false), (false, true)];
         let kinds = plainness.iter().flat_map(move |&plain| wildness.map(|wild| (wild, plain)));
         kinds.flat_map(move |(wild, plain)| {
-            let (allows, disallows) = (those(true, wild.0, plain.0), those(false, wild.1, plain.1));
+            let (allows, disallows) =
+                (texts_of(true, wild.0, plain.0), texts_of(false, wild.1, plain.1));
             let pairs = 0..allows.len().saturating_mul(disallows.len());
             pairs.map(move |n| (allows[n % allows.len()], disallows[n / allows.len()]))
         })

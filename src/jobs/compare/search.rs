@@ -1,125 +1,167 @@
-//! Sharing out a bounded search among the agents.
+//! Comparing each parser with Google's, within a budget that the agents share.
+//!
+//! The parsers take turns, so that only two are in memory at a time.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use super::panel::{Panel, Progress, Spellings, Witness};
-use super::reader::{Reader, Seat};
-use super::{Cause, Extent, agents, speaks_for};
-use crate::parser::WGET;
+use super::agent_search::{AgentSearch, Seen, Spellings};
+use super::excerpt::Excerpt;
+use super::parsed::{ParsedFile, ParserView};
+use super::witnesses::Witnesses;
+use super::{Cause, Extent, agents, can_ask_as};
+use crate::parser::{GOOGLE, REAL_PARSERS};
 use crate::policy::Selection;
 use crate::policy::witness::Budget;
 
-// What things cost, in steps of a few nanoseconds.
-const STEPS_FOR_ANY_FILE: usize = 100_000_000;
-const STEPS_PER_BYTE_OF_FILE: usize = 24;
-const MOST_STEPS: usize = 200_000_000;
-const STEPS_PER_NAME: usize = 28;
+// A step is a few nanoseconds.
+const STEPS_PER_NAME: usize = 10;
 const STEPS_PER_RULE: usize = 100;
 
-/// A witness for each cause found, apart from exceptions.
-pub fn run(readers: &[Reader<'_>], agent: Option<&str>) -> (Vec<Witness>, Extent) {
-    let size = readers.first().map_or(0, |reader| reader.body.len());
-    let readers: Vec<_> = readers.iter().filter(|it| it.policy.exception.is_none()).collect();
-    let agents = agent.map_or_else(|| agents::suggested_by(&readers), |one| vec![one.to_owned()]);
-    let mut search = Search {
-        readers: &readers,
-        progress: Progress::default(),
-        steps_left: MOST_STEPS.min(STEPS_FOR_ANY_FILE + STEPS_PER_BYTE_OF_FILE * size),
-        asked: BTreeMap::new(),
-    };
-    let (tried, unfinished) = search.sweep(&agents, Spellings::Ordinary);
-    // Nearly any file has an unusual URL that shows something, which would bury the rest.
-    let is_needed =
-        unfinished == 0 && search.progress.witnesses.keys().all(|&c| c == Cause::RobotsTxt);
-    let unfinished =
-        if is_needed { search.sweep(&agents, Spellings::Unusual).1 } else { unfinished };
-    let urls = search.asked.values().sum();
-    let extent = Extent { agents: tried, unfinished_agents: unfinished, urls, unsearched_bytes: 0 };
-    (search.progress.witnesses.into_values().collect(), extent)
+/// Finds a witness for each cause, apart from exceptions.
+pub fn run(
+    excerpt: &Excerpt<'_>,
+    agent: Option<&str>,
+    steps_per_parser: usize,
+) -> (Witnesses, Extent) {
+    let google = ParsedFile::new(&GOOGLE, excerpt);
+    let others = REAL_PARSERS.into_iter().filter(|&parser| *parser != GOOGLE);
+    let mut budgets: Vec<_> = others.map(|parser| (parser, steps_per_parser)).collect();
+    let mut progress = Progress::default();
+    for spellings in [Spellings::Ordinary, Spellings::Unusual] {
+        for (parser, steps_left) in &mut budgets {
+            let other = ParsedFile::new(parser, excerpt);
+            if other.policy.exception.is_some() || agent.is_some_and(|it| !can_ask_as(parser, it)) {
+                continue;
+            }
+            progress.skipped_bytes = progress.skipped_bytes.max(other.skipped_bytes);
+            let files = [&google, &other];
+            let mut agents =
+                agent.map_or_else(|| agents::suggested_by(&files), |one| vec![one.to_owned()]);
+            agents.retain(|agent| can_ask_as(parser, agent));
+            let (progress, finished_pairs) = (&mut progress, Seen::default());
+            ParserSearch { files, spellings, steps_left, finished_pairs, progress }.run(&agents);
+        }
+        // Nearly any file has an unusual URL that shows something, which would bury the rest.
+        if progress.has_disagreement() {
+            break;
+        }
+    }
+    let extent = progress.extent();
+    (progress.witnesses, extent)
 }
 
-struct Search<'r> {
-    /// Google's first.
-    readers: &'r [&'r Reader<'r>],
-    progress: Progress,
-    steps_left: usize,
-    /// How many paths were asked about. A second try for an agent replaces the first.
-    asked: BTreeMap<(&'r str, Spellings), usize>,
+/// What the search has from all parsers so far.
+#[derive(Default)]
+struct Progress {
+    witnesses: Witnesses,
+    /// For each agent that was tried, the most paths that one parser was asked about, by spelling.
+    paths_tried: HashMap<String, [usize; 2]>,
+    unfinished_agents: HashSet<String>,
+    /// The most that one parser left out in rules that are too long.
+    skipped_bytes: usize,
 }
 
-type Choice<'r> = (&'r Reader<'r>, Selection<'r>);
-
-impl<'r> Search<'r> {
-    /// Returns how many agents it got to, and how many are left unfinished.
-    ///
-    /// All get an equal share of half the steps, so that a costly one starves no other. Those that
-    /// need more then share the rest, the first the most.
-    fn sweep(&mut self, agents: &'r [String], spellings: Spellings) -> (usize, usize) {
-        let reserve = self.steps_left / 2;
-        let (mut seen, mut costly, mut reached) = (HashSet::new(), Vec::new(), 0);
-        for agent in agents {
-            let Some(free) = self.steps_left.checked_sub(reserve) else { break };
-            let (choices, share) = (self.choose(agent), free / (agents.len() - reached).max(16));
-            if seen.insert(fingerprint(&choices)) && !self.examine(agent, choices, spellings, share)
-            {
-                costly.push(agent);
-            }
-            reached += 1;
-        }
-        let mut unfinished = agents.len() - reached + costly.len();
-        for (done, agent) in costly.iter().enumerate() {
-            if self.steps_left == 0 {
-                break;
-            }
-            let (choices, share) =
-                (self.choose(agent), self.steps_left / (costly.len() - done).min(2));
-            unfinished -= usize::from(self.examine(agent, choices, spellings, share));
-        }
-        (reached, unfinished)
+impl Progress {
+    fn has_disagreement(&self) -> bool {
+        self.witnesses.iter().any(|(witness, _)| witness.diagnosis.cause != Cause::RobotsTxt)
     }
 
-    fn choose(&mut self, agent: &str) -> Vec<Choice<'r>> {
-        let names = self.readers.iter().map(|reader| reader.policy.agents.len()).max();
-        self.steps_left = self.steps_left.saturating_sub(STEPS_PER_NAME * names.unwrap_or(0));
-        let readers = self.readers.iter().filter(|reader| speaks_for(reader.profile(), agent));
-        readers.map(|&reader| (reader, reader.policy.select(agent))).collect()
+    fn extent(&self) -> Extent {
+        Extent {
+            agents: self.paths_tried.len(),
+            unfinished_agents: self.unfinished_agents.len(),
+            urls: self.paths_tried.values().flatten().sum(),
+            unsearched_bytes: self.skipped_bytes,
+        }
+    }
+}
+
+/// The search for one parser.
+struct ParserSearch<'s> {
+    /// As Google's parser reads it, and as the other does.
+    files: [&'s ParsedFile<'s>; 2],
+    spellings: Spellings,
+    steps_left: &'s mut usize,
+    finished_pairs: Seen,
+    progress: &'s mut Progress,
+}
+
+impl<'s> ParserSearch<'s> {
+    /// Each agent first gets an equal share of an eighth of the steps, so that a costly one cannot use up
+    /// those of the others. The agents that need more then share the rest.
+    fn run(&mut self, agents: &[String]) {
+        let reserve = *self.steps_left / 8 * 7;
+        let (mut seen_groups, mut postponed) = (Seen::default(), Vec::new());
+        for (index, agent) in agents.iter().enumerate() {
+            let Some(free) = self.steps_left.checked_sub(reserve) else {
+                postponed.push((index, agent));
+                continue;
+            };
+            self.progress.paths_tried.entry(agent.clone()).or_default();
+            let (selections, share) = (self.select(agent), free / (agents.len() - index).max(16));
+            // Agents that follow the same groups get the same verdicts.
+            let is_new = seen_groups.insert(self.group_starts(&selections));
+            if is_new && !self.search_agent((index, agent), selections, share) {
+                postponed.push((index, agent));
+            }
+        }
+        for (done, &(index, agent)) in postponed.iter().enumerate() {
+            let share = *self.steps_left / (postponed.len() - done).min(2);
+            let is_complete = share > 0 && {
+                let selections = self.select(agent);
+                self.search_agent((index, agent), selections, share)
+            };
+            if !is_complete {
+                self.progress.unfinished_agents.insert(agent.clone());
+            }
+        }
     }
 
-    /// Asks about one agent's paths, and says whether `share` was enough for all of them.
-    fn examine(
+    fn spend(&mut self, steps: usize) {
+        *self.steps_left = self.steps_left.saturating_sub(steps);
+    }
+
+    fn select(&mut self, agent: &str) -> [Selection<'s>; 2] {
+        self.spend(self.files.iter().map(|file| STEPS_PER_NAME * file.policy.agents.len()).sum());
+        self.files.map(|file| file.policy.select(agent))
+    }
+
+    fn group_starts(&self, selections: &[Selection<'_>; 2]) -> [Vec<usize>; 2] {
+        [0, 1].map(|side| {
+            selections[side].groups.iter().map(|group| self.files[side].start_of(group)).collect()
+        })
+    }
+
+    /// Returns whether `share` steps were enough for all of the agent's paths.
+    fn search_agent(
         &mut self,
-        agent: &'r str,
-        choices: Vec<Choice<'r>>,
-        spellings: Spellings,
+        (agent_index, agent): (usize, &str),
+        selections: [Selection<'s>; 2],
         share: usize,
     ) -> bool {
         let mut budget = Budget::new(share);
-        let mut rules = choices.iter().flat_map(|(_, selection)| selection.rules());
-        if !rules.all(|rule| budget.spend(STEPS_PER_RULE + rule.pattern.len())) {
-            self.steps_left = self.steps_left.saturating_sub(share / STEPS_PER_RULE);
+        let rules = selections.iter().flat_map(Selection::rules);
+        if !rules.map(|rule| STEPS_PER_RULE + rule.pattern.len()).all(|cost| budget.spend(cost)) {
+            self.spend(share / STEPS_PER_RULE);
             return false;
         }
-        drop(rules);
-        let seat = |(reader, selection): Choice<'r>| Seat {
-            reader,
-            matcher: selection.index(),
-            selection,
+        let [google, other] = selections;
+        let mut search = AgentSearch {
+            agent,
+            agent_index,
+            views: &[ParserView::new(self.files[0], google), ParserView::new(self.files[1], other)],
+            budget,
+            seen_paths: Seen::default(),
+            paths_tried: 0,
+            finished_pairs: &mut self.finished_pairs,
+            witnesses: &mut self.progress.witnesses,
         };
-        let seats: Vec<_> = choices.into_iter().map(seat).collect();
-        let progress = &mut self.progress;
-        let mut panel = Panel { agent, seats: &seats, budget, asked: HashSet::new(), progress };
-        let is_finished = panel.ask_all(spellings);
-        let asked = self.asked.entry((agent, spellings)).or_default();
-        *asked = panel.asked.len().max(*asked);
-        self.steps_left = self.steps_left.saturating_sub(share - panel.budget.left());
-        is_finished
+        let is_complete = search.run(self.spellings);
+        let AgentSearch { budget, paths_tried, .. } = search;
+        let counts = self.progress.paths_tried.entry(agent.to_owned()).or_default();
+        let count = &mut counts[self.spellings as usize];
+        *count = paths_tried.max(*count);
+        self.spend(share - budget.left());
+        is_complete
     }
-}
-
-/// The groups that each parser chose. Agents that share them need to be examined only once.
-fn fingerprint(choices: &[Choice<'_>]) -> Vec<Vec<usize>> {
-    let starts = |(reader, selection): &Choice<'_>| {
-        selection.groups.iter().map(|group| reader.start_of(group)).collect()
-    };
-    choices.iter().filter(|(reader, _)| *reader.profile() != WGET).map(starts).collect()
 }

@@ -13,11 +13,11 @@ use crate::span::Span;
 /// How many bytes of a finding's evidence are compared.
 const MAX_EVIDENCE: usize = 16 << 10;
 
-/// The findings of `new` that no finding of `old` stands for, worst first.
+/// The findings of `new` that have no counterpart in `old`, worst first.
 pub(super) fn new<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r Finding> {
     let mut found = unmatched(old, new);
-    forgive_old_lines(old, new, &mut found);
-    // Past the cap, or where a finding speaks for many lines, only the count shows one more.
+    drop_reordered(old, new, &mut found);
+    // Past the cap, or where one finding covers many lines, only the count shows a new occurrence.
     for tally in &new.tallies {
         let is_alike = |f: &&Finding| (f.code, f.severity) == (tally.code, tally.severity);
         if occurrences(new, tally) > occurrences(old, tally) && !found.iter().any(is_alike) {
@@ -41,11 +41,11 @@ fn unmatched<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r Finding> {
     new.findings.iter().filter(is_new).collect()
 }
 
-/// Which line stands for a repeated fault depends on their order. So a fault is not new if the old
-/// file has it as often, and has the line too.
-fn forgive_old_lines(old: &Report<'_>, new: &Report<'_>, found: &mut Vec<&Finding>) {
-    let is_no_commoner = |t: &&Tally| occurrences(new, t) <= occurrences(old, t);
-    let steady: Vec<&Tally> = new.tallies.iter().filter(is_no_commoner).collect();
+/// A repeated fault is reported on one of its lines, which depends on their order. So a finding is
+/// not new if the old file has the same line, and has the fault at least as often.
+fn drop_reordered(old: &Report<'_>, new: &Report<'_>, found: &mut Vec<&Finding>) {
+    let is_no_more_frequent = |t: &&Tally| occurrences(new, t) <= occurrences(old, t);
+    let steady: Vec<&Tally> = new.tallies.iter().filter(is_no_more_frequent).collect();
     let line_of = |finding: &Finding| {
         steady.iter().find(|t| (t.code, t.severity) == (finding.code, finding.severity))?;
         line_around(new.reading.body, finding.span?).map(digest)
@@ -90,14 +90,14 @@ fn identity(report: &Report<'_>, finding: &Finding) -> (&'static str, u64) {
     // Every finding inside a compressed stream has all of it for evidence.
     let evidence = until(evidence, MAX_EVIDENCE);
     let is_about_content = code.family == Family::Security || code.name == "encoded-payload";
-    // These take in the rules or the whole file, which an edit changes without causing them.
+    // The evidence of these includes rules or the whole file, so unrelated edits change it.
     let is_about_file = code.family == Family::Limits
         || code.name == "polyglot"
         || (!is_about_content && evidence.trim_ascii().iter().copied().any(is_break));
     (code.name, if is_about_file { 0 } else { digest(evidence) })
 }
 
-/// The same for any order of the lines, any white space, and either case.
+/// A hash that ignores the order of the lines, white space and case.
 fn digest(text: &[u8]) -> u64 {
     let of_line = |line: &[u8]| {
         let mut hasher = DefaultHasher::new();

@@ -10,11 +10,13 @@
 //! ```
 
 mod findings;
+mod other_parsers;
 mod records;
 mod verdicts;
 
 use std::collections::HashSet;
 
+pub use other_parsers::ParserChanges;
 pub(crate) use records::SITE_WIDE;
 pub use records::{Delta, Record};
 pub(crate) use verdicts::Served;
@@ -37,6 +39,8 @@ pub struct Diff<'r> {
     pub raw: Verdicts,
     /// What only shows for a crawler: through its fallbacks, its whole token, or the status.
     pub crawlers: Verdicts,
+    /// The verdicts of each other real parser. They have no part in [`is_different`](Self::is_different).
+    pub other_parsers: Vec<ParserChanges>,
     /// The sitemaps that crawlers are told of.
     pub sitemaps: Delta,
     /// All other records, such as `Crawl-delay`.
@@ -52,22 +56,24 @@ pub fn diff<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Diff<'r> {
     let files = [served(old), served(new)];
     let mut raw = Verdicts::raw(files);
     let crawlers = Verdicts::of_crawlers(files, &mut raw);
+    let other_parsers = other_parsers::compare(files);
     let (sitemaps, records) = records::compare(&old.reading, &new.reading);
     let known: HashSet<_> =
         old.reading.inventory.all().map(|p| p.bytes(old.reading.body)).collect();
     let payloads = new.reading.inventory.payloads.iter();
     let new_payloads = payloads.filter(|p| !known.contains(p.bytes(new.reading.body))).collect();
-    Diff { raw, crawlers, sitemaps, records, new_findings: findings::new(old, new), new_payloads }
+    let new_findings = findings::new(old, new);
+    Diff { raw, crawlers, other_parsers, sitemaps, records, new_findings, new_payloads }
 }
 
 impl Diff<'_> {
-    /// Whether a verdict or a sitemap changed, or there is a new error.
+    /// Whether a verdict of Google's parser or of a crawler changed, or a sitemap did, or there is a new error.
     pub fn is_different(&self) -> bool {
         !(self.raw.shifts.is_empty() && self.crawlers.shifts.is_empty() && self.sitemaps.is_empty())
             || self.new_findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 
-    /// Whether both searches for changed verdicts came to their end.
+    /// Whether the searches behind [`raw`](Self::raw) and [`crawlers`](Self::crawlers) finished.
     pub fn is_complete(&self) -> bool {
         self.raw.complete && self.crawlers.complete
     }

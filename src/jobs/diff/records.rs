@@ -14,7 +14,7 @@ pub(crate) const SITE_WIDE: [&str; 4] = ["sitemap", "host", "clean-param", "lice
 /// How many agents are named as the owners of a record.
 const NAMED_AGENTS: usize = 8;
 
-/// The records that came and went.
+/// The records that were added and removed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Delta {
     /// Those that only the old file has, in its order.
@@ -37,7 +37,7 @@ pub struct Record {
 }
 
 impl Delta {
-    /// Whether nothing came or went.
+    /// Whether nothing was added or removed.
     pub fn is_empty(&self) -> bool {
         self.removed.is_empty() && self.added.is_empty()
     }

@@ -95,9 +95,14 @@ impl Verdicts {
 
     /// What changes in the parser's own answers, whatever the status.
     pub(crate) fn raw(files: [Served<'_>; 2]) -> Self {
+        Self::raw_up_to(files, usize::MAX)
+    }
+
+    /// The same, but the search stops once it has `max_changes`.
+    pub(super) fn raw_up_to(files: [Served<'_>; 2], max_changes: usize) -> Self {
         let [old, new] = files.map(|file| file.policy);
-        let mut survey = Survey::default();
-        let names = concerned(old, new).map(|agent| match old.profile.agent_match {
+        let (mut search, mut room) = (Search::default(), max_changes);
+        let names = affected_agents(old, new).map(|agent| match old.profile.agent_match {
             AgentMatch::LettersOnly => String::from_utf8_lossy(agent.token()).into_owned(),
             _ => String::from_utf8_lossy(agent.name).into_owned(),
         });
@@ -108,18 +113,19 @@ impl Verdicts {
             _ => distinct(["*".to_owned()].into_iter().chain(names)),
         };
         for agent in agents {
-            if !survey.pay_for_selecting(old, new) {
+            if !search.spend_on_selecting(old, new) {
                 break;
             }
             let selections = [old.select(&agent), new.select(&agent)];
             let route = selections.each_ref().map(Source::of);
-            survey.add(agent, route, |budget| {
+            search.add(agent, route, |budget| {
                 let matchers = <[LazyMatcher<'_>; 2]>::default();
                 let found = if raises {
                     Differences { witnesses: vec!["/".to_owned()], complete: true }
                 } else {
-                    equivalence::compare_with(selections.each_ref(), &matchers, budget)
+                    equivalence::compare_with(selections.each_ref(), &matchers, budget, room)
                 };
+                room = room.saturating_sub(found.witnesses.len());
                 let ask = |side: usize, path: &str| {
                     let decision = matchers[side].decide(&selections[side], &with_origin(path));
                     Some(files[side].outcome(decision.into(), &selections[side]))
@@ -127,20 +133,20 @@ impl Verdicts {
                 (changes(found.witnesses, ask), found.complete)
             });
         }
-        survey.finish()
+        search.finish()
     }
 
     /// What changes for crawlers beyond `raw`: through their fallbacks, their whole tokens, or the
-    /// status. A known crawler for which `raw` says it all is added to its followers.
+    /// status. A known crawler whose changes `raw` already lists is added to the followers there.
     pub(crate) fn of_crawlers(files: [Served<'_>; 2], raw: &mut Self) -> Self {
         let [old, new] = files.map(|file| file.policy);
-        let mut survey = Survey::default();
+        let mut search = Search::default();
         let known = CRAWLERS.iter().map(|crawler| crawler.token.to_owned());
-        let named = concerned(old, new)
+        let named = affected_agents(old, new)
             .filter(|agent| !agent.is_star())
             .filter_map(|agent| Some(product_token(str::from_utf8(agent.name).ok()?).to_owned()));
         for agent in distinct(["*".to_owned()].into_iter().chain(known).chain(named)) {
-            if !survey.pay_for_selecting(old, new) {
+            if !search.spend_on_selecting(old, new) {
                 break;
             }
             // For `*`, ask under a name that no line can hold.
@@ -150,7 +156,7 @@ impl Verdicts {
                 raw.add_follower(&route, &visits[0]);
                 continue;
             }
-            survey.add(agent, route, |budget| {
+            search.add(agent, route, |budget| {
                 let [before, after] = visits.each_ref().map(effective_rules);
                 let found = equivalence::compare(&before, &after, budget);
                 let ask = |side: usize, path: &str| {
@@ -160,7 +166,7 @@ impl Verdicts {
                 (changes(found.witnesses, ask), found.complete)
             });
         }
-        survey.finish()
+        search.finish()
     }
 
     fn add_follower(&mut self, route: &Route, visit: &Visit<'_>) {
@@ -173,8 +179,8 @@ impl Verdicts {
     }
 }
 
-/// Compares each route once, however many agents take it.
-struct Survey {
+/// Compares the rules once for all agents that have the same [`Route`].
+struct Search {
     budget: Budget,
     complete: bool,
     shifts: Vec<Shift>,
@@ -182,7 +188,7 @@ struct Survey {
     seen: HashMap<Route, Option<usize>>,
 }
 
-impl Default for Survey {
+impl Default for Search {
     fn default() -> Self {
         Self {
             budget: Budget::new(STEPS),
@@ -193,8 +199,8 @@ impl Default for Survey {
     }
 }
 
-impl Survey {
-    fn pay_for_selecting(&mut self, old: &Policy<'_>, new: &Policy<'_>) -> bool {
+impl Search {
+    fn spend_on_selecting(&mut self, old: &Policy<'_>, new: &Policy<'_>) -> bool {
         // The other parsers put every name in lower case before they compare it.
         let per_name = if *old.profile == GOOGLE { 8 } else { 32 };
         self.budget.spend((old.agents.len() + new.agents.len()) * per_name)
@@ -247,7 +253,7 @@ impl<'p> Served<'p> {
         )
     }
 
-    fn outcome(self, answer: Answer<'_>, selection: &Selection<'_>) -> Outcome {
+    pub(super) fn outcome(self, answer: Answer<'_>, selection: &Selection<'_>) -> Outcome {
         let Ruling { verdict, line, reason, .. } =
             Ruling::new(String::new(), answer, selection, self.body);
         Outcome { verdict, line, reason }
@@ -273,25 +279,31 @@ fn changes(witnesses: Vec<String>, ask: impl Fn(usize, &str) -> Option<Outcome>)
     witnesses.into_iter().filter_map(confirm).collect()
 }
 
-/// The `User-agent` lines of the groups that only one of the files has. An agent that is named
-/// only in the others follows the same rules in both.
-fn concerned<'p>(old: &'p Policy<'p>, new: &'p Policy<'p>) -> impl Iterator<Item = &'p Agent<'p>> {
+/// The `User-agent` lines of the agents whose rules may differ between the files.
+fn affected_agents<'p>(
+    old: &'p Policy<'p>,
+    new: &'p Policy<'p>,
+) -> impl Iterator<Item = &'p Agent<'p>> {
     let [before, after] = [old, new].map(|policy| -> Vec<_> {
-        policy.groups.iter().map(|group| gist(policy, group)).collect()
+        policy.groups.iter().map(|group| group_key(policy, group)).collect()
     });
+    // Where a name must match exactly, only the agents of a changed group are affected. Other
+    // parsers choose by substring or by order, so any change can give any agent another group.
+    let affects_all = old.profile.agent_match != AgentMatch::LettersOnly && before != after;
     let mut agents = Vec::new();
     for (policy, own, other) in [(new, &after, &before), (old, &before, &after)] {
         let shared: HashSet<_> = other.iter().collect();
-        let changed = policy.groups.iter().zip(own).filter(|(_, gist)| !shared.contains(gist));
+        let changed =
+            policy.groups.iter().zip(own).filter(|(_, key)| affects_all || !shared.contains(key));
         agents.extend(changed.flat_map(|(group, _)| policy.agents_of(group)));
     }
     agents.into_iter()
 }
 
 /// All that matters about a group: its names, its rules, and the keys that make it count.
-type Gist<'p> = (Vec<&'p [u8]>, Vec<(&'p [u8], bool)>, Keys);
+type GroupKey<'p> = (Vec<&'p [u8]>, Vec<(&'p [u8], bool)>, Keys);
 
-fn gist<'p>(policy: &'p Policy<'p>, group: &Group) -> Gist<'p> {
+fn group_key<'p>(policy: &'p Policy<'p>, group: &Group) -> GroupKey<'p> {
     let mut names: Vec<_> = policy.agents_of(group).iter().map(|agent| agent.name).collect();
     let mut rules: Vec<_> =
         policy.rules_of(group).iter().map(|r| (&*r.pattern, r.allows)).collect();

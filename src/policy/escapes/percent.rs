@@ -51,7 +51,8 @@ pub fn tidy<'a>(text: Cow<'a, [u8]>, set: &ByteSet) -> Cow<'a, [u8]> {
 
 /// Escapes the bytes in `set`, taking `%` for a byte like any other.
 pub fn encode(text: &[u8], set: &ByteSet) -> Vec<u8> {
-    let mut out = Vec::with_capacity(text.len());
+    let escaped = text.iter().filter(|&&byte| set.has(byte)).count();
+    let mut out = Vec::with_capacity(text.len() + 2 * escaped);
     for &byte in text {
         push(&mut out, byte, set.has(byte));
     }

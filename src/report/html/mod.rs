@@ -24,7 +24,7 @@ use super::{Origin, bulk, labels};
 use crate::analysis::{Report, Summary};
 use crate::checks::{Finding, Severity};
 use crate::http::Browser;
-use crate::jobs::compare::{Comparison, Recovered, compare};
+use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
 use crate::reading::Reading;
 use crate::span::Span;
 use crate::{digest, escape, words};
@@ -123,7 +123,7 @@ impl<'a> Details<'a> {
         let reading = &report.reading;
         let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(reading));
         let compared = opening(reading.whole_lines());
-        let (findings, comparison) = (findings::kinds(report), compare(compared, None));
+        let (findings, comparison) = (findings::kinds(report), compare_briefly(compared));
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
             .chain(rules.spans())

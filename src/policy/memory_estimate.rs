@@ -1,14 +1,14 @@
 //! How much memory a policy takes, worked out before it is built.
 //!
-//! A parser with no size limit holds every rule, and a rule takes more room than a very short
-//! line. Only a file made for the purpose has millions of those.
+//! A parser with no size limit holds every rule, and a rule can take far more room than its line:
+//! if the line is very short, or if most of its bytes must be escaped.
 
 use super::{Rule, is_plain_pattern};
-use crate::parser::{Key, Line, Profile};
+use crate::parser::{Key, Line, PROTEGO, Profile, ROBOTS_PARSER};
 use crate::span::Span;
 use crate::words;
 
-/// A rule, in a list that may be in the midst of growing.
+/// A rule, in a list that may be growing.
 const BYTES_PER_RECORD: usize = 3 * size_of::<Rule<'_>>() / 2;
 
 /// What an allocation takes besides its content.
@@ -17,11 +17,15 @@ const BYTES_PER_ALLOCATION: usize = 16;
 /// What a policy may take besides a multiple of the body.
 const ALLOWANCE: usize = 24 << 20;
 
+/// No parser needs more memory than one of these. Protego finds the most directives, and
+/// robots-parser makes the most of bytes that are not UTF-8.
+pub(crate) static COSTLIEST_PARSERS: [&Profile; 2] = [&PROTEGO, &ROBOTS_PARSER];
+
 /// A body that a parser could not hold within the memory limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the file has too many very short directives to hold as {parser} would: memory runs out on \
-     line {}. `scan` and the google parser can still read it",
+    "the file's directives are too many or too long to hold as {parser} would: memory runs out \
+     on line {}. `scan` and the google parser can still read it",
     words::number(*.line)
 )]
 pub struct TooDense {
@@ -34,6 +38,17 @@ pub fn ensure_fits(profile: &'static Profile, body: &[u8]) -> Result<(), TooDens
     let read = Span::at(0, body.len().min(profile.size_limit)).of(body);
     first_overflow(profile, read, 8 * read.len() + ALLOWANCE)
         .map_or(Ok(()), |line| Err(TooDense { parser: profile.name, line: line.number }))
+}
+
+/// The most that a policy of `body` may take if it is to be compared with another.
+pub(crate) fn search_room(body: &[u8]) -> usize {
+    /// What the process leaves of the 32 MiB that any file may take.
+    const SPARE_MEMORY: usize = 12 << 20;
+    /// Two policies, their indexes and the paths to try take this many times the room of one policy.
+    const GROWTH: usize = 6;
+    /// About as many rules as a search has steps for.
+    const MAX_ROOM: usize = 8 << 20;
+    MAX_ROOM.min((8 * body.len() + SPARE_MEMORY) / GROWTH)
 }
 
 /// The first line that the parser could not hold in `room` bytes.
@@ -50,8 +65,11 @@ pub(crate) fn first_overflow(
             lines.skip_keyless(body.len());
             continue;
         };
-        room = room.saturating_sub(cost(record.key, record.value.of(body)));
-        if room == 0 {
+        let value = record.value.of(body);
+        let cost = cost(record.key, value);
+        room = room.saturating_sub(cost);
+        // While a parser rewrites a value, it holds a decoded and an escaped copy as well.
+        if cost > 0 && room <= value.len() + escaped_len(value) {
             return Some(line);
         }
     }
@@ -59,8 +77,7 @@ pub(crate) fn first_overflow(
 }
 
 fn cost(key: Key, value: &[u8]) -> usize {
-    let escaped = || value.iter().filter(|&&byte| !byte.is_ascii_alphanumeric() && byte != b'/');
-    let copy = || BYTES_PER_ALLOCATION + value.len() + 2 * escaped().count();
+    let copy = || BYTES_PER_ALLOCATION + escaped_len(value);
     match key {
         // It may open a group.
         Key::UserAgent => 3 * BYTES_PER_RECORD / 2 + copy(),
@@ -72,6 +89,14 @@ fn cost(key: Key, value: &[u8]) -> usize {
         }
         _ => BYTES_PER_RECORD + copy(),
     }
+}
+
+/// The most that a parser makes of `value` by escaping it.
+fn escaped_len(value: &[u8]) -> usize {
+    let escaped = value.iter().filter(|&&byte| !byte.is_ascii_alphanumeric() && byte != b'/');
+    // Such a byte may become U+FFFD, which is three escapes.
+    let invalid: usize = value.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    value.len() + 2 * escaped.count() + 6 * invalid
 }
 
 #[cfg(test)]

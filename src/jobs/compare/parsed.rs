@@ -1,46 +1,56 @@
-//! One parser's reading of the file, to be looked into by byte offset.
+//! The file as one parser reads it, with its lines and rules found by byte offset.
 
 use super::excerpt::Excerpt;
-use crate::parser::{Fate, Line, Lines, Profile, Record};
+use crate::parser::{Fate, LINE_LIMIT, Line, Lines, Profile, Record};
 use crate::policy::{Agent, Builder, Group, Matcher, Policy, Rule, Selection};
 use crate::span::Span;
 
-/// Bookmarks are at least this many bytes apart, and further in a file that would have too many.
-const CLOSEST_BOOKMARKS: usize = 128;
-const MOST_BOOKMARKS: usize = 1 << 14;
+/// Checkpoints are at least this many bytes apart, and further in a file that would have too many.
+const MIN_CHECKPOINT_SPACING: usize = 128;
+const MAX_CHECKPOINTS: usize = 1 << 14;
 
-pub struct Reader<'a> {
+/// A longer rule is left out of the search, which would make many escaped copies of it. Google's
+/// parser keeps the start of such a rule, and that is enough to find a witness.
+const MAX_RULE_LEN: usize = 4 * LINE_LIMIT;
+
+pub struct ParsedFile<'a> {
     pub body: &'a [u8],
     pub policy: Policy<'a>,
+    /// The total length of the rules that were left out as too long.
+    pub skipped_bytes: usize,
     /// Places to resume reading from.
-    bookmarks: Vec<Lines<'a>>,
+    checkpoints: Vec<Lines<'a>>,
 }
 
 /// A parser that has chosen its groups for an agent.
-pub struct Seat<'r> {
-    pub reader: &'r Reader<'r>,
+pub struct ParserView<'r> {
+    pub file: &'r ParsedFile<'r>,
     pub selection: Selection<'r>,
     pub matcher: Matcher<'r>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ParsedFile<'a> {
     pub fn new(profile: &'static Profile, excerpt: &Excerpt<'a>) -> Self {
         let body = excerpt.body;
         let (mut builder, mut lines) = (Builder::new(profile, body), profile.lines(body));
-        let (mut bookmarks, mut due) = (vec![lines.clone()], spacing(body));
+        let (mut checkpoints, mut due) = (vec![lines.clone()], spacing(body));
+        let mut skipped_bytes = 0;
         while let Some(line) = lines.next() {
-            if line.fate != Fate::Rule || excerpt.takes(line.span) {
+            let value_len = line.record.map_or(0, |record| record.value.len());
+            if line.fate == Fate::Rule && value_len > MAX_RULE_LEN {
+                skipped_bytes += value_len;
+            } else if line.fate != Fate::Rule || excerpt.takes(line.span) {
                 builder.add(&line);
             }
             if line.next_start() >= due {
-                bookmarks.push(lines.clone());
+                checkpoints.push(lines.clone());
                 due = line.next_start() + spacing(body);
             }
             if line.key().is_none() {
                 lines.skip_keyless(due);
             }
         }
-        Self { body, policy: builder.finish(), bookmarks }
+        Self { body, policy: builder.finish(), skipped_bytes, checkpoints }
     }
 
     pub const fn profile(&self) -> &'static Profile {
@@ -49,13 +59,13 @@ impl<'a> Reader<'a> {
 
     /// The lines from the one that holds `offset` on.
     pub fn lines_from(&self, offset: usize) -> impl Iterator<Item = Line> {
-        let passed = self.bookmarks.partition_point(|lines| lines.offset() <= offset);
-        let lines = self.bookmarks[..passed].last().cloned();
+        let passed = self.checkpoints.partition_point(|lines| lines.offset() <= offset);
+        let lines = self.checkpoints[..passed].last().cloned();
         lines.into_iter().flatten().skip_while(move |line| line.next_start() <= offset)
     }
 
     /// What it costs to get to a line.
-    pub fn steps_per_look(&self) -> usize {
+    pub fn steps_per_seek(&self) -> usize {
         2 * spacing(self.body)
     }
 
@@ -68,8 +78,8 @@ impl<'a> Reader<'a> {
         self.profile().split(self.body, rule.span)
     }
 
-    /// The rules that it makes of the line on which another parser found `rule`.
-    pub fn twins(&self, rule: &Rule<'_>) -> impl Iterator<Item = &Rule<'a>> {
+    /// This parser's rules from the line on which another parser found `rule`.
+    pub fn counterparts(&self, rule: &Rule<'_>) -> impl Iterator<Item = &Rule<'a>> {
         let (rules, key) = (&self.policy.rules, Span::at(rule.span.start, 1));
         let first = rules.partition_point(|own| own.span.end <= key.start);
         let allows = rule.allows;
@@ -90,19 +100,23 @@ impl<'a> Reader<'a> {
         self.group_before(offset).map_or(&[], |group| self.policy.agents_of(group))
     }
 
-    /// Where a group starts, which also tells it from the others.
+    /// Where a group starts, which also identifies it.
     pub fn start_of(&self, group: &Group) -> usize {
         self.policy.agents_of(group).first().map_or(0, |name| name.span.start)
     }
 }
 
-impl Seat<'_> {
+impl<'r> ParserView<'r> {
+    pub fn new(file: &'r ParsedFile<'r>, selection: Selection<'r>) -> Self {
+        Self { file, matcher: selection.index(), selection }
+    }
+
     pub fn follows(&self, group: &Group) -> bool {
-        let start_of = |group: &Group| self.reader.start_of(group);
+        let start_of = |group: &Group| self.file.start_of(group);
         self.selection.groups.binary_search_by_key(&start_of(group), |own| start_of(own)).is_ok()
     }
 }
 
 fn spacing(body: &[u8]) -> usize {
-    CLOSEST_BOOKMARKS.max(body.len() / MOST_BOOKMARKS)
+    MIN_CHECKPOINT_SPACING.max(body.len() / MAX_CHECKPOINTS)
 }
