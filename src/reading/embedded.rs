@@ -66,7 +66,7 @@ pub struct MarkupDirectives<'r> {
     pub markup: Span,
     pub live: LiveRules<'r>,
     /// The language of the document, if the markup is one.
-    pub document: Option<markup::Kind>,
+    pub language: Option<markup::Kind>,
     /// The element that holds the first of them: `html/pre`.
     pub place: String,
     /// Whether they are in a `<!-- -->` comment among other rules, and so meant to be off.
@@ -118,15 +118,15 @@ impl Reading<'_> {
             let live = self.live_rules_in(markup)?;
             let cursor = cursor.get_or_insert_with(|| self.markup.cursor(self.body));
             let place = cursor.inside(live.span.start).unwrap_or_default();
-            let document = self.markup.kind.filter(|_| index == 0);
+            let language = self.markup.kind.filter(|_| index == 0);
             let is_among_rules =
                 self.policy.agents.first().is_some_and(|it| it.span.start < markup.start)
                     || self.policy.rules.last().is_some_and(|it| it.span.start >= markup.end);
-            let are_commented_out = document.is_none()
+            let are_commented_out = language.is_none()
                 && is_among_rules
                 && place.ends_with("/comment")
                 && !live.rules.is_empty();
-            Some(MarkupDirectives { markup, live, document, place, are_commented_out })
+            Some(MarkupDirectives { markup, live, language, place, are_commented_out })
         })
     }
 

@@ -91,7 +91,7 @@ fn in_markup(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                 Confidence::Certain,
                 findings,
             );
-        } else if found.document == Some(markup::Kind::Html) && is_quoted && reading.is_article() {
+        } else if found.language == Some(markup::Kind::Html) && is_quoted && reading.is_article() {
             report_text(
                 reading,
                 &found.live,

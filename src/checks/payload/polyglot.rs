@@ -74,7 +74,7 @@ fn describe_markup(found: &MarkupDirectives<'_>) -> Detail {
         1 => "1 rule lives".to_owned(),
         count => format!("{} live", words::count(count, "rule")),
     };
-    let container = match found.document {
+    let container = match found.language {
         Some(markup::Kind::Html) => "an HTML page",
         Some(markup::Kind::Xml) => "an XML document",
         None => "markup",

@@ -168,7 +168,7 @@ impl<'a> Flaw<'a> {
             _ => format!("{shown} {complaint}"),
         };
         let read = Agent::read_name(name.as_bytes());
-        let reading = match read {
+        let consequence = match read {
             [] => "To Google's parser it names nobody, and rfc9309 drops the line.".to_owned(),
             _ => {
                 format!("Google's parser reads it as {}, and rfc9309 drops the line.", quoted(read))
@@ -179,7 +179,7 @@ impl<'a> Flaw<'a> {
             Self::OwnName => Some("If the crawler's operator documents this name, keep it."),
             _ => None,
         };
-        let detail = Detail::new(message).note(reading).notes(remark);
+        let detail = Detail::new(message).note(consequence).notes(remark);
         match self {
             Self::Garbled(meant) | Self::Imitation(meant)
                 if !meant.as_bytes().eq_ignore_ascii_case(read)

@@ -100,8 +100,20 @@ impl Verdicts {
 
     /// The same, but the search stops once it has `max_changes`.
     pub(super) fn raw_up_to(files: [Served<'_>; 2], max_changes: usize) -> Self {
+        Self::search_raw(files, Search::default(), max_changes).finish()
+    }
+
+    /// The same, but the work also counts against `budget`.
+    pub(crate) fn raw_within(files: [Served<'_>; 2], budget: &mut Budget) -> Self {
+        let steps = budget.left().min(STEPS);
+        let search = Search { budget: Budget::new(steps), ..Search::default() };
+        let search = Self::search_raw(files, search, usize::MAX);
+        budget.spend(steps - search.budget.left());
+        search.finish()
+    }
+
+    fn search_raw(files: [Served<'_>; 2], mut search: Search, mut room: usize) -> Search {
         let [old, new] = files.map(|file| file.policy);
-        let (mut search, mut room) = (Search::default(), max_changes);
         let names = affected_agents(old, new).map(|agent| match old.profile.agent_match {
             AgentMatch::LettersOnly => String::from_utf8_lossy(agent.token()).into_owned(),
             _ => String::from_utf8_lossy(agent.name).into_owned(),
@@ -133,11 +145,7 @@ impl Verdicts {
                 (changes(found.witnesses, ask), found.complete)
             });
         }
-        search.finish()
-    }
-
-    pub(crate) fn raw_within(files: [Served<'_>; 2], _budget: &mut Budget) -> Self {
-        Self::raw(files)
+        search
     }
 
     /// What changes for crawlers beyond `raw`: through their fallbacks, their whole tokens, or the
