@@ -35,6 +35,7 @@
 
 pub mod analysis;
 pub mod checks;
+pub mod document;
 pub mod edit;
 pub mod escape;
 pub mod http;
@@ -43,7 +44,6 @@ pub mod limits;
 pub mod parser;
 pub mod payload;
 pub mod policy;
-pub mod reading;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod span;

@@ -13,8 +13,8 @@ libfuzzer_sys::fuzz_target!(|archive: &[u8]| {
     let container = if archive.starts_with(b"{") { Container::Har } else { Container::Warc };
     let mut loader = Loader { container: Some(container), all_records: true, ..Loader::default() };
     loader.fetcher.max_size = 1 << 18;
-    loader.each(file.path().as_os_str(), &mut |document| {
-        assert!(document.is_err() || document.is_ok_and(|it| it.body.len() <= 1 << 18));
+    loader.each(file.path().as_os_str(), &mut |loaded| {
+        assert!(loaded.is_err() || loaded.is_ok_and(|it| it.body.len() <= 1 << 18));
         ControlFlow::Continue(())
     });
 });

@@ -7,9 +7,9 @@ pub use filter::Filter;
 pub use summary::{Nonconformance, RuleCount, Summary};
 
 use crate::checks::{self, Code, Finding, Severity, Tally};
+use crate::document::Document;
 use crate::http::Response;
 use crate::limits::{Limits, Truncation};
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// Analyses a body, and the response that carried it if that is known.
@@ -17,7 +17,7 @@ use crate::span::Span;
 /// ```
 /// let report = robotscope::analyze(b"\xef\xbb\xbfUser-agent: *\nDisallow: /drafts/\n", None);
 /// assert!(!report.conforms());
-/// assert_eq!(report.reading.policy.rules.len(), 1);
+/// assert_eq!(report.document.policy.rules.len(), 1);
 /// ```
 pub fn analyze<'a>(body: &'a [u8], response: Option<&'a Response>) -> Report<'a> {
     Report::new(body, response, Limits::default())
@@ -27,7 +27,7 @@ pub fn analyze<'a>(body: &'a [u8], response: Option<&'a Response>) -> Report<'a>
 #[derive(Clone, Debug)]
 pub struct Report<'a> {
     /// The facts: regions, payloads, directives and Google's policy.
-    pub reading: Reading<'a>,
+    pub document: Document<'a>,
     /// The findings, worst first and then in file order, up to [`Limits::findings_per_code`].
     pub findings: Vec<Finding>,
     /// How many there are of each code and severity, over the cap too.
@@ -42,10 +42,10 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
-        let reading = Reading::new(body, response, limits);
+        let document = Document::new(body, response, limits);
         let checks::Results { kept: findings, tallies, truncated, .. } =
-            checks::run(reading.without_cut_line().as_ref().unwrap_or(&reading));
-        Self { reading, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
+            checks::run(document.without_cut_line().as_ref().unwrap_or(&document));
+        Self { document, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
     }
 
     /// Whether the file conforms to RFC 9309. This is strict, and apart from severity. It judges
@@ -58,16 +58,16 @@ impl<'a> Report<'a> {
     /// and nothing that arrived breaks the RFC.
     pub fn conformance(&self) -> Option<bool> {
         let conforms = self.conforms();
-        let is_known = self.reading.is_served() && !(conforms && self.reading.cut.is_some());
+        let is_known = self.document.is_served() && !(conforms && self.document.cut.is_some());
         is_known.then_some(conforms)
     }
 
     /// The share of the body, from 0 to 1, that Google's groups and rules take up.
     pub fn directive_share(&self) -> f64 {
-        let policy = &self.reading.policy;
+        let policy = &self.document.policy;
         let rules = policy.rules.iter().filter(|rule| !rule.implied).map(|rule| rule.span);
         let spans = rules.chain(policy.agents.iter().map(|agent| agent.span));
-        spans.map(Span::len).sum::<usize>() as f64 / self.reading.body.len().max(1) as f64
+        spans.map(Span::len).sum::<usize>() as f64 / self.document.body.len().max(1) as f64
     }
 
     /// The worst severity among the findings.
@@ -110,14 +110,14 @@ impl<'a> Report<'a> {
 
     /// Whether all of the file arrived and was searched, so that no finding can have been missed.
     pub fn is_exhaustive(&self) -> bool {
-        self.reading.cut.is_none() && !self.truncations().any(|cut| cut.stopped_search())
+        self.document.cut.is_none() && !self.truncations().any(|cut| cut.stopped_search())
     }
 
     /// The caps that were hit.
     pub fn truncations(&self) -> impl Iterator<Item = Truncation> {
-        let cap = self.reading.limits.findings_per_code;
+        let cap = self.document.limits.findings_per_code;
         let over = self.tallies.iter().filter(move |tally| tally.count > cap);
-        self.reading.truncations().chain(self.truncated.iter().cloned()).chain(over.map(
+        self.document.truncations().chain(self.truncated.iter().cloned()).chain(over.map(
             move |tally| Truncation {
                 what: format!("findings:{}", tally.code.name),
                 omitted: tally.count - cap,

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::Report;
+use crate::document::{Document, RegionKind};
 use crate::http::{Access, MAX_REDIRECTS, Response};
-use crate::parser::{Fate, Line};
+use crate::parser::{Line, LineKind};
 use crate::payload::{Kind, Payload};
-use crate::reading::{Reading, RegionKind};
 use crate::span::Span;
 use crate::{escape, words};
 
@@ -51,9 +51,9 @@ impl fmt::Display for Nonconformance {
             Self::NotUtf8 => f.write_str("not UTF-8"),
             Self::NotTextPlain => f.write_str("not text/plain"),
             Self::OffGrammar(line) => {
-                let why = match line.fate {
+                let why = match line.kind {
                     _ if line.seen.start != line.span.start => "starts with a BOM",
-                    Fate::Orphan => "is a rule outside any group",
+                    LineKind::Orphan => "is a rule outside any group",
                     _ => "is off the grammar",
                 };
                 write!(f, "line {} {why}", words::number(line.number))
@@ -65,14 +65,14 @@ impl fmt::Display for Nonconformance {
 impl Report<'_> {
     /// The requirements of RFC 9309 that the file breaks.
     pub fn nonconformances(&self) -> impl Iterator<Item = Nonconformance> {
-        let reading = &self.reading;
-        let is_not_utf8 = reading.census.invalid_utf8 || !reading.survey.wide.is_empty();
+        let document = &self.document;
+        let is_not_utf8 = document.byte_classes.invalid_utf8 || !document.encoding.wide.is_empty();
         // A line with bad bytes is off the grammar too, which is no news.
-        let breach = reading.breach.filter(|_| !is_not_utf8);
-        let is_mislabelled = reading.response.and_then(Response::is_text_plain) == Some(false);
+        let first_grammar_error = document.first_grammar_error.filter(|_| !is_not_utf8);
+        let is_mislabelled = document.response.and_then(Response::is_text_plain) == Some(false);
         [
             is_not_utf8.then_some(Nonconformance::NotUtf8),
-            breach.map(|line| Nonconformance::OffGrammar(line.into())),
+            first_grammar_error.map(|line| Nonconformance::OffGrammar(line.into())),
             is_mislabelled.then_some(Nonconformance::NotTextPlain),
         ]
         .into_iter()
@@ -81,21 +81,21 @@ impl Report<'_> {
 
     /// The short answer.
     pub fn summary(&self) -> Summary {
-        let reading = &self.reading;
-        let lost = reading.lost_directives().filter(|d| d.key.is_rule() && !d.value.is_empty());
+        let document = &self.document;
+        let lost = document.lost_directives().filter(|d| d.key.is_rule() && !d.value.is_empty());
         let rules = RuleCount {
-            live: reading.policy.rules.iter().filter(|rule| !rule.implied).count(),
-            lost: lost.count() + reading.past_limit.map_or(0, |past| past.rules),
+            live: document.policy.rules.iter().filter(|rule| !rule.implied).count(),
+            lost: lost.count() + document.past_limit.map_or(0, |past| past.rules),
         };
-        let (headline, crawlers) = match reading.response.and_then(|r| overriding(r, reading.body))
-        {
-            Some((headline, crawlers)) => (headline, crawlers.to_owned()),
-            None => match &reading.cut {
-                Some(cut) => (format!("An incomplete file: {}.", cut.loss), arrived(rules)),
-                None => (headline(self, rules), self.recovered(rules)),
-            },
-        };
-        let browser = reading.response.and_then(|response| response.browser(reading.body));
+        let (headline, crawlers) =
+            match document.response.and_then(|r| overriding(r, document.body)) {
+                Some((headline, crawlers)) => (headline, crawlers.to_owned()),
+                None => match &document.cut {
+                    Some(cut) => (format!("An incomplete file: {}.", cut.loss), arrived(rules)),
+                    None => (headline(self, rules), self.recovered(rules)),
+                },
+            };
+        let browser = document.response.and_then(|response| response.browser(document.body));
         let browser = browser.map_or_else(
             || "not checked: no Content-Type is known (--content-type gives one)".to_owned(),
             |browser| browser.to_string(),
@@ -106,13 +106,13 @@ impl Report<'_> {
     fn recovered(&self, rules: RuleCount) -> String {
         // To say only that every rule is recovered would pass for "all is well".
         let caveat = (rules.live > 0 && rules.lost == 0).then(|| self.misread()).flatten();
-        let raises = self.reading.census.invalid_utf8;
+        let raises = self.document.byte_classes.invalid_utf8;
         let exception = if raises { "; urllib-legacy raises an exception" } else { "" };
         recovery(rules) + &caveat.unwrap_or_default() + exception
     }
 
     fn misread(&self) -> Option<String> {
-        let mut numbers = self.reading.line_numbers();
+        let mut numbers = self.document.line_numbers();
         let faults = self.findings.iter().filter(|finding| finding.changes_meaning());
         let mut lines = faults.filter_map(|it| Some((numbers.at(it.span?.start), it.repeats)));
         let (first, repeats) = lines.next()?;
@@ -127,13 +127,13 @@ impl Report<'_> {
 
     fn describe_conformance(&self) -> String {
         let broken: Vec<String> = self.nonconformances().map(|why| why.to_string()).collect();
-        if !self.reading.is_served() {
+        if !self.document.is_served() {
             "no file was served, so there is none to judge".to_owned()
         } else if !broken.is_empty() {
             format!("does not conform: {}", broken.join(", "))
-        } else if self.reading.cut.is_some() {
+        } else if self.document.cut.is_some() {
             "unknown: only a part of the file arrived".to_owned()
-        } else if self.reading.response.and_then(Response::is_text_plain).is_none() {
+        } else if self.document.response.and_then(Response::is_text_plain).is_none() {
             "conforms (the media type was not checked)".to_owned()
         } else {
             "conforms".to_owned()
@@ -174,38 +174,38 @@ fn overriding(response: &Response, body: &[u8]) -> Option<(String, &'static str)
 }
 
 fn headline(report: &Report<'_>, rules: RuleCount) -> String {
-    let reading = &report.reading;
+    let document = &report.document;
     let share = |kind| -> usize {
-        reading.regions.iter().filter(|r| r.kind == kind).map(|r| r.span.len()).sum()
+        document.regions.iter().filter(|r| r.kind == kind).map(|r| r.span.len()).sum()
     };
-    let dominates = |bytes: usize| bytes * 2 > reading.body.len();
-    let payloads = &reading.inventory.payloads;
+    let dominates = |bytes: usize| bytes * 2 > document.body.len();
+    let payloads = &document.inventory.payloads;
     let holding = match rules.live + rules.lost {
         0 => "no rules".to_owned(),
         all => words::count(all, "rule").to_string(),
     };
-    if reading.body.trim_ascii().is_empty() {
+    if document.body.trim_ascii().is_empty() {
         "An empty file.".to_owned()
     } else if let Some(payload) =
         payloads.first().filter(|p| p.span.start == 0 && dominates(p.span.len()))
     {
         let what = capitalized(&describe(payload));
-        format!("{what} with {holding}{}.", whereabouts(reading, payload))
+        format!("{what} with {holding}{}.", whereabouts(document, payload))
     } else if let Some(wide) =
-        reading.survey.wide.iter().find(|wide| rules.live == 0 && dominates(wide.span.len()))
+        document.encoding.wide.iter().find(|wide| rules.live == 0 && dominates(wide.span.len()))
     {
         format!("{} text with {holding}.", wide.encoding.name())
     } else if let Some(what) = in_place_of_rules(report).filter(|_| rules.live + rules.lost == 0) {
         format!("{what} with no rules.")
-    } else if let Some(kind) = reading.markup.kind {
+    } else if let Some(kind) = document.markup.kind {
         let noun = if kind == crate::markup::Kind::Html { "HTML page" } else { "XML document" };
         format!("An {noun} with {holding}.")
     } else if dominates(share(RegionKind::Binary)) {
         format!("Binary data of no known format, with {holding}.")
     } else {
-        let records = reading.sitemap_lines().filter_map(|line| line.record);
+        let records = document.sitemap_lines().filter_map(|line| line.record);
         let sitemaps = records.filter(|it| !it.value.is_empty()).count();
-        let groups = reading.policy.groups.len();
+        let groups = document.policy.groups.len();
         let mut parts = vec![match groups {
             2.. if rules.lost == 0 && rules.live > 0 => format!("{holding} in {groups} groups"),
             _ => holding,
@@ -230,7 +230,7 @@ fn headline(report: &Report<'_>, rules: RuleCount) -> String {
 
 /// The code or leaked error that makes up most of the body.
 fn in_place_of_rules(report: &Report<'_>) -> Option<&'static str> {
-    let is_most = |span: Span| span.len() * 2 > report.reading.body.len();
+    let is_most = |span: Span| span.len() * 2 > report.document.body.len();
     let fills = |code| {
         report.findings.iter().any(|it| it.code.name == code && it.span.is_some_and(is_most))
     };
@@ -246,9 +246,9 @@ fn describe(payload: &Payload) -> String {
 }
 
 /// Where the live rules lie relative to the payload that is most of the file.
-fn whereabouts(reading: &Reading<'_>, payload: &Payload) -> String {
-    let rules = &reading.policy.rules;
-    let chunk = |offset| reading.inventory.holders(offset).next().map(|(_, chunk)| chunk);
+fn whereabouts(document: &Document<'_>, payload: &Payload) -> String {
+    let rules = &document.policy.rules;
+    let chunk = |offset| document.inventory.holders(offset).next().map(|(_, chunk)| chunk);
     let Some((first, last)) = rules.first().zip(rules.last()) else { return String::new() };
     match (chunk(first.span.start), chunk(last.span.start)) {
         (Some(a), Some(b)) if a.span == b.span => {

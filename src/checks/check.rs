@@ -1,7 +1,7 @@
 //! What a check declares about itself, and the order in which checks run.
 
 use super::{Code, Findings};
-use crate::reading::Reading;
+use crate::document::Document;
 
 /// All that there is to one finding code.
 pub(super) struct Check {
@@ -9,7 +9,7 @@ pub(super) struct Check {
     pub scope: Scope,
     /// The codes that only describe a symptom where they share a byte with a finding of this code.
     pub supersedes: &'static [&'static str],
-    pub run: fn(&Reading<'_>, &mut Findings<'_>),
+    pub run: fn(&Document<'_>, &mut Findings<'_>),
 }
 
 /// The bodies that a check is run on, from the fewest to the most.
@@ -25,10 +25,10 @@ pub(super) enum Scope {
 
 impl Scope {
     /// The narrowest scope that this body is in.
-    pub fn of(reading: &Reading<'_>) -> Self {
-        if !reading.is_served() {
+    pub fn of(document: &Document<'_>) -> Self {
+        if !document.is_served() {
             Self::Any
-        } else if reading.is_page() {
+        } else if document.is_page() {
             Self::Served
         } else {
             Self::RobotsTxt

@@ -100,14 +100,14 @@ impl Confidence {
 
 /// The words of a finding. Evidence in them must have gone through [`escape`](crate::escape).
 #[derive(Clone, Debug)]
-pub(super) struct Detail {
+pub(super) struct Description {
     message: String,
     notes: Vec<String>,
     confidence: Confidence,
     misleads_google: bool,
 }
 
-impl Detail {
+impl Description {
     /// A message: lower case, one line, no full stop.
     pub fn new(message: impl Into<String>) -> Self {
         Self {
@@ -161,7 +161,7 @@ impl Detail {
     }
 }
 
-impl<T: Into<String>> From<T> for Detail {
+impl<T: Into<String>> From<T> for Description {
     fn from(message: T) -> Self {
         Self::new(message)
     }

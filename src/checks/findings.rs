@@ -4,11 +4,11 @@
 use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::finding::Detail;
+use super::finding::Description;
 use super::{Check, Code, Finding, Severity, Tally};
+use crate::document::Document;
 use crate::edit::Fix;
 use crate::limits::{Limits, Truncation};
-use crate::reading::Reading;
 use crate::span::{Span, SpanSet};
 use crate::words;
 
@@ -32,7 +32,7 @@ pub(crate) struct Results {
 /// Collects the findings of one check.
 pub(super) struct Findings<'r> {
     check: &'static Check,
-    reading: &'r Reading<'r>,
+    document: &'r Document<'r>,
     results: &'r mut Results,
     /// The spans of all findings so far, if this check supersedes another.
     claimed: Vec<Span>,
@@ -59,13 +59,17 @@ pub(super) enum Added<'f> {
 }
 
 impl<'r> Findings<'r> {
-    pub fn new(check: &'static Check, reading: &'r Reading<'r>, results: &'r mut Results) -> Self {
-        Self { check, reading, results, claimed: Vec::new(), groups: Vec::new() }
+    pub fn new(
+        check: &'static Check,
+        document: &'r Document<'r>,
+        results: &'r mut Results,
+    ) -> Self {
+        Self { check, document, results, claimed: Vec::new(), groups: Vec::new() }
     }
 
     /// Adds a finding. `describe` is called only if the finding is kept.
     #[cold]
-    pub fn add<D: Into<Detail>>(
+    pub fn add<D: Into<Description>>(
         &mut self,
         severity: Severity,
         span: impl Into<Option<Span>>,
@@ -82,14 +86,14 @@ impl<'r> Findings<'r> {
     /// Like [`add`](Self::add), but faults of the same `kind` and severity share one finding, which
     /// lists their lines. Add them in file order.
     #[cold]
-    pub fn add_grouped<D: Into<Detail>>(
+    pub fn add_grouped<D: Into<Description>>(
         &mut self,
         kind: impl Hash,
         severity: Severity,
         span: Span,
         describe: impl FnOnce() -> D,
     ) -> Added<'_> {
-        let Limits { groups_repeats, .. } = self.reading.limits;
+        let Limits { groups_repeats, .. } = self.document.limits;
         if !groups_repeats {
             return self.add(severity, span, describe);
         }
@@ -120,7 +124,7 @@ impl<'r> Findings<'r> {
     /// does not supersede the whole run.
     pub fn runs(&self, pieces: impl IntoIterator<Item = Span>) -> Vec<Span> {
         let kept = pieces.into_iter().filter(|&piece| !self.is_superseded(piece));
-        let is_blank = |gap: Span| gap.of(self.reading.body).trim_ascii().is_empty();
+        let is_blank = |gap: Span| gap.of(self.document.body).trim_ascii().is_empty();
         Span::coalesce(kept.collect(), is_blank)
     }
 
@@ -132,7 +136,7 @@ impl<'r> Findings<'r> {
     pub fn finish(self) {
         for group in self.groups.iter().filter(|group| !group.repeats.is_empty()) {
             let finding = &mut self.results.kept[group.index];
-            finding.notes.push(describe_repeats(self.reading, &group.repeats, finding.repeats));
+            finding.notes.push(describe_repeats(self.document, &group.repeats, finding.repeats));
             for fix in finding.fixes.iter_mut().filter(|_| group.fixed_lines > 1) {
                 fix.edits.sort_unstable();
                 fix.edits.dedup();
@@ -187,7 +191,7 @@ impl Results {
 
     /// Counts a finding, and keeps it unless it is over the cap. Each severity has its own cap, so
     /// that notes never crowd out an error.
-    pub(super) fn add<D: Into<Detail>>(
+    pub(super) fn add<D: Into<Description>>(
         &mut self,
         code: &'static Code,
         severity: Severity,
@@ -235,8 +239,8 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 /// A sentence that lists the lines at `offsets`, which are the first of `count`.
-fn describe_repeats(reading: &Reading<'_>, offsets: &[usize], count: usize) -> String {
-    let mut line_numbers = reading.line_numbers();
+fn describe_repeats(document: &Document<'_>, offsets: &[usize], count: usize) -> String {
+    let mut line_numbers = document.line_numbers();
     let numbers: Vec<usize> = offsets.iter().map(|&offset| line_numbers.at(offset)).collect();
     let mut ranges = numbers.chunk_by(|a, b| *b <= a + 1).map(|range| match range {
         [first, .., last] if first != last => format!("{first}-{last}"),

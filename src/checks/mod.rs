@@ -1,6 +1,6 @@
 //! The checks: a folder for each family, and in it a file for each code.
 //!
-//! A check is a function from the [`Reading`] to findings. It sees no other finding and imports no
+//! A check is a function from the [`Document`] to findings. It sees no other finding and imports no
 //! other check. Where two describe the same bytes, the cause declares that it supersedes the
 //! symptom.
 
@@ -24,14 +24,14 @@ pub use code::{Code, Family, UnknownCode};
 pub use finding::{Confidence, Finding, Severity, Tally};
 pub(crate) use findings::Results;
 
-use crate::reading::Reading;
+use crate::document::Document;
 use check::{Check, Scope};
-use finding::Detail;
+use finding::Description;
 use findings::Findings;
 
 struct Checks {
     codes: &'static [&'static Code],
-    run: fn(&Reading<'_>, &mut Results),
+    run: fn(&Document<'_>, &mut Results),
     judges_error_pages: bool,
 }
 
@@ -57,27 +57,27 @@ pub fn codes() -> impl Iterator<Item = &'static Code> {
 }
 
 /// Runs every check that applies to the body.
-pub(crate) fn run(reading: &Reading<'_>) -> Results {
+pub(crate) fn run(document: &Document<'_>) -> Results {
     static ORDERED: LazyLock<Vec<&Check>> = LazyLock::new(|| check::causes_first(all().collect()));
-    run_in_order(reading, &ORDERED)
+    run_in_order(document, &ORDERED)
 }
 
-fn run_in_order(reading: &Reading<'_>, checks: &[&'static Check]) -> Results {
-    let mut results = Results::new(reading.limits.findings_per_code);
-    run_each(checks, reading, &mut results);
-    for family in FAMILIES.iter().filter(|family| reading.is_served() || family.judges_error_pages)
+fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
+    let mut results = Results::new(document.limits.findings_per_code);
+    run_each(checks, document, &mut results);
+    for family in FAMILIES.iter().filter(|family| document.is_served() || family.judges_error_pages)
     {
-        (family.run)(reading, &mut results);
+        (family.run)(document, &mut results);
     }
     results.sort();
     results
 }
 
-fn run_each(checks: &[&'static Check], reading: &Reading<'_>, results: &mut Results) {
-    let scope = Scope::of(reading);
+fn run_each(checks: &[&'static Check], document: &Document<'_>, results: &mut Results) {
+    let scope = Scope::of(document);
     for check in checks.iter().filter(|check| check.scope >= scope) {
-        let mut findings = Findings::new(check, reading, results);
-        (check.run)(reading, &mut findings);
+        let mut findings = Findings::new(check, document, results);
+        (check.run)(document, &mut findings);
         findings.finish();
     }
 }

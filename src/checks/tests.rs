@@ -27,45 +27,46 @@ fn excerpt(body: &[u8]) -> String {
 }
 
 fn assert_order_is_irrelevant(body: &[u8], rng: &mut fastrand::Rng) {
-    let reading = Reading::new(body, None, Limits::default());
+    let document = Document::new(body, None, Limits::default());
     let mut shuffled: Vec<_> = all().collect();
     rng.shuffle(&mut shuffled);
-    let (usual, other) = (run(&reading), run_in_order(&reading, &check::causes_first(shuffled)));
+    let (usual, other) = (run(&document), run_in_order(&document, &check::causes_first(shuffled)));
     assert_eq!((usual.kept, usual.tallies), (other.kept, other.tallies), "{}", excerpt(body));
 }
 
 fn assert_short_cuts_are_irrelevant(body: &[u8]) {
-    let facts = |reading: &Reading<'_>| {
-        let Results { kept, tallies, truncated, .. } = run(reading);
+    let facts = |document: &Document<'_>| {
+        let Results { kept, tallies, truncated, .. } = run(document);
         let rules: Vec<_> =
-            reading.policy.rules.iter().map(|it| (it.span, it.pattern.to_vec())).collect();
-        let directives: Vec<_> = reading.lost_directives().map(|it| (it.span, it.status)).collect();
-        let breach = reading.breach.map(|line| line.span);
+            document.policy.rules.iter().map(|it| (it.span, it.pattern.to_vec())).collect();
+        let directives: Vec<_> =
+            document.lost_directives().map(|it| (it.span, it.status)).collect();
+        let first_grammar_error = document.first_grammar_error.map(|line| line.span);
         (
             kept,
             tallies,
             truncated,
             rules,
             directives,
-            breach,
-            reading.regions.clone(),
-            reading.past_limit,
+            first_grammar_error,
+            document.regions.clone(),
+            document.past_limit,
         )
     };
-    let fast = Reading::new(body, None, Limits::default());
-    assert_eq!(facts(&fast), facts(&Reading::without_short_cuts(body)), "{}", excerpt(body));
+    let fast = Document::new(body, None, Limits::default());
+    assert_eq!(facts(&fast), facts(&Document::without_short_cuts(body)), "{}", excerpt(body));
 }
 
 /// Files with foreign bytes are left out: a comment would change those.
 fn assert_comments_are_irrelevant(body: &[u8]) {
     let labels = |body: &[u8]| {
-        let reading = Reading::new(body, None, Limits::default());
-        let mut numbers = reading.line_numbers();
+        let document = Document::new(body, None, Limits::default());
+        let mut numbers = document.line_numbers();
         let label = |it: &Finding| {
             (it.code.name, it.severity, it.span.map(|span| numbers.at(span.start)), it.repeats)
         };
-        let is_text = reading.regions.iter().all(|region| region.kind.is_text());
-        is_text.then(|| run(&reading).kept.iter().map(label).collect::<Vec<_>>())
+        let is_text = document.regions.iter().all(|region| region.kind.is_text());
+        is_text.then(|| run(&document).kept.iter().map(label).collect::<Vec<_>>())
     };
     let mut commented = Vec::new();
     for line in GOOGLE.lines(body) {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
 use super::{Exit, Format, Output, SourceArgs, Trust, complain, parser_names, trust};
+use crate::document::Document;
 use crate::escape::quoted;
 use crate::http::urls;
 use crate::input;
@@ -15,7 +16,6 @@ use crate::parser::{GOOGLE, Profile};
 use crate::policy::crawlers::product_token;
 use crate::policy::url::request_target;
 use crate::policy::{Circumstances, LazyMatcher, Policy, Verdict, Visit};
-use crate::reading::Reading;
 use crate::report::check::Rulings;
 
 /// Say whether a crawler may fetch a URL, and which line decides
@@ -74,23 +74,23 @@ impl Args {
         let (input, agent, mut urls) = self.question()?;
         let inputs: Vec<&OsStr> =
             [Some(&*input), self.list.as_deref()].into_iter().flatten().collect();
-        let document = self.source.load_beside(&input, &inputs, &self.output)?;
-        let report = self.source.analyze(&document);
+        let loaded = self.source.load_beside(&input, &inputs, &self.output)?;
+        let report = self.source.analyze(&loaded);
         if self.raw {
-            trust::ensure_complete_body(&document)?;
+            trust::ensure_complete_body(&loaded)?;
         } else {
             urls = urls.iter().map(|url| urls::redact(url)).collect();
-            self.trust.ensure_answerable(&document, &urls)?;
+            self.trust.ensure_answerable(&loaded, &urls)?;
         }
         let profile = self.parser.unwrap_or(&GOOGLE);
-        let policy = check::policy_of(profile, &report.reading)?;
+        let policy = check::policy_of(profile, &report.document)?;
         let (context, rulings) = if self.raw {
-            ask_parser(&policy, agent, urls, &document.body)
+            ask_parser(&policy, agent, urls, &loaded.body)
         } else {
-            self.ask_crawler(&policy, agent, urls, &report.reading)?
+            self.ask_crawler(&policy, agent, urls, &report.document)?
         };
         for damage in check::damage(&report) {
-            complain("warning", format_args!("{}: {damage}", document.source));
+            complain("warning", format_args!("{}: {damage}", loaded.source));
         }
         let is_refused = rulings.iter().any(|ruling| ruling.verdict != Verdict::Allow);
         let rulings = Rulings { agent, profile, context, rulings };
@@ -156,7 +156,7 @@ impl Args {
         policy: &Policy<'_>,
         agent: &str,
         urls: Vec<String>,
-        reading: &Reading<'_>,
+        document: &Document<'_>,
     ) -> Result<(Vec<String>, Vec<Ruling>)> {
         let token = product_token(agent);
         ensure!(!token.is_empty(), "the agent is empty; name a crawler, such as Googlebot");
@@ -170,14 +170,14 @@ impl Args {
         );
         let circumstances = Circumstances {
             parser_named: self.parser.is_some(),
-            ..Circumstances::of(reading.body, reading.response)
+            ..Circumstances::of(document.body, document.response)
         };
         let visit = Visit::new(policy, agent, circumstances);
         let rulings = urls.into_iter().map(|url| {
             let answer = visit.ask(&url)?;
-            Ok(Ruling::new(url, answer, &visit.selection, reading.body))
+            Ok(Ruling::new(url, answer, &visit.selection, document.body))
         });
-        Ok((check::visit_sentences(&visit, reading), rulings.collect::<Result<_>>()?))
+        Ok((check::visit_sentences(&visit, document), rulings.collect::<Result<_>>()?))
     }
 }
 

@@ -45,22 +45,22 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let document = self.source.load(&self.input, &self.output)?;
-        trust::ensure_complete_body(&document)?;
-        let reading = self.source.survey(&document);
-        self.source.warn_unless_served(&document, &reading);
+        let loaded = self.source.load(&self.input, &self.output)?;
+        trust::ensure_complete_body(&loaded)?;
+        let document = self.source.document(&loaded);
+        self.source.warn_unless_served(&loaded, &document);
         if let Some(agent) = &self.agent
             && let token = product_token(agent)
             && token != agent
         {
             complain("note", format_args!("most parsers expect a bare token, such as {token}"));
         }
-        COSTLIEST_PARSERS.iter().try_for_each(|parser| ensure_fits(parser, &document.body))?;
-        let comparison = compare(&document.body, self.agent.as_deref());
+        COSTLIEST_PARSERS.iter().try_for_each(|parser| ensure_fits(parser, &loaded.body))?;
+        let comparison = compare(&loaded.body, self.agent.as_deref());
         let conclusion = comparison.conclusion(self.ignore_gaps);
         self.output.write(&[&self.input], |out, palette| match self.format {
-            Format::Text => write_text(out, &document.source, &reading, &comparison, palette),
-            Format::Json => write_json(out, &document.source, &comparison, conclusion),
+            Format::Text => write_text(out, &loaded.source, &document, &comparison, palette),
+            Format::Json => write_json(out, &loaded.source, &comparison, conclusion),
         })?;
         Ok(match conclusion {
             Conclusion::NoneFound => Exit::Done,

@@ -50,12 +50,12 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         ensure!(self.old != "-" || self.new != "-", "OLD and NEW cannot both be standard input");
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
-        documents.iter().try_for_each(|document| self.trust.ensure_answerable(document, &[]))?;
+        documents.iter().try_for_each(|loaded| self.trust.ensure_answerable(loaded, &[]))?;
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
         let [old, new] =
             documents.each_ref().map(|d| Report::new(&d.body, d.response.as_ref(), limits));
         let diff = diff(&old, &new);
-        let [before, after] = documents.each_ref().map(|document| &*document.source);
+        let [before, after] = documents.each_ref().map(|loaded| &*loaded.source);
         let comparison = Comparison { old: (before, &old), new: (after, &new), diff: &diff };
         self.output.write(&[&self.old, &self.new], |out, palette| match self.format {
             Format::Text => comparison.write_text(out, Options { all: self.all, palette }),

@@ -39,18 +39,18 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         ensure!(self.folder != *"-", "extract writes several files, so -o must name a directory");
-        let document =
+        let loaded =
             self.source.load_partial(&self.input, &Output { path: None, force: self.force })?;
-        trust::warn_if_incomplete(&document, "files may be cut or missing");
-        let inventory = self.source.survey(&document).inventory;
-        let carvings = extract::carve(&document.body, &inventory, self.decompress);
+        trust::warn_if_incomplete(&loaded, "files may be cut or missing");
+        let inventory = self.source.document(&loaded).inventory;
+        let carvings = extract::carve(&loaded.body, &inventory, self.decompress);
 
         let names = carvings.iter().map(|carving| carving.name.as_str()).chain([MANIFEST]);
         let folder = Folder::prepare(&self.folder, self.force, names)?;
         for carving in &carvings {
             folder.save(&carving.name, &[&self.input], |out| out.write_all(carving.bytes))?;
         }
-        let manifest = Manifest::new(&document.source, &document.body, &inventory, &carvings);
+        let manifest = Manifest::new(&loaded.source, &loaded.body, &inventory, &carvings);
         folder.save(MANIFEST, &[&self.input], |out| json::write_line(out, &manifest))?;
 
         for cap in &inventory.truncated {

@@ -49,7 +49,7 @@ impl Args {
             self.output.path.is_some(),
             "name the repaired file with -o FILE, or -o - for standard output"
         );
-        let document = self.source.load(&self.input, &self.output)?;
+        let loaded = self.source.load(&self.input, &self.output)?;
         let revive = match self.revive {
             None => Revive::Nothing,
             Some(lines) if lines.is_empty() => Revive::All,
@@ -57,15 +57,15 @@ impl Args {
         };
         let drop_lines = self.drop_lines.into_iter().collect();
         let options = Options { revive, drop_lines, max_size: Some(self.source.max_size()) };
-        let repair = fix(&document.body, document.response.as_ref(), &options)
-            .with_context(|| document.source.clone())?;
+        let repair = fix(&loaded.body, loaded.response.as_ref(), &options)
+            .with_context(|| loaded.source.clone())?;
         self.output.write(&[&self.input], |out, _| out.write_all(repair.text.as_bytes()))?;
 
         let palette = Palette { colour: AutoStream::choice(&io::stderr()) != ColorChoice::Never };
         let (mut stderr, shown) =
             (BufWriter::new(anstream::stderr()), text::Options { all: self.all, palette });
         // The file is written, whether or not anyone reads the account.
-        _ = report::fix::write(&mut stderr, &document.source, &repair, shown);
+        _ = report::fix::write(&mut stderr, &loaded.source, &repair, shown);
         Ok(Exit::flagged_if(repair.needs_attention()))
     }
 }

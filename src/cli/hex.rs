@@ -30,9 +30,9 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let document = self.source.load_partial(&self.input, &self.output)?;
-        trust::warn_if_incomplete(&document, "these are the bytes that arrived");
-        let size = document.body.len();
+        let loaded = self.source.load_partial(&self.input, &self.output)?;
+        trust::warn_if_incomplete(&loaded, "these are the bytes that arrived");
+        let size = loaded.body.len();
         if let Some(Span { start, .. }) = self.range {
             ensure!(
                 start == 0 || start < size,
@@ -42,7 +42,7 @@ impl Args {
         if size == 0 {
             complain("note", "the body is empty");
         }
-        let report = self.source.analyze(&document);
+        let report = self.source.analyze(&loaded);
         self.output
             .write(&[&self.input], |out, palette| hex::write(out, &report, self.range, palette))?;
         Ok(Exit::Done)

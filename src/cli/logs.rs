@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Exit, Output, SourceArgs, Trust, complain, parser_names};
 use crate::http::Access;
-use crate::input::{self, Document, dns, log};
+use crate::input::{self, LoadedInput, dns, log};
 use crate::jobs::check;
 use crate::jobs::replay::{self, Bound, Client, Lines, LogParser, Period, Replay, Scope, Verifier};
 use crate::parser::{GOOGLE, Profile};
@@ -110,18 +110,18 @@ impl Args {
         let inputs = self.inputs();
         let pipes = inputs.iter().filter(|&&input| input == "-").count();
         ensure!(pipes < 2, "only one input can be standard input");
-        let document = self.source.load_beside(&self.input, &inputs, &self.output)?;
-        self.trust.ensure_answerable(&document, &[])?;
-        let report = self.source.analyze(&document);
-        let policy = check::policy_of(self.parser.unwrap_or(&GOOGLE), &report.reading)?;
-        self.ensure_replayable(&document, &policy).with_context(|| document.source.clone())?;
+        let loaded = self.source.load_beside(&self.input, &inputs, &self.output)?;
+        self.trust.ensure_answerable(&loaded, &[])?;
+        let report = self.source.analyze(&loaded);
+        let policy = check::policy_of(self.parser.unwrap_or(&GOOGLE), &report.document)?;
+        self.ensure_replayable(&loaded, &policy).with_context(|| loaded.source.clone())?;
         for damage in check::damage(&report) {
-            complain("warning", format_args!("{}: {damage}", document.source));
+            complain("warning", format_args!("{}: {damage}", loaded.source));
         }
         let verifier = self.verifier()?;
         let circumstances = Circumstances {
             parser_named: self.parser.is_some(),
-            ..Circumstances::of(&document.body, document.response.as_ref())
+            ..Circumstances::of(&loaded.body, loaded.response.as_ref())
         };
         let mut replay = Replay::new(&policy, circumstances, self.scope())?;
         let lines = self.read_logs(&mut replay)?;
@@ -131,7 +131,7 @@ impl Args {
         let bait_is_enough = !self.baits.is_empty() && self.ranges.is_empty() && !self.verify_dns;
         let gaps = replay::gaps(&lines, &outcome, bait_is_enough);
         let audit = Audit {
-            body: &document.body,
+            body: &loaded.body,
             lines: &lines,
             outcome: &outcome,
             gaps: &gaps,
@@ -190,12 +190,12 @@ impl Args {
     }
 
     /// Fails if the input does not show which rules applied to crawlers.
-    fn ensure_replayable(&self, document: &Document, policy: &Policy<'_>) -> Result<()> {
+    fn ensure_replayable(&self, loaded: &LoadedInput, policy: &Policy<'_>) -> Result<()> {
         if let Some(exception) = policy.exception {
             let (parser, name, line) = (policy.profile.name, exception.name, exception.line);
             bail!("{parser} raises {name} on line {line}, so it has no rules to replay");
         }
-        let Some(response) = &document.response else { return Ok(()) };
+        let Some(response) = &loaded.response else { return Ok(()) };
         let status = response.status;
         ensure!(
             response.access() != Access::Unreachable || self.since.is_some(),

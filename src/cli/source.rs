@@ -9,11 +9,11 @@ use anyhow::{Context, Result, ensure};
 use super::output::NO_INPUTS;
 use super::{Output, complain, trust};
 use crate::Report;
+use crate::document::Document;
 use crate::http::{Fields, Header, Response};
 use crate::input::fetch::{self, Fetcher};
-use crate::input::{self, Container, Document, Failure, Loader};
+use crate::input::{self, Container, Failure, LoadedInput, Loader};
 use crate::limits::Limits;
-use crate::reading::Reading;
 
 const FETCHING: &str = "Fetching";
 
@@ -70,7 +70,7 @@ pub struct SourceArgs {
 impl SourceArgs {
     /// Reads the one document that `input` names. Errors start with its escaped name. The
     /// `--force` of `output` holds for `--save` too. An incomplete robots.txt is an error.
-    pub fn load(&self, input: &OsStr, output: &Output) -> Result<Document> {
+    pub fn load(&self, input: &OsStr, output: &Output) -> Result<LoadedInput> {
         self.load_beside(input, NO_INPUTS, output)
     }
 
@@ -80,14 +80,14 @@ impl SourceArgs {
         input: &OsStr,
         others: &[impl AsRef<OsStr>],
         output: &Output,
-    ) -> Result<Document> {
-        let document = self.read_or_save(input, others, output)?;
-        trust::ensure_complete_file(&document)?;
-        Ok(document)
+    ) -> Result<LoadedInput> {
+        let loaded = self.read_or_save(input, others, output)?;
+        trust::ensure_complete_file(&loaded)?;
+        Ok(loaded)
     }
 
     /// Like [`load`](Self::load), for a command that shows what arrived and gives no verdict.
-    pub fn load_partial(&self, input: &OsStr, output: &Output) -> Result<Document> {
+    pub fn load_partial(&self, input: &OsStr, output: &Output) -> Result<LoadedInput> {
         self.read_or_save(input, NO_INPUTS, output)
     }
 
@@ -96,14 +96,14 @@ impl SourceArgs {
         input: &OsStr,
         others: &[impl AsRef<OsStr>],
         output: &Output,
-    ) -> Result<Document> {
+    ) -> Result<LoadedInput> {
         let Some(path) = &self.save else { return self.read(input) };
-        let document = self.fetch_and_save(input, path, others, output);
-        Ok(document.map_err(|error| Failure::new(input::name(input), &error))?)
+        let loaded = self.fetch_and_save(input, path, others, output);
+        Ok(loaded.map_err(|error| Failure::new(input::name(input), &error))?)
     }
 
     /// Reads two documents. `--save` is for the one that is a URL.
-    pub fn load_pair(&self, old: &OsStr, new: &OsStr, output: &Output) -> Result<[Document; 2]> {
+    pub fn load_pair(&self, old: &OsStr, new: &OsStr, output: &Output) -> Result<[LoadedInput; 2]> {
         let is_url = |input| input::as_url(input).is_some();
         ensure!(
             !self.saves() || is_url(old) != is_url(new),
@@ -113,8 +113,8 @@ impl SourceArgs {
             if is_url(input) {
                 return self.load_beside(input, &[other], output);
             }
-            let document = self.read(input)?;
-            trust::ensure_complete_file(&document).map(|()| document)
+            let loaded = self.read(input)?;
+            trust::ensure_complete_file(&loaded).map(|()| loaded)
         };
         Ok([load(old, new)?, load(new, old)?])
     }
@@ -125,19 +125,19 @@ impl SourceArgs {
     }
 
     /// Analyses a document within the limit that the flags set.
-    pub fn analyze<'a>(&self, document: &'a Document) -> Report<'a> {
-        Report::new(&document.body, document.response.as_ref(), self.limits())
+    pub fn analyze<'a>(&self, loaded: &'a LoadedInput) -> Report<'a> {
+        Report::new(&loaded.body, loaded.response.as_ref(), self.limits())
     }
 
     /// The facts alone, for a command that shows no findings.
-    pub fn survey<'a>(&self, document: &'a Document) -> Reading<'a> {
-        Reading::new(&document.body, document.response.as_ref(), self.limits())
+    pub fn document<'a>(&self, loaded: &'a LoadedInput) -> Document<'a> {
+        Document::new(&loaded.body, loaded.response.as_ref(), self.limits())
     }
 
     /// Says so if crawlers do not read the body that a command is about to show.
-    pub fn warn_unless_served(&self, document: &Document, reading: &Reading<'_>) {
-        if !reading.is_served() {
-            complain("warning", self.analyze(document).summary().headline);
+    pub fn warn_unless_served(&self, loaded: &LoadedInput, document: &Document<'_>) {
+        if !document.is_served() {
+            complain("warning", self.analyze(loaded).summary().headline);
         }
     }
 
@@ -168,15 +168,15 @@ impl SourceArgs {
         self.save.is_some()
     }
 
-    fn read(&self, input: &OsStr) -> Result<Document> {
+    fn read(&self, input: &OsStr) -> Result<LoadedInput> {
         // The memory limit is per body, so what one job frees must not linger. A bulk scan does
         // not come by here, and is quicker for reusing it.
         mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-        let document = self.loader().load(input)?;
-        if let Some(hint) = &document.hint {
-            complain("note", format_args!("{}: {hint}", document.source));
+        let loaded = self.loader().load(input)?;
+        if let Some(hint) = &loaded.hint {
+            complain("note", format_args!("{}: {hint}", loaded.source));
         }
-        Ok(document)
+        Ok(loaded)
     }
 
     fn fetch_and_save(
@@ -185,7 +185,7 @@ impl SourceArgs {
         path: &Path,
         others: &[impl AsRef<OsStr>],
         output: &Output,
-    ) -> Result<Document> {
+    ) -> Result<LoadedInput> {
         let url = input::as_url(input).context("--save keeps a fetch, and this is not a URL")?;
         let loader = self.loader();
         let capture = loader.fetcher.fetch(url)?;

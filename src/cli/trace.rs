@@ -30,13 +30,13 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let document = self.source.load_partial(&self.input, &self.output)?;
-        trust::warn_if_incomplete(&document, "only whole lines are traced");
-        let reading = self.source.survey(&document);
-        self.source.warn_unless_served(&document, &reading);
-        let policy = policy_of(self.parser, &reading)?;
+        let loaded = self.source.load_partial(&self.input, &self.output)?;
+        trust::warn_if_incomplete(&loaded, "only whole lines are traced");
+        let document = self.source.document(&loaded);
+        self.source.warn_unless_served(&loaded, &document);
+        let policy = policy_of(self.parser, &document)?;
         self.output.write(&[&self.input], |out, palette| {
-            trace::write(out, &document.source, &reading, &policy, palette)
+            trace::write(out, &loaded.source, &document, &policy, palette)
         })?;
         Ok(Exit::Done)
     }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::complain;
 use crate::http::Access;
-use crate::input::Document;
+use crate::input::LoadedInput;
 use crate::jobs::check::{self, Obstacle};
 
 /// The flag of the commands that give crawlers' verdicts.
@@ -18,10 +18,10 @@ pub struct Trust {
 impl Trust {
     /// Refuses where the response does not say which rules crawlers have, or does not govern the
     /// URLs that are `asked` about.
-    pub fn ensure_answerable(&self, document: &Document, asked: &[String]) -> Result<()> {
-        let Some(response) = &document.response else { return Ok(()) };
-        let source = &document.source;
-        match check::obstacles(response, &document.body, asked)
+    pub fn ensure_answerable(&self, loaded: &LoadedInput, asked: &[String]) -> Result<()> {
+        let Some(response) = &loaded.response else { return Ok(()) };
+        let source = &loaded.source;
+        match check::obstacles(response, &loaded.body, asked)
             .find(|it| !(self.trust_status && matches!(it, Obstacle::Refused(_))))
         {
             None => Ok(()),
@@ -35,26 +35,26 @@ impl Trust {
 }
 
 /// Refuses an incomplete robots.txt. An incomplete error page passes: its status decides.
-pub fn ensure_complete_file(document: &Document) -> Result<()> {
-    let is_file = document.response.as_ref().is_some_and(|it| it.access() == Access::Success);
-    if is_file { ensure_complete_body(document) } else { Ok(()) }
+pub fn ensure_complete_file(loaded: &LoadedInput) -> Result<()> {
+    let is_file = loaded.response.as_ref().is_some_and(|it| it.access() == Access::Success);
+    if is_file { ensure_complete_body(loaded) } else { Ok(()) }
 }
 
 /// Refuses any incomplete body, for a command that parses it whatever the status.
-pub fn ensure_complete_body(document: &Document) -> Result<()> {
-    match incompleteness(document) {
-        Some(obstacle) => bail!("{}: {obstacle}", document.source),
+pub fn ensure_complete_body(loaded: &LoadedInput) -> Result<()> {
+    match incompleteness(loaded) {
+        Some(obstacle) => bail!("{}: {obstacle}", loaded.source),
         None => Ok(()),
     }
 }
 
 /// Says so if the body is incomplete, and what the `consequence` is.
-pub fn warn_if_incomplete(document: &Document, consequence: &str) {
-    if let Some(obstacle) = incompleteness(document) {
-        complain("warning", format_args!("{}: {obstacle}; {consequence}", document.source));
+pub fn warn_if_incomplete(loaded: &LoadedInput, consequence: &str) {
+    if let Some(obstacle) = incompleteness(loaded) {
+        complain("warning", format_args!("{}: {obstacle}; {consequence}", loaded.source));
     }
 }
 
-fn incompleteness(document: &Document) -> Option<Obstacle> {
-    Obstacle::incomplete(document.response.as_ref()?, &document.body)
+fn incompleteness(loaded: &LoadedInput) -> Option<Obstacle> {
+    Obstacle::incomplete(loaded.response.as_ref()?, &loaded.body)
 }

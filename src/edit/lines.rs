@@ -1,9 +1,9 @@
 //! Edits of whole lines.
 
 use super::Edit;
+use crate::document::Document;
 use crate::encoding::text::{first_line, from, line_start};
 use crate::parser::GOOGLE_UNLIMITED;
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// Deletes the lines that `span` touches, with their endings.
@@ -16,11 +16,11 @@ pub fn delete(body: &[u8], span: Span) -> Edit {
 
 /// Deletes the line of a rule. The only rule of a group becomes an empty one, since the group would
 /// otherwise merge with the next.
-pub fn delete_rule(reading: &Reading<'_>, rule: Span) -> Edit {
-    if reading.policy.is_only_rule_at(rule.start) {
+pub fn delete_rule(document: &Document<'_>, rule: Span) -> Edit {
+    if document.policy.is_only_rule_at(rule.start) {
         Edit::replace(rule, "Disallow:")
     } else {
-        delete(reading.body, rule)
+        delete(document.body, rule)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::withhold::{self, DAMAGED, NOT_LIVE};
 use super::{Edit, Fix, spelling};
-use crate::encoding::text::{is_break, is_control, line_start, opens_directive, until};
+use crate::document::{Document, RegionKind};
+use crate::encoding::text::{is_break, is_control, line_start, starts_with_directive, until};
 use crate::parser::{Ending, GOOGLE_UNLIMITED, Key, LINE_LIMIT, Line, Record, buried_records};
 use crate::payload::Kind;
-use crate::reading::{Reading, RegionKind};
 use crate::span::Span;
 
 /// Removes `span` from the body.
@@ -13,8 +13,8 @@ use crate::span::Span;
 /// Directives that Google reads inside it stay, with the comments around them. Those that it does
 /// not read, or would only read once the bytes are gone, are [withheld](withhold). If the bytes are
 /// all part of a live value, removing them changes that value, and the fix is a choice.
-pub fn remove(reading: &Reading<'_>, span: Span, title: impl Into<String>) -> Fix {
-    let body = reading.body;
+pub fn remove(document: &Document<'_>, span: Span, title: impl Into<String>) -> Fix {
+    let body = document.body;
     let before = Span::new(span.start.saturating_sub(LINE_LIMIT), span.start);
     let is_past_line_limit = before.start > 0
         && line_start(before.of(body), before.len()) == 0
@@ -22,7 +22,7 @@ pub fn remove(reading: &Reading<'_>, span: Span, title: impl Into<String>) -> Fi
     if is_past_line_limit {
         return Fix::safe(title, [Edit::delete(span)]);
     }
-    match Removal::new(reading, span).edits("") {
+    match Removal::new(document, span).edits("") {
         edits if edits.is_empty() => Fix::choice(title, [Edit::delete(span)]),
         edits => Fix::safe(title, edits),
     }
@@ -30,9 +30,9 @@ pub fn remove(reading: &Reading<'_>, span: Span, title: impl Into<String>) -> Fi
 
 /// The ways to put the `text` that `span` encodes in its place: with its directives live, and then,
 /// if it has any, with them withheld.
-pub fn decode(reading: &Reading<'_>, span: Span, text: &str, encoding: &str) -> Vec<Fix> {
+pub fn decode(document: &Document<'_>, span: Span, text: &str, encoding: &str) -> Vec<Fix> {
     let edits =
-        |text: &str| Removal::new(reading, span).edits(text.trim_end_matches(['\r', '\n', '\0']));
+        |text: &str| Removal::new(document, span).edits(text.trim_end_matches(['\r', '\n', '\0']));
     let (title, withheld) =
         (format!("decode the {encoding}"), withhold::all_directives(text, NOT_LIVE));
     if withheld == text {
@@ -45,7 +45,7 @@ pub fn decode(reading: &Reading<'_>, span: Span, text: &str, encoding: &str) -> 
 
 /// Walks the lines that a span touches, and deletes all that it is not told to keep.
 struct Removal<'r> {
-    reading: &'r Reading<'r>,
+    document: &'r Document<'r>,
     span: Span,
     edits: Vec<Edit>,
     /// The end of the last bytes that were kept.
@@ -58,12 +58,12 @@ struct Removal<'r> {
 }
 
 impl<'r> Removal<'r> {
-    fn new(reading: &'r Reading<'r>, span: Span) -> Self {
+    fn new(document: &'r Document<'r>, span: Span) -> Self {
         Self {
-            reading,
+            document,
             span,
             edits: Vec::new(),
-            kept_end: line_start(reading.body, span.start),
+            kept_end: line_start(document.body, span.start),
             has_kept: false,
             pending: None,
             follows_directive: false,
@@ -74,7 +74,7 @@ impl<'r> Removal<'r> {
     fn edits(mut self, replacement: &str) -> Vec<Edit> {
         let span = self.span;
         // Google reads no further into the last line.
-        let text = until(self.reading.body, span.end.saturating_add(LINE_LIMIT));
+        let text = until(self.document.body, span.end.saturating_add(LINE_LIMIT));
         let mut lines = GOOGLE_UNLIMITED.lines_from(text, self.kept_end);
         let has_directives = buried_records(text, span).next().is_some();
         let mut last = None;
@@ -99,14 +99,14 @@ impl<'r> Removal<'r> {
                 self.has_kept && last.ending == Ending::EndOfFile && self.span.covers(rest);
             self.replace(
                 rest,
-                if loses_ending && !rest.is_empty() { self.reading.line_ending() } else { "" },
+                if loses_ending && !rest.is_empty() { self.document.line_ending() } else { "" },
             );
         }
         self.edits
     }
 
     fn line(&mut self, line: &Line) {
-        let body = self.reading.body;
+        let body = self.document.body;
         let record = line.record.filter(|record| record.key != Key::Other);
         let is_covered = self.span.covers(line.span);
         if is_covered && record.is_none() && is_robots_text(line.span.of(body)) {
@@ -138,7 +138,7 @@ impl<'r> Removal<'r> {
 
     /// A directive that Google reads inside the span.
     fn directive_inside(&mut self, line: &Line, record: Record) {
-        let body = self.reading.body;
+        let body = self.document.body;
         let own_end = self.end_of_chunk(record.spelling.start).min(record.value.end);
         let own = Span::new(record.spelling.start, own_end);
         let plain = own.of(body).utf8_chunks().next().map_or("", |chunk| chunk.valid());
@@ -158,7 +158,7 @@ impl<'r> Removal<'r> {
 
     /// A line of which the span covers only a part.
     fn partial_line(&mut self, line: &Line, record: Option<Record>) {
-        let body = self.reading.body;
+        let body = self.document.body;
         let inside = self.span.clip(line.span);
         let before = Span::new(line.span.start, inside.start);
         let after = Span::new(inside.end, line.span.end);
@@ -195,33 +195,33 @@ impl<'r> Removal<'r> {
     fn altered(&mut self, record: Record, prefix: &str, meant: &str) {
         let meant = meant.replace(spelling::is_active, "");
         let mut lines = Vec::new();
-        if withhold::reads_alike(self.reading.body, Some(record), meant.as_bytes()) {
+        if withhold::reads_alike(self.document.body, Some(record), meant.as_bytes()) {
             lines.push(meant);
         } else {
-            lines.extend(withhold::as_google_reads(self.reading, record));
+            lines.extend(withhold::as_google_reads(self.document, record));
             lines.push(format!("{prefix}{meant}"));
         }
         self.keep("", Span::at(record.spelling.start, 0));
-        self.replace(record.span(), &lines.join(self.reading.line_ending()));
+        self.replace(record.span(), &lines.join(self.document.line_ending()));
         self.kept_end = record.value.end;
     }
 
     /// Keeps the directives in `within` that do not start their line, as comments.
     fn withhold_buried(&mut self, line: &Line, within: Span) {
-        let reading = self.reading;
+        let document = self.document;
         // After a `#`, a directive is switched off on purpose, unless the `#` is foreign too.
-        let comment = line.comment_start.filter(|&start| reading.foreign_at(start).is_none());
+        let comment = line.comment_start.filter(|&start| document.foreign_at(start).is_none());
         let within = Span::new(within.start, comment.unwrap_or(usize::MAX).min(within.end));
-        for record in buried_records(reading.body, within) {
-            let mut holders = reading.inventory.holders(record.spelling.start);
+        for record in buried_records(document.body, within) {
+            let mut holders = document.inventory.holders(record.spelling.start);
             // A program that speaks HTTP has a `User-Agent:` string of its own.
             if holders.any(|(payload, _)| payload.format.kind == Kind::Program) {
                 continue;
             }
             let end = self.end_of_chunk(record.spelling.start).min(record.value.end);
             let is_whole = end < record.value.end
-                || match reading.body.get(end) {
-                    Some(0) => record.value.of(reading.body) != b"/",
+                || match document.body.get(end) {
+                    Some(0) => record.value.of(document.body) != b"/",
                     Some(&next) => next.is_ascii() && !is_control(next),
                     None => true,
                 };
@@ -235,19 +235,19 @@ impl<'r> Removal<'r> {
     /// Where the data ends of the payload chunk that holds `offset`, if there is one.
     fn end_of_chunk(&self, offset: usize) -> usize {
         let is_payload =
-            self.reading.foreign_at(offset).is_some_and(|it| it.kind == RegionKind::Payload);
-        let chunk = is_payload.then(|| self.reading.inventory.holders(offset).last()).flatten();
+            self.document.foreign_at(offset).is_some_and(|it| it.kind == RegionKind::Payload);
+        let chunk = is_payload.then(|| self.document.inventory.holders(offset).last()).flatten();
         chunk.map(|(_, chunk)| chunk.data.end).filter(|&end| end > offset).unwrap_or(usize::MAX)
     }
 
     /// Keeps `span` on a line of its own that starts with `prefix`.
     fn keep(&mut self, prefix: &str, span: Span) {
         let gap = Span::new(self.kept_end, span.start);
-        let ending = match gap.of(self.reading.body) {
+        let ending = match gap.of(self.document.body) {
             _ if !self.has_kept => "",
             [b'\n', ..] => "\n",
             [b'\r', b'\n', ..] => "\r\n",
-            _ => self.reading.line_ending(),
+            _ => self.document.line_ending(),
         };
         self.replace(gap, &format!("{ending}{prefix}"));
         self.kept_end = span.end;
@@ -256,7 +256,7 @@ impl<'r> Removal<'r> {
 
     fn replace(&mut self, span: Span, text: &str) {
         match self.edits.last_mut() {
-            _ if span.of(self.reading.body) == text.as_bytes() => {}
+            _ if span.of(self.document.body) == text.as_bytes() => {}
             Some(last) if last.span == span => last.text += text,
             _ => self.edits.push(Edit::replace(span, text)),
         }
@@ -267,7 +267,7 @@ impl<'r> Removal<'r> {
 fn is_robots_text(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let is_comment = line.starts_with(b"#") && !line.iter().any(|byte| b"{}<".contains(byte));
-    (line.is_empty() || is_comment || opens_directive(line)) && spelling::is_plain_line(line)
+    (line.is_empty() || is_comment || starts_with_directive(line)) && spelling::is_plain_line(line)
 }
 
 /// Whether a record is meant as a directive. A script may have `allow: true` or `userAgent: ua`.

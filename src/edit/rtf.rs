@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use crate::byte_set::ByteSet;
+use crate::document::Document;
 use crate::encoding::text::{from, until};
 use crate::parser::GOOGLE;
 use crate::policy::{Policy, Rule};
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// What a group inherits, and keeps to itself when it changes it.
@@ -38,9 +38,9 @@ struct Reader {
 }
 
 /// The text of the document at `span`, if it has the rules that someone typed into an editor.
-pub fn typed_rules(reading: &Reading<'_>, span: Span) -> Option<String> {
-    let text = text(span.of(reading.body));
-    shows_all(&Policy::parse(&GOOGLE, text.as_bytes()), &reading.policy).then_some(text)
+pub fn typed_rules(document: &Document<'_>, span: Span) -> Option<String> {
+    let text = text(span.of(document.body));
+    shows_all(&Policy::parse(&GOOGLE, text.as_bytes()), &document.policy).then_some(text)
 }
 
 /// Rules that crawlers read and an editor does not show make a document a polyglot.

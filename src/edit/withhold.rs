@@ -5,34 +5,34 @@
 //! until the owner decides.
 
 use super::{Edit, Fix, spelling};
+use crate::document::Document;
+pub use crate::document::syntax::{DAMAGED, NOT_LIVE};
 use crate::encoding::text::{is_control, until};
 use crate::parser::{GOOGLE, GOOGLE_UNLIMITED, Key, Record};
 use crate::policy::Agent;
-use crate::reading::Reading;
-pub use crate::reading::syntax::{DAMAGED, NOT_LIVE};
 use crate::span::Span;
 
 /// Whether Google gives the same verdicts if the lines in `text` replace the `content` of a line.
-pub fn keeps_verdicts(reading: &Reading<'_>, content: Span, text: &str) -> bool {
-    reads_alike(reading.body, record_in(reading.body, content), text.as_bytes())
+pub fn keeps_verdicts(document: &Document<'_>, content: Span, text: &str) -> bool {
+    reads_alike(document.body, record_in(document.body, content), text.as_bytes())
         && GOOGLE.lines(text.as_bytes()).skip(1).all(|line| line.key().is_none())
 }
 
 /// Replaces the `content` of a line with plain text that Google reads in the same way. What was
 /// `meant` follows in comments that start with `prefix`.
-pub fn fix(reading: &Reading<'_>, content: Span, meant: &str, prefix: &str) -> Fix {
-    let record = record_in(reading.body, content);
+pub fn fix(document: &Document<'_>, content: Span, meant: &str, prefix: &str) -> Fix {
+    let record = record_in(document.body, content);
     let mut meant =
         meant.lines().map(|line| line.trim().replace(spelling::is_active, "")).peekable();
     let mut lines: Vec<String> = match meant
-        .next_if(|first| reads_alike(reading.body, record, first.as_bytes()))
+        .next_if(|first| reads_alike(document.body, record, first.as_bytes()))
     {
         Some(first) => vec![first],
-        None => record.and_then(|record| as_google_reads(reading, record)).into_iter().collect(),
+        None => record.and_then(|record| as_google_reads(document, record)).into_iter().collect(),
     };
     lines.extend(meant.map(|line| all_directives(&line, prefix)));
-    let content = Span::at(content.start, content.of(reading.body).trim_ascii_end().len());
-    let edit = Edit::replace(content, lines.join(reading.line_ending()));
+    let content = Span::at(content.start, content.of(document.body).trim_ascii_end().len());
+    let edit = Edit::replace(content, lines.join(document.line_ending()));
     Fix::safe("write what Google reads, and what was meant as a comment", [edit])
 }
 
@@ -60,8 +60,8 @@ pub fn reads_alike(body: &[u8], record: Option<Record>, text: &[u8]) -> bool {
 }
 
 /// A plain line that gives the same verdicts as `record`, or `None` if no line is needed for that.
-pub fn as_google_reads(reading: &Reading<'_>, record: Record) -> Option<String> {
-    let value = record.value.of(reading.body);
+pub fn as_google_reads(document: &Document<'_>, record: Record) -> Option<String> {
+    let value = record.value.of(document.body);
     let plain_value = match record.key {
         Key::UserAgent => match Agent::read_name(value) {
             // A line that names nobody still starts a group.
@@ -70,7 +70,7 @@ pub fn as_google_reads(reading: &Reading<'_>, record: Record) -> Option<String> 
         },
         // No URL holds a control character, but the line may be all that ends a list of agents.
         Key::Allow | Key::Disallow if value.iter().copied().any(is_control) => {
-            return reading
+            return document
                 .policy
                 .is_only_rule_at(record.spelling.start)
                 .then(|| "Disallow:".into());

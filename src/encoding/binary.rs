@@ -106,7 +106,7 @@ fn noise_before(bytes: &[u8]) -> usize {
     let line_start = text::line_start(bytes, bytes.len());
     let line = from(bytes, line_start);
     let plain = plain_len(line.iter());
-    if plain >= MIN_TEXT_RUN || text::opens_directive(line) || line.starts_with(b"# ") {
+    if plain >= MIN_TEXT_RUN || text::starts_with_directive(line) || line.starts_with(b"# ") {
         return line.len() - plain;
     }
     let earlier = until(bytes, line_start).rsplit(|&byte| is_break(byte)).skip(1);
@@ -128,7 +128,7 @@ fn garbage_len<'a>(lines: impl Iterator<Item = &'a [u8]>) -> usize {
     let (mut seen, mut garbage) = (0, 0);
     for line in lines.take(MAX_EDGE_LINES) {
         let is_text = line.len() > 4 && str::from_utf8(line).is_ok();
-        if is_text || line.starts_with(b"#") || text::opens_directive(line) {
+        if is_text || line.starts_with(b"#") || text::starts_with_directive(line) {
             break;
         }
         seen += line.len() + 1;

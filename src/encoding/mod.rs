@@ -2,14 +2,14 @@
 
 mod binary;
 mod bom;
-mod census;
+mod byte_classes;
 mod legacy;
 pub(crate) mod text;
 mod wide;
 
 pub use binary::entropy;
 pub use bom::Bom;
-pub use census::Census;
+pub use byte_classes::ByteClasses;
 pub use legacy::Legacy;
 pub(crate) use legacy::{is_cyrillic, undo_double_encoding};
 pub use wide::{Offsets, Wide, WideEncoding};
@@ -17,14 +17,14 @@ pub use wide::{Offsets, Wide, WideEncoding};
 use crate::limits::Truncation;
 use crate::span::Span;
 
-/// The most stretches of each kind that a survey lists.
+/// The most stretches of each kind that a scan lists.
 const MAX_STRETCHES: usize = 1024;
 
 /// The stretches of a body that are not text in UTF-8 or any other superset of ASCII.
 ///
-/// Both lists are sorted, and disjoint from each other and from what the survey skipped.
+/// Both lists are sorted, and disjoint from each other and from what the scan skipped.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Survey {
+pub struct EncodingScan {
     /// Text in UTF-16 or UTF-32.
     pub wide: Vec<Wide>,
     /// Bytes that are no text at all.
@@ -34,22 +34,22 @@ pub struct Survey {
 }
 
 /// Finds the wide text and the noise outside `skip`, which must be sorted.
-pub fn survey(body: &[u8], census: Census, skip: &[Span]) -> Survey {
-    let mut survey = Survey::default();
-    if !census.control && !census.invalid_utf8 {
-        return survey;
+pub fn scan(body: &[u8], byte_classes: ByteClasses, skip: &[Span]) -> EncodingScan {
+    let mut scan = EncodingScan::default();
+    if !byte_classes.control && !byte_classes.invalid_utf8 {
+        return scan;
     }
     let whole = Span::new(0, body.len());
     let wide = whole.without(skip.iter().copied()).flat_map(|gap| wide::find(body, gap));
-    survey.wide = capped(wide, "wide text", &mut survey.truncated);
-    if census.control {
-        let mut explained: Vec<Span> = survey.wide.iter().map(|wide| wide.span).collect();
+    scan.wide = capped(wide, "wide text", &mut scan.truncated);
+    if byte_classes.control {
+        let mut explained: Vec<Span> = scan.wide.iter().map(|wide| wide.span).collect();
         explained.extend(skip);
         explained.sort_unstable();
         let binary = whole.without(explained).flat_map(|gap| binary::find(body, gap));
-        survey.binary = capped(binary, "binary stretches", &mut survey.truncated);
+        scan.binary = capped(binary, "binary stretches", &mut scan.truncated);
     }
-    survey
+    scan
 }
 
 fn capped<T>(mut found: impl Iterator<Item = T>, what: &str, cut: &mut Vec<Truncation>) -> Vec<T> {

@@ -54,7 +54,7 @@ pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
 
 /// Like `starts_with`, ignoring ASCII case.
 #[inline]
-pub(crate) fn opens_with(bytes: &[u8], prefix: &[u8]) -> bool {
+pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &[u8]) -> bool {
     let is_same = |(a, b): (&u8, &u8)| a == b || (a ^ b == 0x20 && a.is_ascii_alphabetic());
     bytes.len() >= prefix.len() && bytes.iter().zip(prefix).all(is_same)
 }
@@ -66,11 +66,12 @@ fn distinctive_keys() -> impl Iterator<Item = &'static [u8]> {
 }
 
 /// Whether the bytes begin with a well-known key and its colon, after any indentation.
-pub(crate) fn opens_directive(bytes: &[u8]) -> bool {
+pub(crate) fn starts_with_directive(bytes: &[u8]) -> bool {
     let line = until(bytes, 80).trim_ascii_start();
     let initial = line.first().map(u8::to_ascii_lowercase);
     distinctive_keys().filter(|key| key.first() == initial.as_ref()).any(|key| {
-        opens_with(line, key) && from(line, key.len()).trim_ascii_start().starts_with(b":")
+        starts_with_ignore_case(line, key)
+            && from(line, key.len()).trim_ascii_start().starts_with(b":")
     })
 }
 
@@ -81,14 +82,17 @@ pub(crate) fn closing_key(before_colon: &[u8]) -> Option<usize> {
         return None;
     }
     let starts = distinctive_keys().filter_map(|key| {
-        bytes.len().checked_sub(key.len()).filter(|&start| opens_with(from(bytes, start), key))
+        bytes
+            .len()
+            .checked_sub(key.len())
+            .filter(|&start| starts_with_ignore_case(from(bytes, start), key))
     });
     // `Disallow` ends in `Allow`.
     starts.min()
 }
 
 /// Whether the text starts as a comment does in another language. `/*.pdf` is a path.
-pub(crate) fn opens_comment(text: &[u8]) -> bool {
+pub(crate) fn starts_with_comment(text: &[u8]) -> bool {
     let is_block = text.starts_with(b"/*")
         && text.get(2).is_none_or(|byte| b"* \t\r\n".contains(byte) || byte.is_ascii_uppercase());
     is_block
@@ -104,9 +108,13 @@ mod tests {
     #[test]
     fn only_distinctive_keys_mark_a_directive() {
         assert!(
-            opens_directive(b"  content-SIGNAL : search=yes") && opens_directive(b"Useragent:")
+            starts_with_directive(b"  content-SIGNAL : search=yes")
+                && starts_with_directive(b"Useragent:")
         );
-        assert!(!opens_directive(b"host: location.host,") && !opens_directive(b"Allowed: 1"));
+        assert!(
+            !starts_with_directive(b"host: location.host,")
+                && !starts_with_directive(b"Allowed: 1")
+        );
         assert_eq!(closing_key(b"/aDisallow "), Some(2));
         assert_eq!(closing_key(b"http://localhost"), None);
     }

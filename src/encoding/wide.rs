@@ -259,7 +259,7 @@ fn ends_narrow_line(bytes: &[u8], end: usize) -> bool {
 /// Whether text with one byte to a character resumes here. Read as UTF-16, it would be Chinese.
 fn resumes_narrow(rest: &[u8], at_line_start: bool) -> bool {
     let rest = until(rest, 512).trim_ascii_start();
-    text::opens_directive(rest)
+    text::starts_with_directive(rest)
         || at_line_start && {
             let line = text::first_line(rest);
             line.len() >= 4

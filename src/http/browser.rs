@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Response, scripts};
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 use crate::span::Span;
 
 /// What happens when someone opens the URL.
@@ -145,7 +145,8 @@ fn sniff(start: &[u8], nosniff: bool) -> Browser {
 fn opens_html(markup: &[u8]) -> bool {
     let Some(tag) = markup.strip_prefix(b"<") else { return false };
     HTML_OPENINGS.split(',').any(|opening| {
-        opens_with(tag, opening.as_bytes()) && matches!(tag.get(opening.len()), Some(b' ' | b'>'))
+        starts_with_ignore_case(tag, opening.as_bytes())
+            && matches!(tag.get(opening.len()), Some(b' ' | b'>'))
     })
 }
 

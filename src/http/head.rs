@@ -3,7 +3,7 @@
 //! A strict parser stops at the first bad line. Here a bad line is evidence: it is kept, and the
 //! rest is still read.
 
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 
 /// The longest head that is read, which is also Chromium's limit.
 pub const MAX_HEAD_SIZE: usize = 256 << 10;
@@ -90,7 +90,7 @@ impl Head {
     /// Reads a head, and returns what follows it. Lines may end in CRLF or LF, and the version
     /// may be anything, since curl writes `HTTP/2 200`.
     pub fn parse(mut bytes: &[u8]) -> Option<(Self, &[u8])> {
-        if !opens_with(bytes, b"http/") {
+        if !starts_with_ignore_case(bytes, b"http/") {
             return None;
         }
         // With lone CRs for line ends, the whole file would pass for a status line.

@@ -4,7 +4,7 @@
 use memchr::memmem;
 
 use super::Response;
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 use crate::markup::{self, Token, TokenKind};
 use crate::span::Span;
 
@@ -74,7 +74,7 @@ fn code_in(body: &[u8], tag: Token) -> [bool; 3] {
         // Of two attributes with one name, the first counts.
         script_type = script_type.or(is_any(name, &["type"]).then_some(value.trim_ascii()));
         has_handler |= markup::is_event_handler(name, value);
-        has_inline |= is_link && opens_with(value.trim_ascii(), b"javascript:")
+        has_inline |= is_link && starts_with_ignore_case(value.trim_ascii(), b"javascript:")
             || is_any(name, &["srcdoc"]) && value.contains(&b'<');
     }
     let is_script =

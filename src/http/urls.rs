@@ -7,7 +7,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use url::Url;
 
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 
 /// The only path at which crawlers look (RFC 9309 §2.3).
 pub const ROBOTS_PATH: &str = "/robots.txt";
@@ -94,7 +94,8 @@ pub fn origin(url: &str) -> Option<&str> {
 
 /// Whether the scheme is `http` or `https`, in any case.
 pub fn is_http(url: &str) -> bool {
-    opens_with(url.as_bytes(), b"https://") || opens_with(url.as_bytes(), b"http://")
+    starts_with_ignore_case(url.as_bytes(), b"https://")
+        || starts_with_ignore_case(url.as_bytes(), b"http://")
 }
 
 /// Whether the path of a URL, or a bare path, is `/robots.txt`, with or without a query.

@@ -29,7 +29,7 @@ use crate::{escape, words};
 
 /// One robots.txt, and how it came.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Document {
+pub struct LoadedInput {
     /// Its path, or its URL without credentials. Not escaped.
     pub source: String,
     /// The body as a crawler gets it.
@@ -42,7 +42,7 @@ pub struct Document {
     pub hint: Option<String>,
 }
 
-impl Document {
+impl LoadedInput {
     /// Its name and place, for a report.
     pub fn origin(&self) -> Origin<'_> {
         Place::origin(&self.source, self.place.as_ref())
@@ -108,7 +108,7 @@ impl fmt::Display for Failure {
 impl std::error::Error for Failure {}
 
 /// One thing that an input holds.
-pub type Item = Result<Document, Failure>;
+pub type Item = Result<LoadedInput, Failure>;
 
 /// Takes what an input holds, one by one, and says whether to go on.
 pub type Sink<'a> = dyn FnMut(Item) -> ControlFlow<()> + 'a;
@@ -132,12 +132,12 @@ pub struct Loader {
 impl Loader {
     /// Reads the one document that `input` names: a file, a URL, `-` for standard input, or an
     /// archive of one fetch.
-    pub fn load(&self, input: &OsStr) -> Result<Document, Failure> {
+    pub fn load(&self, input: &OsStr) -> Result<LoadedInput, Failure> {
         let failure = |why: &str| Failure { source: name(input), place: None, error: why.into() };
         let mut found: Option<Item> = None;
         self.each(input, &mut |next| {
             let is_redirected =
-                |document: &Document| document.response.iter().any(|r| !r.redirects.is_empty());
+                |loaded: &LoadedInput| loaded.response.iter().any(|r| !r.redirects.is_empty());
             let outcome = found.insert(match next {
                 Ok(next) if found.is_some() && !is_redirected(&next) => {
                     Err(failure("it holds more than one response, and only `scan` takes many"))
@@ -167,7 +167,7 @@ impl Loader {
     }
 
     /// The document that a fetch brought.
-    pub(crate) fn captured(&self, capture: &Capture) -> Result<Document> {
+    pub(crate) fn captured(&self, capture: &Capture) -> Result<LoadedInput> {
         self.served(capture.url().to_owned(), capture.to_message(self.max_size())?)
     }
 
@@ -181,7 +181,7 @@ impl Loader {
             self.described.is_none() || container == Some(Container::Raw),
             "it has headers of its own; --status, --content-type and --header are for raw bodies"
         );
-        let document = match container {
+        let loaded = match container {
             None => self.captured(&self.fetcher.fetch(&input.to_string_lossy())?)?,
             Some(Container::Raw) => self.raw(source, file::read(input, self.max_size(), 0)?)?,
             Some(Container::Http) => {
@@ -197,23 +197,23 @@ impl Loader {
                 return Ok(archive.skipped);
             }
         };
-        let _ = sink(Ok(document));
+        let _ = sink(Ok(loaded));
         Ok(Skipped::default())
     }
 
-    fn raw(&self, source: String, body: Vec<u8>) -> Result<Document> {
+    fn raw(&self, source: String, body: Vec<u8>) -> Result<LoadedInput> {
         let hint = self.container.is_none().then(|| Container::hint(&body)).flatten();
-        let document = match self.described.clone() {
+        let loaded = match self.described.clone() {
             Some(response) => {
-                Document::served(source, Message::new(response, body, self.max_size())?)
+                LoadedInput::served(source, Message::new(response, body, self.max_size())?)
             }
-            None => Document::raw(source, body),
+            None => LoadedInput::raw(source, body),
         };
-        Ok(Document { hint, ..document })
+        Ok(LoadedInput { hint, ..loaded })
     }
 
-    fn served(&self, source: String, message: Message) -> Result<Document> {
-        let Some(wanted) = &self.variant else { return Ok(Document::served(source, message)) };
+    fn served(&self, source: String, message: Message) -> Result<LoadedInput> {
+        let Some(wanted) = &self.variant else { return Ok(LoadedInput::served(source, message)) };
         let variants = message.response.variants;
         ensure!(!variants.is_empty(), "--variant needs a fetch that was made with --cloaking");
         let names = words::list(variants.iter().map(|variant| &variant.name));
@@ -223,7 +223,7 @@ impl Loader {
             .with_context(|| format!("it was not fetched as {wanted}, but as {names}"))?
             .outcome
         {
-            Ok(message) => Ok(Document::served(source, message)),
+            Ok(message) => Ok(LoadedInput::served(source, message)),
             Err(error) => bail!("as {wanted}, it could not be fetched: {error}"),
         }
     }

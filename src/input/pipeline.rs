@@ -136,7 +136,7 @@ fn read<T: Default>(
     for input in task {
         let mut add = |item: Item| {
             batch.length += 1;
-            batch.size += item.as_ref().map_or(0, |document| document.body.len());
+            batch.size += item.as_ref().map_or(0, |loaded| loaded.body.len());
             if delivered < own {
                 work(&mut batch.made, item);
             } else {

@@ -6,15 +6,15 @@ use url::Url;
 
 use crate::analysis::Report;
 use crate::checks::{Family, Severity};
+use crate::document::Document;
 use crate::escape::{self, quoted};
 use crate::http::{Access, Loss, Provenance, Refusal, Response, urls};
 use crate::parser::{AgentMatch, Profile, SIZE_LIMIT};
 use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience, Purpose};
 use crate::policy::memory_estimate::TooDense;
 use crate::policy::{
-    Answer, Basis, Chosen, Circumstances, Policy, Selection, Standing, Verdict, Visit,
+    AccessLevel, Answer, Basis, Chosen, Circumstances, Policy, Selection, Verdict, Visit,
 };
-use crate::reading::Reading;
 
 /// A verdict, in words that a report can show as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,12 +65,12 @@ impl Ruling {
 /// What `parser` recovers from the body. The reading already holds Google's policy.
 pub fn policy_of<'r, 'a>(
     parser: &'static Profile,
-    reading: &'r Reading<'a>,
+    document: &'r Document<'a>,
 ) -> Result<Cow<'r, Policy<'a>>, TooDense> {
-    if parser == reading.policy.profile {
-        return Ok(Cow::Borrowed(&reading.policy));
+    if parser == document.policy.profile {
+        return Ok(Cow::Borrowed(&document.policy));
     }
-    Policy::try_parse(parser, reading.whole_lines()).map(Cow::Owned)
+    Policy::try_parse(parser, document.whole_lines()).map(Cow::Owned)
 }
 
 /// Why a response does not say what a crawler would do about a URL.
@@ -153,7 +153,7 @@ pub fn group_sentence(agent: &str, selection: &Selection<'_>) -> String {
 }
 
 /// Which group a crawler follows and why, then what else its operator documents: a sentence each.
-pub fn visit_sentences(visit: &Visit<'_>, reading: &Reading<'_>) -> Vec<String> {
+pub fn visit_sentences(visit: &Visit<'_>, document: &Document<'_>) -> Vec<String> {
     let token = escape::excerpt(&visit.token, 80);
     let is_unselected = matches!(visit.selection.chosen, Chosen::Nothing);
     let ignores_star = is_unselected && visit.crawler.is_some_and(|crawler| !crawler.obeys_star);
@@ -172,10 +172,10 @@ pub fn visit_sentences(visit: &Visit<'_>, reading: &Reading<'_>) -> Vec<String> 
         None => sentences.push(group_sentence(&visit.token, &visit.selection)),
     }
     if let Some(crawler) = visit.crawler {
-        sentences.extend(caveats(crawler, reading));
+        sentences.extend(caveats(crawler, document));
         if ignores_star
             || visit.fallback.is_some()
-            || (visit.blanket.is_some() && reading.is_served())
+            || (visit.blanket.is_some() && document.is_served())
         {
             let how = if crawler.first_hand { "" } else { ", at second hand" };
             sentences.push(format!("Known from documents only{how}: {}", crawler.source));
@@ -183,13 +183,13 @@ pub fn visit_sentences(visit: &Visit<'_>, reading: &Reading<'_>) -> Vec<String> 
     }
     let is_googles = visit.crawler.is_some_and(Crawler::is_googles);
     let is_yandexs = visit.crawler.is_some_and(Crawler::is_yandexs);
-    if !reading.is_served() && !is_googles && !is_yandexs {
+    if !document.is_served() && !is_googles && !is_yandexs {
         sentences.push(format!("How {token} itself treats this status is unconfirmed."));
     }
     sentences
 }
 
-fn caveats(crawler: &Crawler, reading: &Reading<'_>) -> Vec<String> {
+fn caveats(crawler: &Crawler, document: &Document<'_>) -> Vec<String> {
     let token = crawler.token;
     let mut caveats = Vec::new();
     if !crawler.fetches {
@@ -206,11 +206,11 @@ fn caveats(crawler: &Crawler, reading: &Reading<'_>) -> Vec<String> {
     }
     caveats.extend(crawler.remark.map(|remark| format!("About {token}: {remark}.")));
     if crawler.is_yandexs() {
-        if (500_001..=SIZE_LIMIT).contains(&reading.body.len()) {
+        if (500_001..=SIZE_LIMIT).contains(&document.body.len()) {
             caveats.push("Yandex ignores a file over 500 KB; whether that is 500,000 or 512,000 bytes is unconfirmed, and this file lies between.".to_owned());
         }
-        let mut chars = reading.body.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
-        if reading.census.non_ascii && chars.any(|c| matches!(c, '\u{400}'..='\u{4ff}')) {
+        let mut chars = document.body.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
+        if document.byte_classes.non_ascii && chars.any(|c| matches!(c, '\u{400}'..='\u{4ff}')) {
             caveats.push("Yandex forbids Cyrillic anywhere in the file, comments included; what it does with this one is unconfirmed.".to_owned());
         }
     }
@@ -219,7 +219,7 @@ fn caveats(crawler: &Crawler, reading: &Reading<'_>) -> Vec<String> {
 
 /// Why verdicts from this file may not be the ones that its author meant: a line each.
 pub fn damage(report: &Report<'_>) -> Vec<String> {
-    if !report.reading.is_served() {
+    if !report.document.is_served() {
         return vec![report.summary().headline];
     }
     let mut codes = Vec::new();
@@ -240,11 +240,11 @@ pub fn damage(report: &Report<'_>) -> Vec<String> {
 
 /// The standing of each search and AI crawler that does not ignore the file, by Google's parser.
 /// An incomplete file gives none.
-pub fn standings(reading: &Reading<'_>) -> Vec<(&'static Crawler, Standing)> {
-    if reading.cut.is_some() {
+pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLevel)> {
+    if document.cut.is_some() {
         return Vec::new();
     }
-    let circumstances = Circumstances::of(reading.body, reading.response);
+    let circumstances = Circumstances::of(document.body, document.response);
     let shown = CRAWLERS.iter().filter(|crawler| {
         matches!(
             crawler.purpose,
@@ -252,16 +252,17 @@ pub fn standings(reading: &Reading<'_>) -> Vec<(&'static Crawler, Standing)> {
         ) && crawler.obedience != Obedience::Ignores
     });
     // Most crawlers follow the same groups, which need judging only once.
-    let mut judged: Vec<(Visit<'_>, Standing)> = Vec::new();
-    let mut standing_of = |crawler: &Crawler| {
-        let visit = Visit::new(&reading.policy, crawler.token, circumstances);
-        if let Some((_, standing)) = judged.iter().find(|(seen, _)| seen.follows_same_rules(&visit))
+    let mut judged: Vec<(Visit<'_>, AccessLevel)> = Vec::new();
+    let mut level_of = |crawler: &Crawler| {
+        let visit = Visit::new(&document.policy, crawler.token, circumstances);
+        if let Some((_, access_level)) =
+            judged.iter().find(|(seen, _)| seen.follows_same_rules(&visit))
         {
-            return *standing;
+            return *access_level;
         }
-        let standing = visit.standing();
-        judged.push((visit, standing));
-        standing
+        let access_level = visit.access_level();
+        judged.push((visit, access_level));
+        access_level
     };
-    shown.map(|crawler| (crawler, standing_of(crawler))).collect()
+    shown.map(|crawler| (crawler, level_of(crawler))).collect()
 }

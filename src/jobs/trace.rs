@@ -2,12 +2,12 @@
 
 use std::iter::Peekable;
 
+use crate::document::{Document, RegionKind};
 use crate::escape::quoted;
 use crate::parser::{
-    AgentMatch, Cut, Decoding, Escapes, Fate, Key, Line, Lines, Reach, Record, buried_records,
+    AgentMatch, Cut, Decoding, Escapes, Key, Line, LineKind, Lines, Reach, Record, buried_records,
 };
 use crate::policy::{Agent, Policy, Rule};
-use crate::reading::{Reading, RegionKind};
 use crate::span::Span;
 use crate::words;
 
@@ -35,7 +35,7 @@ pub struct Step {
     /// Whether it counts.
     pub effect: Effect,
     /// Its fate, in a few words.
-    pub fate: String,
+    pub kind: String,
     /// Each cut, and each liberty that the parser takes.
     pub remarks: Vec<String>,
 }
@@ -67,13 +67,13 @@ pub struct Stretch {
 }
 
 /// The rows for one parser's `policy` of the body. They are made as they are asked for.
-pub fn trace<'a>(reading: &'a Reading<'a>, policy: &'a Policy<'a>) -> impl Iterator<Item = Row> {
-    let lines = policy.profile.lines(reading.whole_lines()).peekable();
-    Trace { reading, policy, lines, is_limit_drawn: false, keyless_rows: 0, keyless_run: 0 }
+pub fn trace<'a>(document: &'a Document<'a>, policy: &'a Policy<'a>) -> impl Iterator<Item = Row> {
+    let lines = policy.profile.lines(document.whole_lines()).peekable();
+    Trace { document, policy, lines, is_limit_drawn: false, keyless_rows: 0, keyless_run: 0 }
 }
 
 struct Trace<'a> {
-    reading: &'a Reading<'a>,
+    document: &'a Document<'a>,
     policy: &'a Policy<'a>,
     lines: Peekable<Lines<'a>>,
     is_limit_drawn: bool,
@@ -85,18 +85,18 @@ impl Iterator for Trace<'_> {
     type Item = Row;
 
     fn next(&mut self) -> Option<Row> {
-        let (reading, policy) = (self.reading, self.policy);
+        let (document, policy) = (self.document, self.policy);
         let limit = policy.profile.size_limit;
         let is_past =
-            self.lines.peek().map_or(reading.body.len() > limit, |l| l.reach == Reach::Past);
+            self.lines.peek().map_or(document.body.len() > limit, |l| l.reach == Reach::Past);
         if is_past && !std::mem::replace(&mut self.is_limit_drawn, true) {
             return Some(Row::Limit(limit));
         }
         let line = self.lines.next()?;
         let folds_text = self.keyless_rows >= KEYLESS_ROWS || self.keyless_run >= KEYLESS_RUN;
         let kind_of = |line: &Line| {
-            let kind = foreign(reading, line).or(folds_text.then_some(RegionKind::Text))?;
-            let is_filler = !is_worth_a_row(reading.body, policy, line, kind);
+            let kind = foreign(document, line).or(folds_text.then_some(RegionKind::Text))?;
+            let is_filler = !is_worth_a_row(document.body, policy, line, kind);
             (is_filler && (line.reach == Reach::Past) == is_past).then_some(kind)
         };
         let next = self.lines.peek();
@@ -104,7 +104,7 @@ impl Iterator for Trace<'_> {
         let Some(kind) = kind_of(&line).filter(|&kind| !is_lone(kind)) else {
             self.keyless_rows += usize::from(line.key().is_none());
             self.keyless_run = if line.key().is_none() { self.keyless_run + 1 } else { 0 };
-            return Some(Row::Line(step(reading.body, policy, line).into()));
+            return Some(Row::Line(step(document.body, policy, line).into()));
         };
         let is_dropped = |line: &Line| kind != RegionKind::Text || !is_idle(line);
         let (mut last, mut end, mut dropped) =
@@ -119,18 +119,18 @@ impl Iterator for Trace<'_> {
 }
 
 /// The kind of foreign bytes that fill the line, if any do.
-fn foreign(reading: &Reading<'_>, line: &Line) -> Option<RegionKind> {
-    let first = reading.foreign_at(line.span.start)?;
-    reading.foreign_at(line.span.end.saturating_sub(1).max(line.span.start))?;
+fn foreign(document: &Document<'_>, line: &Line) -> Option<RegionKind> {
+    let first = document.foreign_at(line.span.start)?;
+    document.foreign_at(line.span.end.saturating_sub(1).max(line.span.start))?;
     Some(first.kind)
 }
 
 /// Whether there is something to show on a line among bytes of this kind.
 fn is_worth_a_row(body: &[u8], policy: &Policy<'_>, line: &Line, kind: RegionKind) -> bool {
     let text = line.span.of(body);
-    let is_comment = line.fate == Fate::Comment && kind == RegionKind::Payload;
+    let is_comment = line.kind == LineKind::Comment && kind == RegionKind::Payload;
     line.key().is_some()
-        || line.fate == Fate::EndsGroup
+        || line.kind == LineKind::EndsGroup
         || policy.exception.is_some_and(|exception| exception.line == line.number)
         || (is_comment && text.len() > 2 && text.iter().all(|byte| matches!(byte, b' '..=b'~')))
         || (text.len() >= "allow:/".len() && buried_records(body, line.span).next().is_some())
@@ -138,7 +138,7 @@ fn is_worth_a_row(body: &[u8], policy: &Policy<'_>, line: &Line, kind: RegionKin
 
 /// Whether there is nothing on the line to act on.
 fn is_idle(line: &Line) -> bool {
-    line.fate == Fate::Comment || (line.fate == Fate::Blank && line.cut.is_none())
+    line.kind == LineKind::Comment || (line.kind == LineKind::Blank && line.cut.is_none())
 }
 
 /// What the parser of `policy` does with one of its lines.
@@ -146,7 +146,7 @@ pub fn step(body: &[u8], policy: &Policy<'_>, line: Line) -> Step {
     let start = policy.rules.partition_point(|rule| rule.line < line.number);
     let rules = policy.rules.get(start..).unwrap_or_default();
     let rules = &rules[..rules.iter().take_while(|rule| rule.line == line.number).count()];
-    let (effect, fate) = fate(body, policy, &line, rules);
+    let (effect, kind) = kind(body, policy, &line, rules);
     let mut remarks = Vec::new();
     if line.reach != Reach::Past {
         remarks.extend(cuts(body, policy, &line));
@@ -162,38 +162,38 @@ pub fn step(body: &[u8], policy: &Policy<'_>, line: Line) -> Step {
     remarks.extend(buried.take(3).map(|record| {
         format!("misses {}, which does not start the line", quoted(record.span().of(body)))
     }));
-    Step { line, effect, fate, remarks }
+    Step { line, effect, kind, remarks }
 }
 
-fn fate(body: &[u8], policy: &Policy<'_>, line: &Line, rules: &[Rule<'_>]) -> (Effect, String) {
+fn kind(body: &[u8], policy: &Policy<'_>, line: &Line, rules: &[Rule<'_>]) -> (Effect, String) {
     use Effect::{Dropped, Idle, Kept};
     let parts = line.record.map(|record| (record.key.name(), record.spelling, record.value));
     let (key, spelling, value) = parts.unwrap_or_default();
     let (spelling, value) = (quoted(spelling.of(body)), quoted(value.of(body)));
     let exception = policy.exception.filter(|exception| exception.line == line.number);
-    match exception.map_or(line.fate, |exception| Fate::Raises(exception.name)) {
-        Fate::Blank if line.cut.is_some() => (Dropped, "dropped: nothing is left".into()),
-        Fate::Blank => (Idle, "blank".into()),
-        Fate::Comment => (Idle, "comment".into()),
+    match exception.map_or(line.kind, |exception| LineKind::Raises(exception.name)) {
+        LineKind::Blank if line.cut.is_some() => (Dropped, "dropped: nothing is left".into()),
+        LineKind::Blank => (Idle, "blank".into()),
+        LineKind::Comment => (Idle, "comment".into()),
         _ if line.reach == Reach::Past => (Dropped, "never read".into()),
-        Fate::EndsGroup => (Kept, "an empty line ends the group".into()),
-        Fate::OpensGroup => (Kept, format!("{key} {value} opens the group")),
-        Fate::JoinsGroup => (Kept, format!("{key} {value} joins the group")),
-        Fate::Rule if rules.is_empty() && policy.profile.escapes == Escapes::Urllib => {
+        LineKind::EndsGroup => (Kept, "an empty line ends the group".into()),
+        LineKind::OpensGroup => (Kept, format!("{key} {value} opens the group")),
+        LineKind::JoinsGroup => (Kept, format!("{key} {value} joins the group")),
+        LineKind::Rule if rules.is_empty() && policy.profile.escapes == Escapes::Urllib => {
             (Dropped, "dropped: it has a `$` inside".into())
         }
         // The policy notes only the first exception.
-        Fate::Rule if rules.is_empty() => (Dropped, "raises ValueError".into()),
-        Fate::Rule | Fate::Extension => (Kept, format!("{key} {value}")),
-        Fate::EmptyRule if rules.is_empty() => {
+        LineKind::Rule if rules.is_empty() => (Dropped, "raises ValueError".into()),
+        LineKind::Rule | LineKind::Extension => (Kept, format!("{key} {value}")),
+        LineKind::EmptyRule if rules.is_empty() => {
             (Kept, format!("{key} with no path: matches nothing"))
         }
-        Fate::EmptyRule => (Kept, format!("{key} with no path: allows everything")),
-        Fate::Orphan => (Dropped, format!("dropped: {key} {value} is in no group")),
-        Fate::UnknownKey => (Dropped, format!("dropped: it does not know the key {spelling}")),
-        Fate::NoRecord => (Dropped, "dropped: no key and value".into()),
-        Fate::OffGrammar => (Dropped, "dropped: the grammar does not admit it".into()),
-        Fate::Raises(name) => (Dropped, format!("raises {name}")),
+        LineKind::EmptyRule => (Kept, format!("{key} with no path: allows everything")),
+        LineKind::Orphan => (Dropped, format!("dropped: {key} {value} is in no group")),
+        LineKind::UnknownKey => (Dropped, format!("dropped: it does not know the key {spelling}")),
+        LineKind::NoRecord => (Dropped, "dropped: no key and value".into()),
+        LineKind::OffGrammar => (Dropped, "dropped: the grammar does not admit it".into()),
+        LineKind::Raises(name) => (Dropped, format!("raises {name}")),
     }
 }
 

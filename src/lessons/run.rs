@@ -5,13 +5,13 @@ use std::convert::Infallible;
 use super::{AGENT, Experiment, Question, Sample};
 use crate::analysis::{Summary, analyze};
 use crate::checks::{Code, Severity};
+use crate::document::Document;
 use crate::http::Message;
 use crate::jobs::check::Ruling;
 use crate::jobs::replay::{Entry, Ranges, Replay, Scope, Verifier};
 use crate::limits::DEFAULT_MAX_SIZE;
 use crate::parser::{PROFILES, Profile};
 use crate::policy::{Circumstances, Policy, Verdict, Visit};
-use crate::reading::Reading;
 use crate::words;
 
 /// What came of an experiment.
@@ -56,21 +56,21 @@ impl Experiment {
             Some(message) => analyze(&message.body, Some(&message.response)),
             None => analyze(&bytes, None),
         };
-        let (reading, file) = (&report.reading, self.sample.name);
+        let (document, file) = (&report.document, self.sample.name);
         let (question, observations, command) = match self.question {
             Question::Parsers(url) => (
                 format!("May {url} be fetched?"),
-                ask_parsers(reading, url),
+                ask_parsers(document, url),
                 format!("check {file} {AGENT} {url} --parser google"),
             ),
             Question::Crawlers(agents, url) => (
                 format!("May {url} be fetched, by each crawler's documentation?"),
-                agents.iter().filter_map(|agent| ask(reading, None, agent, url)).collect(),
+                agents.iter().filter_map(|agent| ask(document, None, agent, url)).collect(),
                 format!("check {file} {} {url}", agents.last().unwrap_or(&AGENT)),
             ),
             Question::Log { log, ranges, bait } => (
                 format!("Who in {} is what it says?", log.name),
-                replay(reading, log, ranges, bait).unwrap_or_default(),
+                replay(document, log, ranges, bait).unwrap_or_default(),
                 format!(
                     "logs {file} {} --bait {bait} --ranges Googlebot={}",
                     log.name, ranges.name
@@ -91,9 +91,10 @@ impl Experiment {
     }
 }
 
-fn ask_parsers(reading: &Reading<'_>, url: &str) -> Vec<Observation> {
+fn ask_parsers(document: &Document<'_>, url: &str) -> Vec<Observation> {
     let mut rows: Vec<Observation> = Vec::new();
-    for answer in PROFILES.into_iter().filter_map(|parser| ask(reading, Some(parser), AGENT, url)) {
+    for answer in PROFILES.into_iter().filter_map(|parser| ask(document, Some(parser), AGENT, url))
+    {
         match rows.iter_mut().find(|row| row.reason == answer.reason) {
             Some(row) => row.who.extend([", ", &answer.who]),
             None => rows.push(answer),
@@ -103,32 +104,32 @@ fn ask_parsers(reading: &Reading<'_>, url: &str) -> Vec<Observation> {
 }
 
 fn ask(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     parser: Option<&'static Profile>,
     agent: &str,
     url: &str,
 ) -> Option<Observation> {
-    let policy = Policy::parse(parser.unwrap_or(reading.policy.profile), reading.body);
-    let circumstances = Circumstances::of(reading.body, reading.response);
+    let policy = Policy::parse(parser.unwrap_or(document.policy.profile), document.body);
+    let circumstances = Circumstances::of(document.body, document.response);
     let visit = Visit::new(
         &policy,
         agent,
         Circumstances { parser_named: parser.is_some(), ..circumstances },
     );
     let Ruling { verdict, reason, .. } =
-        Ruling::new(url.to_owned(), visit.ask(url).ok()?, &visit.selection, reading.body);
+        Ruling::new(url.to_owned(), visit.ask(url).ok()?, &visit.selection, document.body);
     let who = parser.map_or(agent, |parser| parser.name).to_owned();
     Some(Observation { who, verdict: Some(verdict), outcome: verdict.name(), reason })
 }
 
 fn replay(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     log: &Sample,
     ranges: &Sample,
     bait: &str,
 ) -> Option<Vec<Observation>> {
     let scope = Scope { baits: vec![bait.to_owned()], ..Scope::default() };
-    let mut replay = Replay::new(&reading.policy, Circumstances::default(), scope).ok()?;
+    let mut replay = Replay::new(&document.policy, Circumstances::default(), scope).ok()?;
     for entry in log.bytes().split(|&byte| byte == b'\n').filter_map(Entry::parse) {
         replay.add(&entry).ok()?;
     }

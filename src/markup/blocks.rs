@@ -58,7 +58,7 @@ impl<'a> Blocks<'a> {
     fn block_at(&mut self, start: usize) -> Option<Block<'a>> {
         let tag = Tag::at(self.body, start)?;
         let lead = Span::new(self.line_start, start).of(self.body);
-        let in_rule = text::opens_directive(lead);
+        let in_rule = text::starts_with_directive(lead);
         // `Disallow: /*<script>` is a pattern for URLs, and `Disallow: /<id>` is a placeholder.
         let has_attribute = Span::new(start, tag.end).of(self.body).contains(&b'=');
         let is_injected = tag.role == Role::Comment || tag.opens_page() || has_attribute;

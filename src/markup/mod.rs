@@ -16,11 +16,11 @@ pub(crate) use token::{Token, TokenKind, is_event_handler};
 use blocks::Blocks;
 
 use crate::encoding::text::{self, from, is_break, until};
-use crate::encoding::{Bom, Census};
+use crate::encoding::{Bom, ByteClasses};
 use crate::limits::Truncation;
 use crate::span::Span;
 
-/// The most separate stretches of markup that a survey lists.
+/// The most separate stretches of markup that a scan lists.
 const MAX_SPANS: usize = 1024;
 
 /// The language of a document.
@@ -63,9 +63,9 @@ impl Markup {
 }
 
 /// Finds the markup outside `skip`, which must be sorted. Binary data has tags by chance, so skip it too.
-pub fn survey(body: &[u8], census: Census, skip: &[Span]) -> Markup {
+pub fn scan(body: &[u8], byte_classes: ByteClasses, skip: &[Span]) -> Markup {
     let mut markup = Markup::default();
-    if !census.angle {
+    if !byte_classes.angle {
         return markup;
     }
     let mut first_blocks = FirstBlocks::default();
@@ -133,5 +133,5 @@ impl FirstBlocks {
 fn has_robots_line(bytes: &[u8]) -> bool {
     let bytes = bytes.strip_prefix(Bom::UTF8.bytes).unwrap_or(bytes);
     let mut lines = bytes.split(|&byte| is_break(byte)).filter(|line| !line.is_empty());
-    lines.any(|line| line.starts_with(b"# ") || text::opens_directive(line))
+    lines.any(|line| line.starts_with(b"# ") || text::starts_with_directive(line))
 }

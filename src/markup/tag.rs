@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::element::Element;
 use super::token::{Token, TokenKind, is_event_handler};
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::encoding::text::{from, opens_with, until};
+use crate::encoding::text::{from, starts_with_ignore_case, until};
 use crate::span::Span;
 
 /// How many other tags may seem to start inside a tag, as in `<a title="<b>x</b>">`. The bound
@@ -61,7 +61,7 @@ impl<'a> Tag<'a> {
             TokenKind::StartTag { self_closing: true } => Role::Empty,
             TokenKind::EndTag => Role::Close,
             TokenKind::Doctype => Role::Doctype,
-            TokenKind::Comment if opens_with(rest, b"<?xml") => {
+            TokenKind::Comment if starts_with_ignore_case(rest, b"<?xml") => {
                 token.name = Span::at(at + "<?".len(), "xml".len());
                 Role::Declaration
             }
@@ -166,7 +166,7 @@ pub(super) fn named<'a>(
     angles
         .filter(move |&at| {
             let rest = from(body, at + 1);
-            opens_with(rest.strip_prefix(b"/").unwrap_or(rest), name)
+            starts_with_ignore_case(rest.strip_prefix(b"/").unwrap_or(rest), name)
         })
         .filter_map(move |at| Tag::at(body, at))
         .filter(move |tag| tag.name.len() == name.len())

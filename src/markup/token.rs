@@ -5,7 +5,7 @@ use html5gum::{State, Tokenizer};
 
 use super::element::Element;
 use super::emitter::{Event, events};
-use crate::encoding::text::{opens_with, until};
+use crate::encoding::text::{starts_with_ignore_case, until};
 use crate::span::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ fn first_token(mut events: impl Iterator<Item = Event>) -> Option<Token> {
 
 /// Whether an attribute is an event handler, such as `onclick="go()"`.
 pub(crate) fn is_event_handler(name: &[u8], value: &[u8]) -> bool {
-    opens_with(name, b"on") && !value.trim_ascii().is_empty()
+    starts_with_ignore_case(name, b"on") && !value.trim_ascii().is_empty()
 }
 
 /// Replaces character references, such as `&amp;`, with their characters in UTF-8.

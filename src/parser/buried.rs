@@ -2,7 +2,7 @@
 
 use super::{GOOGLE, Key, Record};
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::encoding::text::{from, opens_with, until};
+use crate::encoding::text::{from, starts_with_ignore_case, until};
 use crate::span::Span;
 
 /// `Disallow` comes first because it ends in `Allow`.
@@ -52,7 +52,7 @@ fn key_before(body: &[u8], start: usize, colon: usize) -> Option<(Key, Span, usi
         let name = key.name().as_bytes();
         let at = before.len().checked_sub(name.len())?;
         let spelling = Span::at(start + at, name.len());
-        let is_key = opens_with(from(before, at), name)
+        let is_key = starts_with_ignore_case(from(before, at), name)
             && !(key == Key::Allow && negates(until(before, at)));
         is_key.then_some((key, spelling, colon))
     })

@@ -27,7 +27,7 @@ pub struct Line {
     /// The group that is open after this line, counted from 0.
     pub group: Option<usize>,
     /// What the parser does with it, or would do if the line were within its [`reach`](Self::reach).
-    pub fate: Fate,
+    pub kind: LineKind,
     /// Whether it is plainly right: empty, or a well-spelt `User-agent` or rule in a group, with
     /// an ordinary value and no comment.
     pub is_routine: bool,
@@ -51,9 +51,9 @@ impl Line {
 
     /// Whether the parser acts on the line.
     pub fn is_live(&self) -> bool {
-        use Fate::{EmptyRule, Extension, JoinsGroup, OpensGroup, Rule};
+        use LineKind::{EmptyRule, Extension, JoinsGroup, OpensGroup, Rule};
         self.reach != Reach::Past
-            && matches!(self.fate, OpensGroup | JoinsGroup | Rule | EmptyRule | Extension)
+            && matches!(self.kind, OpensGroup | JoinsGroup | Rule | EmptyRule | Extension)
     }
 }
 
@@ -151,7 +151,7 @@ pub enum Cut {
 
 /// What a parser does with a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum LineKind {
     /// It sees only white space.
     Blank,
     /// It sees only a comment.

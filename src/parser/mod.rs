@@ -4,11 +4,11 @@
 //! parser sees, and a reason for all that it cuts or drops.
 //!
 //! ```
-//! use robotscope::parser::{Fate, GOOGLE};
+//! use robotscope::parser::{LineKind, GOOGLE};
 //!
 //! let body = b"User-agent: *\nDissalow /drafts # not yet\n";
 //! let rule = GOOGLE.lines(body).last().unwrap();
-//! assert_eq!(rule.fate, Fate::Rule);
+//! assert_eq!(rule.kind, LineKind::Rule);
 //! assert_eq!(rule.record.unwrap().value.of(body), b"/drafts");
 //! ```
 
@@ -27,7 +27,7 @@ pub use crate::keys::Key;
 pub(crate) use crate::keys::Keys;
 pub(crate) use buried::buried_records;
 pub use engine::Lines;
-pub use line::{Cut, Ending, Fate, Line, Reach, Record};
+pub use line::{Cut, Ending, Line, LineKind, Reach, Record};
 pub(crate) use profile::{
     AgentMatch, Bom, Breaks, Comments, Decoding, Escapes, KeyMatch, Precedence, Separator,
     Statuses, Whitespace,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2};
 
 use super::{Key, KeyMatch, Profile, Record, Separator};
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 use crate::span::Span;
 
 impl Profile {
@@ -89,7 +89,7 @@ impl Profile {
         let known = self.spellings.iter().find(|(name, _)| {
             name.bytes().next() == initial
                 && (self.key_match == KeyMatch::Prefix || spelling.len() == name.len())
-                && opens_with(&spelling, name.as_bytes())
+                && starts_with_ignore_case(&spelling, name.as_bytes())
         });
         known.map_or(Key::Other, |&(_, key)| key)
     }

@@ -2,7 +2,9 @@
 
 use super::escapes::{Rewritten, VALUE_ERROR};
 use super::{Agent, Exception, Group, Policy, Rule};
-use crate::parser::{Escapes, Fate, Key, Keys, Line, Lines, Precedence, Profile, Reach, Record};
+use crate::parser::{
+    Escapes, Key, Keys, Line, LineKind, Lines, Precedence, Profile, Reach, Record,
+};
 use crate::span::Span;
 
 /// Builds a [`Policy`] line by line, so that the analysis can share its pass over the body.
@@ -29,15 +31,15 @@ impl<'a> Builder<'a> {
         if line.reach == Reach::Past {
             return;
         }
-        match (line.fate, line.record) {
-            (Fate::Raises(name), _) => self.raise(name, line.number, line.span),
-            (Fate::OpensGroup | Fate::JoinsGroup, Some(record)) => {
-                self.add_agent(line.number, record, line.fate);
+        match (line.kind, line.record) {
+            (LineKind::Raises(name), _) => self.raise(name, line.number, line.span),
+            (LineKind::OpensGroup | LineKind::JoinsGroup, Some(record)) => {
+                self.add_agent(line.number, record, line.kind);
             }
-            (Fate::Rule | Fate::EmptyRule, Some(record)) => {
+            (LineKind::Rule | LineKind::EmptyRule, Some(record)) => {
                 self.add_rule(line, record);
             }
-            (Fate::Extension, Some(record)) if line.group.is_some() => self.note(record.key),
+            (LineKind::Extension, Some(record)) if line.group.is_some() => self.note(record.key),
             _ => {}
         }
     }
@@ -57,9 +59,9 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(always)]
-    fn add_agent(&mut self, line: usize, record: Record, fate: Fate) {
+    fn add_agent(&mut self, line: usize, record: Record, kind: LineKind) {
         let Policy { profile, groups, agents, rules, folded_names, .. } = &mut self.policy;
-        if fate == Fate::OpensGroup {
+        if kind == LineKind::OpensGroup {
             let (agents, rules) = (agents.len()..agents.len(), rules.len()..rules.len());
             groups.push(Group { agents, rules, keys: Keys::default() });
         }
@@ -74,7 +76,7 @@ impl<'a> Builder<'a> {
     fn keeps_as_written(&self, line: &Line) -> bool {
         self.policy.profile.escapes == Escapes::Google
             && line.is_routine
-            && (line.fate, line.key()) == (Fate::Rule, Some(Key::Disallow))
+            && (line.kind, line.key()) == (LineKind::Rule, Some(Key::Disallow))
             && line.reach != Reach::Past
     }
 

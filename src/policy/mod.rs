@@ -12,6 +12,7 @@
 //! assert_eq!((decision.verdict, decision.line()), (Verdict::Disallow, Some(2)));
 //! ```
 
+mod access_level;
 mod build;
 pub mod crawlers;
 mod decide;
@@ -22,7 +23,6 @@ mod index;
 pub(crate) mod memory_estimate;
 pub(crate) mod pattern;
 mod select;
-mod standing;
 mod trie;
 pub mod url;
 mod visit;
@@ -32,6 +32,7 @@ pub mod witness;
 use std::borrow::Cow;
 use std::ops::Range;
 
+pub use access_level::AccessLevel;
 pub(crate) use build::Builder;
 pub use decide::{Decision, Verdict};
 pub(crate) use escapes::plain::is_pattern as is_plain_pattern;
@@ -39,7 +40,6 @@ pub(crate) use index::LazyMatcher;
 pub use index::Matcher;
 pub use memory_estimate::TooDense;
 pub use select::{Chosen, Selection};
-pub use standing::Standing;
 pub use visit::{Answer, Basis, Circumstances, Visit};
 
 use crate::parser::{Keys, Profile};

@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::json;
 use super::style::{Palette, Tone, padded};
 use super::text::{write_evidence, write_remark};
+use crate::document::{Document, LineNumbers};
 use crate::jobs::compare::{Comparison, Conclusion, Disagreement, Extent, Recovered};
 use crate::policy::Verdict;
 use crate::policy::equivalence::with_origin;
-use crate::reading::{LineNumbers, Reading};
 use crate::{escape, words};
 
 /// The characters shown of a URL. JSON has it whole.
@@ -21,17 +21,17 @@ const URL_WIDTH: usize = 200;
 pub fn write_text(
     out: &mut dyn Write,
     source: &str,
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     comparison: &Comparison,
     palette: Palette,
 ) -> io::Result<()> {
-    let (name, size) = (escape::text(source), words::size(reading.body.len()));
+    let (name, size) = (escape::text(source), words::size(document.body.len()));
     writeln!(out, "{} · {size}", palette.paint(Tone::Strong, name))?;
     writeln!(out, "\n{}", palette.paint(Tone::Strong, headline(comparison)))?;
 
     writeln!(out, "\n{}", palette.paint(Tone::Strong, "Recovered"))?;
-    let mut numbers = reading.line_numbers();
-    let status = reading.response.map(|response| response.status);
+    let mut numbers = document.line_numbers();
+    let status = document.response.map(|response| response.status);
     for recovered in &comparison.recovered {
         let (name, models) = (padded(recovered.parser.name, 13), recovered.parser.models);
         let outcome = padded(outcome(recovered, status), 26);
@@ -41,7 +41,7 @@ pub fn write_text(
     let (limitations, in_file): (Vec<_>, Vec<_>) =
         comparison.disagreements.iter().partition(|found| found.cause.is_known_limitation());
     for found in in_file {
-        write_disagreement(out, reading, found, &mut numbers, palette)?;
+        write_disagreement(out, document, found, &mut numbers, palette)?;
     }
     if !limitations.is_empty() {
         let aside = palette.paint(Tone::Faint, "how these parsers treat any such file");
@@ -127,7 +127,7 @@ pub(super) fn outcome(recovered: &Recovered, status: Option<u16>) -> String {
 
 fn write_disagreement(
     out: &mut dyn Write,
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     found: &Disagreement,
     numbers: &mut LineNumbers<'_>,
     palette: Palette,
@@ -145,7 +145,7 @@ fn write_disagreement(
         palette.paint(Tone::Strong, cause.summary()),
         palette.paint(Tone::Faint, format!("bytes {span}{others}")),
     )?;
-    write_evidence(out, reading, span, Tone::Caution, numbers, palette)?;
+    write_evidence(out, document, span, Tone::Caution, numbers, palette)?;
     write_remark(out, cause.explanation(), palette)?;
     writeln!(out, "  {}", palette.paint(Tone::Strong, question(found)))?;
     for (verdict, parsers) in parsers_by_verdict(found) {

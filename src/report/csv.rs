@@ -43,17 +43,17 @@ impl Row {
 
 /// Writes the rows of one report.
 pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
-    let reading = &report.reading;
+    let document = &report.document;
     let input = Row {
-        status: reading.response.map(|response| response.status),
-        size: Some(reading.body.len()),
-        sha256: sha256(reading.body),
+        status: document.response.map(|response| response.status),
+        size: Some(document.body.len()),
+        sha256: sha256(document.body),
         conforms: report.conformance(),
         // Without the dashes, which a spreadsheet would take for a formula.
         filter: report.filter.to_string().replace("--", ""),
         ..Row::new(origin)
     };
-    let mut numbers = reading.line_numbers();
+    let mut numbers = document.line_numbers();
     let findings = report.findings.iter().map(|finding| Row {
         severity: finding.severity.name(),
         code: finding.code.name,

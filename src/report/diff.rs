@@ -42,13 +42,13 @@ impl Comparison<'_> {
             let (source, summary) =
                 (palette.paint(Tone::Strong, escape::text(source)), report.summary());
             write!(out, "{label}  {source}: {}", summary.headline)?;
-            if report.reading.is_served() {
+            if report.document.is_served() {
                 write!(out, " {}.", summary.crawlers)?;
             }
             writeln!(out)?;
         }
         let mut lists = Lists { out, options };
-        let is_served = self.old.1.reading.is_served() && self.new.1.reading.is_served();
+        let is_served = self.old.1.document.is_served() && self.new.1.document.is_served();
         let basis = if is_served { "google" } else { "google, from the bodies alone" };
         lists.verdicts(&format!("Changed verdicts ({basis})"), &diff.raw, ROOM)?;
         lists.verdicts(
@@ -106,7 +106,7 @@ impl Comparison<'_> {
     }
 
     fn new_findings(&self) -> impl Iterator<Item = (&Finding, Option<usize>)> {
-        let mut numbers = self.new.1.reading.line_numbers();
+        let mut numbers = self.new.1.document.line_numbers();
         self.diff.new_findings.iter().map(move |&f| (f, f.span.map(|span| numbers.at(span.start))))
     }
 }

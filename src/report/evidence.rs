@@ -2,8 +2,8 @@
 
 use memchr::{memchr2, memrchr2};
 
+use crate::document::{Document, LineNumbers};
 use crate::escape;
-use crate::reading::{LineNumbers, Reading};
 use crate::span::Span;
 
 const LINES: usize = 3;
@@ -28,14 +28,14 @@ pub(super) struct MarkedLine {
 }
 
 impl Evidence {
-    pub fn of(reading: &Reading<'_>, span: Span, numbers: &mut LineNumbers<'_>) -> Self {
-        let start = Span::at(span.start, span.len().min(MARKED)).of(reading.body);
+    pub fn of(document: &Document<'_>, span: Span, numbers: &mut LineNumbers<'_>) -> Self {
+        let start = Span::at(span.start, span.len().min(MARKED)).of(document.body);
         let is_legible =
             start.iter().all(|&byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
         let is_opaque =
-            reading.foreign_at(span.start).is_some_and(|region| region.kind.is_opaque());
+            document.foreign_at(span.start).is_some_and(|region| region.kind.is_opaque());
         let line_start =
-            span.start == 0 || matches!(reading.body.get(span.start - 1), Some(b'\n' | b'\r'));
+            span.start == 0 || matches!(document.body.get(span.start - 1), Some(b'\n' | b'\r'));
         if is_opaque && !(is_legible && line_start) {
             // Show what a legible span is glued to.
             let before = if is_legible { 8 } else { 0 };
@@ -45,13 +45,13 @@ impl Evidence {
         let (mut lines, mut rest) = (Vec::new(), span);
         // One line more takes no more room than saying that it is left out.
         for _ in 0..=LINES {
-            let len = memchr2(b'\n', b'\r', rest.of(reading.body)).unwrap_or(rest.len());
+            let len = memchr2(b'\n', b'\r', rest.of(document.body)).unwrap_or(rest.len());
             // A span that starts at a line break is about that break.
             let piece = Span::at(rest.start, len.max(1).min(rest.len()));
-            lines.push(MarkedLine::new(reading.body, piece, numbers.at(piece.start)));
+            lines.push(MarkedLine::new(document.body, piece, numbers.at(piece.start)));
             let after = Span::new(piece.end, span.end);
             let breaks =
-                after.of(reading.body).iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
+                after.of(document.body).iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
             rest = Span::new(after.start + breaks.count(), span.end);
             if rest.is_empty() {
                 return Self::Lines(lines, None);

@@ -30,10 +30,10 @@ pub fn write(
     range: Option<Span>,
     palette: Palette,
 ) -> io::Result<()> {
-    let reading = &report.reading;
-    let whole = Span::new(0, reading.body.len());
-    let regions = reading.regions.iter().map(|region| {
-        let (kind, detail) = region_label(reading, region);
+    let document = &report.document;
+    let whole = Span::new(0, document.body.len());
+    let regions = document.regions.iter().map(|region| {
+        let (kind, detail) = region_label(document, region);
         let label = format!("{kind}  {detail}").trim_end().to_owned()
             + &format!("  ({})", words::size(region.span.len()));
         Mark { span: region.span, stroke: '─', tone: Tone::Faint, label }
@@ -54,7 +54,7 @@ pub fn write(
     let mut shown = range.map_or(0, |range| range.start);
     for window in windows {
         write_gap(out, Span::new(shown, window.start), palette)?;
-        write_rows(out, reading.body, window, &marks, "", palette)?;
+        write_rows(out, document.body, window, &marks, "", palette)?;
         shown = window.end;
     }
     write_gap(out, Span::new(shown, if range.is_some() { shown } else { whole.end }), palette)

@@ -1,21 +1,21 @@
 //! Words for the parts of a reading, shared by the renderers.
 
 use crate::analysis::Report;
+use crate::document::{Document, Region, RegionKind};
 use crate::edit::Applicability;
 use crate::encoding::entropy;
 use crate::limits::Truncation;
 use crate::policy::crawlers::Purpose;
-use crate::reading::{Reading, Region, RegionKind};
 use crate::span::Span;
 use crate::{escape, words};
 
 /// What a region is (`wav JUNK`), and what it holds (`lines 3-5: 3 rules`). Both are escaped.
-pub fn region_label(reading: &Reading<'_>, region: &Region) -> (String, String) {
+pub fn region_label(document: &Document<'_>, region: &Region) -> (String, String) {
     let span = region.span;
     let (mut kind, mut details) = (region.kind.name().replace('-', " "), Vec::new());
     match region.kind {
         RegionKind::Payload => {
-            let mut holders = reading.inventory.holders(span.start);
+            let mut holders = document.inventory.holders(span.start);
             if let Some((payload, chunk)) = holders.next() {
                 kind = format!("{} {}", payload.format.name, escape::text(chunk.path.trim_end()));
                 details.push(escape::text(&chunk.detail).to_string());
@@ -28,25 +28,25 @@ pub fn region_label(reading: &Reading<'_>, region: &Region) -> (String, String) 
             }
         }
         RegionKind::Wide => {
-            let wide = reading.survey.wide.iter().find(|wide| wide.span == span);
+            let wide = document.encoding.wide.iter().find(|wide| wide.span == span);
             details.extend(wide.map(|wide| wide.encoding.name().to_owned()));
         }
         RegionKind::Binary => {
             let sample = Span::at(span.start, span.len().min(1 << 20));
-            details.push(format!("{:.1} bits per byte", entropy(sample.of(reading.body))));
+            details.push(format!("{:.1} bits per byte", entropy(sample.of(document.body))));
         }
         RegionKind::Text | RegionKind::Markup => {
-            details.push(escape::excerpt(span.of(reading.body).trim_ascii(), 40).to_string());
+            details.push(escape::excerpt(span.of(document.body).trim_ascii(), 40).to_string());
         }
         _ => {}
     }
-    details.extend(rules_within(reading, span));
+    details.extend(rules_within(document, span));
     details.retain(|detail| !detail.is_empty());
     (kind, details.join("; "))
 }
 
-fn rules_within(reading: &Reading<'_>, span: Span) -> Option<String> {
-    let rules = &reading.policy.rules;
+fn rules_within(document: &Document<'_>, span: Span) -> Option<String> {
+    let rules = &document.policy.rules;
     let index = |offset| rules.partition_point(|rule| rule.span.start < offset);
     let rules = rules.get(index(span.start)..index(span.end))?;
     let count = words::count(rules.iter().filter(|rule| !rule.implied).count(), "live rule");

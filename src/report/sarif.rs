@@ -14,9 +14,9 @@ use super::json::write_line;
 use super::labels::cap_hit;
 use crate::analysis::{Filter, Report};
 use crate::checks::{self, Code, Finding};
+use crate::document::LineNumbers;
 use crate::encoding::Bom;
 use crate::http::{Provenance, urls};
-use crate::reading::LineNumbers;
 use crate::span::Span;
 use crate::{escape, words};
 
@@ -44,14 +44,14 @@ pub struct Entries {
 impl Entries {
     /// Adds the findings of a report, and the caps that it hit.
     pub fn add_report(&mut self, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
-        let reading = &report.reading;
-        let is_saved = reading.response.is_some_and(|it| it.provenance != Provenance::Described);
+        let document = &report.document;
+        let is_saved = document.response.is_some_and(|it| it.provenance != Provenance::Described);
         let artifact = artifact(origin, is_saved);
-        let mut numbers = reading.line_numbers();
+        let mut numbers = document.line_numbers();
         for finding in &report.findings {
             let mut place = json!({ "artifactLocation": artifact });
             if let Some(span) = finding.span {
-                place["region"] = region(reading.body, span, &mut numbers);
+                place["region"] = region(document.body, span, &mut numbers);
             }
             self.results.push(b',');
             write_line(&mut self.results, &result(finding, &place))?;

@@ -6,10 +6,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::labels::region_label;
 use super::style::{Palette, Tone, offsets, padded};
+use crate::document::{Document, RegionKind};
 use crate::jobs::trace::{Effect, Row, Step, Stretch, trace};
-use crate::parser::Fate;
+use crate::parser::LineKind;
 use crate::policy::Policy;
-use crate::reading::{Reading, RegionKind};
 use crate::{escape, words};
 
 /// The columns given to the bytes of a line.
@@ -19,18 +19,18 @@ const BYTES: usize = 40;
 pub fn write(
     out: &mut dyn Write,
     source: &str,
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     policy: &Policy<'_>,
     palette: Palette,
 ) -> io::Result<()> {
-    let (profile, body) = (policy.profile, reading.body);
+    let (profile, body) = (policy.profile, document.body);
     let name = palette.paint(Tone::Strong, escape::text(source));
     writeln!(out, "{name} · {} · as {} reads it", words::size(body.len()), profile.name)?;
     writeln!(out, "{}\n", palette.paint(Tone::Faint, format!("Models {}.", profile.models)))?;
-    let mut table = Table { out, reading, palette, offset_width: offsets(body.len())(0).len() };
+    let mut table = Table { out, document, palette, offset_width: offsets(body.len())(0).len() };
     table.heading()?;
     let mut dropped = 0;
-    for row in trace(reading, policy) {
+    for row in trace(document, policy) {
         match row {
             Row::Line(step) => {
                 dropped += usize::from(step.effect == Effect::Dropped);
@@ -52,7 +52,7 @@ pub fn write(
 
 struct Table<'t> {
     out: &'t mut dyn Write,
-    reading: &'t Reading<'t>,
+    document: &'t Document<'t>,
     palette: Palette,
     offset_width: usize,
 }
@@ -65,19 +65,19 @@ impl Table<'_> {
         writeln!(self.out, "{}", self.palette.paint(Tone::Faint, text))
     }
 
-    fn line(&mut self, Step { line, effect, fate, remarks }: &Step) -> io::Result<()> {
+    fn line(&mut self, Step { line, effect, kind, remarks }: &Step) -> io::Result<()> {
         let (palette, width) = (self.palette, self.offset_width);
         let place = format_args!("{:>9}  {:#0width$x}", line.number, line.span.start);
-        let bytes = padded(fitted(line.span.of(self.reading.body)), BYTES);
-        let group = line.group.filter(|_| line.is_live() && line.fate != Fate::Extension);
+        let bytes = padded(fitted(line.span.of(self.document.body)), BYTES);
+        let group = line.group.filter(|_| line.is_live() && line.kind != LineKind::Extension);
         let group = group.map(|index| (index + 1).to_string()).unwrap_or_default();
         let tone = match effect {
             Effect::Kept => Tone::Good,
             Effect::Idle => Tone::Faint,
             Effect::Dropped => Tone::Bad,
         };
-        let (place, fate) = (palette.paint(Tone::Faint, place), palette.paint(tone, fate));
-        writeln!(self.out, "{place}  {bytes}  {:<4}  {group:>5}  {fate}", line.ending.name())?;
+        let (place, kind) = (palette.paint(Tone::Faint, place), palette.paint(tone, kind));
+        writeln!(self.out, "{place}  {bytes}  {:<4}  {group:>5}  {kind}", line.ending.name())?;
         remarks.iter().try_for_each(|remark| {
             let remark = palette.paint(Tone::Info, format!("↳ {remark}"));
             writeln!(self.out, "{:indent$}{remark}", "", indent = width + 13)
@@ -87,7 +87,7 @@ impl Table<'_> {
     fn stretch(&mut self, stretch: Stretch) -> io::Result<()> {
         let (Stretch { first, last, span, .. }, width) = (stretch, self.offset_width);
         let lines = if first == last { first.to_string() } else { format!("{first}-{last}") };
-        let what = padded(format!("… {}", describe(self.reading, stretch)), BYTES + 13);
+        let what = padded(format!("… {}", describe(self.document, stretch)), BYTES + 13);
         let row = format!("{lines:>9}  {:#0width$x}  {what}  no directive", span.start);
         writeln!(self.out, "{}", self.palette.paint(Tone::Faint, row))
     }
@@ -106,11 +106,11 @@ fn fitted(line: &[u8]) -> String {
     }
 }
 
-pub(super) fn describe(reading: &Reading<'_>, Stretch { span, kind, .. }: Stretch) -> String {
-    let holder = reading.inventory.holders(span.start).next();
-    let what = match (holder, reading.foreign_at(span.start)) {
+pub(super) fn describe(document: &Document<'_>, Stretch { span, kind, .. }: Stretch) -> String {
+    let holder = document.inventory.holders(span.start).next();
+    let what = match (holder, document.foreign_at(span.start)) {
         (Some((payload, _)), _) => format!("{} data", payload.format.name),
-        (_, Some(region)) if kind == RegionKind::Wide => region_label(reading, &region).1,
+        (_, Some(region)) if kind == RegionKind::Wide => region_label(document, &region).1,
         _ => kind.name().to_owned(),
     };
     format!("{} of {what}", words::size(span.len()))

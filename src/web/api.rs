@@ -7,7 +7,7 @@ use super::editor::{self, Notation};
 use super::reply::{Problem, Reply};
 use super::upload::Query;
 use crate::analysis::Report;
-use crate::input::Document;
+use crate::input::LoadedInput;
 use crate::input::fetch::Fetcher;
 use crate::jobs::check::{self, Ruling};
 use crate::jobs::fix::{self, Revive};
@@ -80,25 +80,21 @@ impl Job {
 
     pub fn run(self, query: &Query, bytes: &[u8], fetcher: &Fetcher) -> Result<Reply, Problem> {
         let max_size = fetcher.max_size;
-        let document = || query.document(bytes, max_size);
+        let loaded = || query.loaded(bytes, max_size);
         match self {
             Self::Fetch => fetch(&String::from_utf8_lossy(bytes), fetcher),
-            Self::Open => Reply::json(&open(&document()?)),
-            Self::Scan => scan(&document()?, max_size),
-            Self::Report => offline_report(&document()?, max_size),
-            Self::Check => ask(query, &analyze(&document()?, max_size)),
-            Self::Fix => repair(query, &document()?, max_size),
-            Self::Body => Ok(Reply::bytes(document()?.body)),
+            Self::Open => Reply::json(&open(&loaded()?)),
+            Self::Scan => scan(&loaded()?, max_size),
+            Self::Report => offline_report(&loaded()?, max_size),
+            Self::Check => ask(query, &analyze(&loaded()?, max_size)),
+            Self::Fix => repair(query, &loaded()?, max_size),
+            Self::Body => Ok(Reply::bytes(loaded()?.body)),
         }
     }
 }
 
-fn analyze(document: &Document, max_size: usize) -> Report<'_> {
-    Report::new(
-        &document.body,
-        document.response.as_ref(),
-        Limits { max_size, ..Limits::default() },
-    )
+fn analyze(loaded: &LoadedInput, max_size: usize) -> Report<'_> {
+    Report::new(&loaded.body, loaded.response.as_ref(), Limits { max_size, ..Limits::default() })
 }
 
 fn fetch(typed: &str, fetcher: &Fetcher) -> Result<Reply, Problem> {
@@ -113,7 +109,7 @@ fn fetch(typed: &str, fetcher: &Fetcher) -> Result<Reply, Problem> {
     Ok(Reply::bytes(capture.to_bytes()))
 }
 
-fn open(Document { body, response, .. }: &Document) -> Opened {
+fn open(LoadedInput { body, response, .. }: &LoadedInput) -> Opened {
     let media_type = response.as_ref().and_then(|response| response.header("content-type"));
     Opened {
         editable: editor::to_text(body),
@@ -122,34 +118,34 @@ fn open(Document { body, response, .. }: &Document) -> Opened {
     }
 }
 
-fn scan(document: &Document, max_size: usize) -> Result<Reply, Problem> {
-    let report = analyze(document, max_size);
-    let answer = html::Answer::new(document.origin(), &report).render()?;
+fn scan(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
+    let report = analyze(loaded, max_size);
+    let answer = html::Answer::new(loaded.origin(), &report).render()?;
     Reply::json(&Scanned { answer, details: html::Details::new(&report).render()? })
 }
 
-fn offline_report(document: &Document, max_size: usize) -> Result<Reply, Problem> {
+fn offline_report(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
     let mut file = Vec::new();
-    html::write(&mut file, document.origin(), &analyze(document, max_size))
+    html::write(&mut file, loaded.origin(), &analyze(loaded, max_size))
         .map_err(Problem::internal)?;
     Ok(Reply::bytes(file))
 }
 
 /// As `robotscope check` answers.
-fn ask(query: &Query, Report { reading, .. }: &Report<'_>) -> Result<Reply, Problem> {
+fn ask(query: &Query, Report { document, .. }: &Report<'_>) -> Result<Reply, Problem> {
     let agent =
         query.get("agent").ok_or_else(|| Problem::bad("Name a crawler, such as Googlebot."))?;
     let parser = query.get("parser").map(Profile::named).transpose().map_err(Problem::bad)?;
     let urls = query.get("urls").unwrap_or_default().lines().map(str::trim);
     let urls: Vec<String> = urls.filter(|url| !url.is_empty()).map(str::to_owned).collect();
     if let Some(obstacle) =
-        reading.response.and_then(|it| check::obstacles(it, reading.body, &urls).next())
+        document.response.and_then(|it| check::obstacles(it, document.body, &urls).next())
     {
         return Err(Problem::bad(format!("No verdict: {obstacle}.")));
     }
     let policy =
-        Policy::try_parse(parser.unwrap_or(&GOOGLE), reading.body).map_err(Problem::bad)?;
-    let circumstances = Circumstances::of(reading.body, reading.response);
+        Policy::try_parse(parser.unwrap_or(&GOOGLE), document.body).map_err(Problem::bad)?;
+    let circumstances = Circumstances::of(document.body, document.response);
     let visit = Visit::new(
         &policy,
         agent,
@@ -157,20 +153,20 @@ fn ask(query: &Query, Report { reading, .. }: &Report<'_>) -> Result<Reply, Prob
     );
     let rulings = urls.into_iter().map(|url| {
         let answer = visit.ask(&url).map_err(|error| error.to_string())?;
-        let ruling = Ruling::new(http::urls::redact(&url), answer, &visit.selection, reading.body);
+        let ruling = Ruling::new(http::urls::redact(&url), answer, &visit.selection, document.body);
         Ok((ruling, answer.rule().map(|rule| rule.span)))
     });
-    let context = check::visit_sentences(&visit, reading);
+    let context = check::visit_sentences(&visit, document);
     Reply::json(&Verdicts { rulings: rulings.collect(), context }.render()?)
 }
 
-fn repair(query: &Query, document: &Document, max_size: usize) -> Result<Reply, Problem> {
+fn repair(query: &Query, loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
     let revive = if query.get("revive").is_some() { Revive::All } else { Revive::Nothing };
     let options = fix::Options { revive, max_size: Some(max_size), ..fix::Options::default() };
-    let repair = fix::fix(&document.body, document.response.as_ref(), &options)
+    let repair = fix::fix(&loaded.body, loaded.response.as_ref(), &options)
         .map_err(|refusal| Problem::bad(format!("Not repaired: {refusal}.")))?;
     let mut account = Vec::new();
-    report::fix::write(&mut account, &document.source, &repair, report::text::Options::default())
+    report::fix::write(&mut account, &loaded.source, &repair, report::text::Options::default())
         .map_err(Problem::internal)?;
     let account = String::from_utf8_lossy(&account).into_owned();
     Reply::json(&Repaired { text: repair.text, account })

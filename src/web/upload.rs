@@ -9,7 +9,7 @@ use super::editor::{MAX_TEXT, Notation};
 use super::reply::Problem;
 use crate::http::capture::Capture;
 use crate::http::{self, Fields, Header, Message, Provenance, Response};
-use crate::input::{Container, Document};
+use crate::input::{Container, LoadedInput};
 
 /// The size of the largest request: a body, its heads, and an edit.
 pub const fn largest(max_size: usize) -> usize {
@@ -30,12 +30,12 @@ impl Query {
     }
 
     /// The document, with the edit, status and media type that the user has set.
-    pub fn document(&self, bytes: &[u8], max_size: usize) -> Result<Document, Problem> {
+    pub fn loaded(&self, bytes: &[u8], max_size: usize) -> Result<LoadedInput, Problem> {
         let (file, edit) = self.split(bytes)?;
-        let mut document = self.open(file, max_size)?;
+        let mut loaded = self.open(file, max_size)?;
         if let Some(body) = edit {
-            document.body = body;
-            if let Some(response) = &mut document.response {
+            loaded.body = body;
+            if let Some(response) = &mut loaded.response {
                 // What went wrong in transit was about the old body.
                 (response.loss, response.decoding) = (None, http::Decoding::Identity);
                 response
@@ -43,11 +43,11 @@ impl Query {
                     .retain(|it| !it.is("content-length") && !it.is("content-encoding"));
             }
         }
-        if document.body.len() > max_size {
+        if loaded.body.len() > max_size {
             return Err(Problem::too_large(max_size));
         }
-        self.describe(&mut document.response)?;
-        Ok(document)
+        self.describe(&mut loaded.response)?;
+        Ok(loaded)
     }
 
     /// The file, and the bytes that the editor's text stands for.
@@ -62,15 +62,20 @@ impl Query {
             .ok_or_else(|| Problem::bad("The edit is not as the page sends it; reload the page."))
     }
 
-    fn open(&self, file: &[u8], max_size: usize) -> Result<Document, Problem> {
+    fn open(&self, file: &[u8], max_size: usize) -> Result<LoadedInput, Problem> {
         if self.get("fetched").is_some() {
             let capture = Capture::parse(file)?;
-            return Ok(Document::served(capture.url().to_owned(), capture.to_message(max_size)?));
+            return Ok(LoadedInput::served(
+                capture.url().to_owned(),
+                capture.to_message(max_size)?,
+            ));
         }
         let source = self.get("name").unwrap_or("pasted text").to_owned();
         match Container::named(source.as_ref()) {
-            Container::Raw => Ok(Document::raw(source, file.to_vec())),
-            Container::Http => Ok(Document::served(source, Message::from_saved(file, max_size)?)),
+            Container::Raw => Ok(LoadedInput::raw(source, file.to_vec())),
+            Container::Http => {
+                Ok(LoadedInput::served(source, Message::from_saved(file, max_size)?))
+            }
             Container::Warc | Container::Har => Err(Problem::bad(
                 "This page takes one file, and an archive holds many; \
                  robotscope scan ARCHIVE --format html gives an overview.",

@@ -7,7 +7,7 @@ use crate::common::robotscope_with_stdin;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use robotscope::http::Loss;
-use robotscope::input::{Document, Failure, Loader};
+use robotscope::input::{Failure, LoadedInput, Loader};
 use serde_json::json;
 
 const HEAD: &str = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n";
@@ -31,7 +31,7 @@ fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.write_all(bytes.as_ref()).and_then(|()| encoder.finish()).expect("gzip")
 }
 
-fn read(name: &str, bytes: &[u8]) -> Vec<Result<Document, Failure>> {
+fn read(name: &str, bytes: &[u8]) -> Vec<Result<LoadedInput, Failure>> {
     let folder = tempfile::tempdir().expect("a folder");
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).expect("a file");
@@ -45,7 +45,7 @@ fn read(name: &str, bytes: &[u8]) -> Vec<Result<Document, Failure>> {
 
 /// Each body, or `!` for a failure, with its offset.
 fn outline(warc: &[u8]) -> String {
-    let describe = |item: Result<Document, Failure>| {
+    let describe = |item: Result<LoadedInput, Failure>| {
         let (text, place) =
             item.map_or_else(|it| (b"!".into(), it.place), |it| (it.body, it.place));
         format!("{}@{}", text.escape_ascii(), place.expect("a place").offset)
@@ -81,7 +81,7 @@ fn only_robots_txt_and_where_it_leads_are_taken() {
         page("dns:a"),
     ];
     let documents: Vec<_> = read("a.warc", &warc.concat()).into_iter().flatten().collect();
-    let sources: Vec<_> = documents.iter().map(|document| &document.source).collect();
+    let sources: Vec<_> = documents.iter().map(|loaded| &loaded.source).collect();
     assert_eq!(sources, ["http://a/robots.txt", "http://b/one", "http://b/two"]);
     assert_eq!(
         documents[2].response.as_ref().unwrap().requested_url(),
@@ -99,8 +99,8 @@ fn no_redirect_target_is_forgotten() {
     let files = [0, 29_999].map(|n| record("response", &target(n), &format!("{HEAD}\r\nfound")));
     let warc: Vec<u8> = (0..30_000).map(moved).chain(files).flatten().collect();
     let documents = read("a.warc", &warc).into_iter().flatten();
-    let found = documents.filter(|document| document.body == b"found");
-    let hops: Vec<_> = found.map(|document| document.response.unwrap().redirects.len()).collect();
+    let found = documents.filter(|loaded| loaded.body == b"found");
+    let hops: Vec<_> = found.map(|loaded| loaded.response.unwrap().redirects.len()).collect();
     assert_eq!(hops, [1, 1]);
 }
 
@@ -123,7 +123,7 @@ fn what_the_crawler_did_is_honoured() {
     let whole = record("response", "http://a/robots.txt", &block);
     let cut = record("response\r\nWARC-Truncated: length", "http://a/robots.txt", &block);
     let documents = read("a.warc", &[whole, cut].concat()).into_iter().flatten();
-    let losses: Vec<_> = documents.map(|document| document.response.unwrap().loss).collect();
+    let losses: Vec<_> = documents.map(|loaded| loaded.response.unwrap().loss).collect();
     assert_eq!(losses, [None, Some(Loss::Truncated("length".into()))]);
 }
 

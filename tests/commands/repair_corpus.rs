@@ -8,7 +8,7 @@ use robotscope::edit::{self, Applicability};
 use robotscope::jobs::diff::{LIMITS, diff};
 use robotscope::jobs::fix::{Options, Refusal, Revive, fix};
 use robotscope::jobs::suggest::{Suggester, Suggestion};
-use robotscope::parser::{Fate, GOOGLE, Line};
+use robotscope::parser::{GOOGLE, Line, LineKind};
 use robotscope::policy::{Policy, Verdict, witness};
 
 /// The oracle parses the file anew for each question, so a pair of files gets only so many.
@@ -39,7 +39,7 @@ fn fix_is_idempotent_and_google_confirms_its_verdicts() {
         let report = robotscope::analyze(&body, None);
         let repair = match fix(&body, None, &Options::default()) {
             Err(Refusal::NoRules | Refusal::OnlyDeadRules) => {
-                assert!(report.reading.policy.rules.is_empty(), "{name}");
+                assert!(report.document.policy.rules.is_empty(), "{name}");
                 refused += 1;
                 continue;
             }
@@ -84,7 +84,7 @@ fn fault(
     finding: &Finding,
     fix: &Suggestion<'_>,
 ) -> Option<String> {
-    let old = report.reading.body;
+    let old = report.document.body;
     let new = edit::apply(old, fix.edits);
     let after = Report::new(&new, None, LIMITS);
     let (code, severity) = (finding.code.name, finding.severity);
@@ -112,7 +112,7 @@ fn fault(
     let answers = oracle.ask(old, &probes).into_iter().zip(oracle.ask(&new, &probes));
     for ((agent, url), (before, now)) in probes.iter().zip(answers).filter(|(_, (a, b))| a != b) {
         let lines =
-            [report, &after].map(|it| it.reading.policy.decide(agent, &oracle::url(url)).line());
+            [report, &after].map(|it| it.document.policy.decide(agent, &oracle::url(url)).line());
         if !fix.effect.verdicts.each().any(|(_, it)| [it.old.line, it.new.line] == lines) {
             return Some(format!(
                 "does not state that {url} goes from {before:?} to {now:?} for {agent}"
@@ -126,7 +126,7 @@ fn fault(
     let flips = oracle.ask(old, &any_page).into_iter().zip(oracle.ask(&new, &any_page));
     let opens_site = flips.zip(&any_page).any(|(flip, (agent, _))| {
         let is_named = after
-            .reading
+            .document
             .policy
             .agents
             .iter()
@@ -134,7 +134,11 @@ fn fault(
         flip == (Verdict::Disallow, Verdict::Allow) && is_named
     });
     let bans = |report: &Report<'_>| {
-        report.reading.directives().filter(|it| it.name() == "disallow" && it.value == b"/").count()
+        report
+            .document
+            .directives()
+            .filter(|it| it.name() == "disallow" && it.value == b"/")
+            .count()
     };
     let writes_ban = bans(&after) > bans(report)
         && fix.edits.iter().any(|edit| edit.text.trim_end().ends_with('/'));
@@ -228,12 +232,12 @@ fn reordering_rules_and_adding_a_comment_is_no_change() {
     {
         let before = Report::new(&old, None, LIMITS);
         let lines: Vec<Line> = GOOGLE.lines(&old).collect();
-        let is_rule = |line: &Line| line.fate == Fate::Rule && line.number > 1;
+        let is_rule = |line: &Line| line.kind == LineKind::Rule && line.number > 1;
         let runs = lines.chunk_by(|a, b| is_rule(a) && is_rule(b));
         let reversed = runs.flat_map(|run| run.iter().rev().map(|line| line.span.of(&old)));
         let new = reversed.chain([&b"# reviewed\n"[..]]).collect::<Vec<_>>().join(&b'\n');
-        if before.reading.regions.iter().all(|region| !region.kind.is_opaque())
-            && before.reading.markup.kind.is_none()
+        if before.document.regions.iter().all(|region| !region.kind.is_opaque())
+            && before.document.markup.kind.is_none()
         {
             let after = Report::new(&new, None, LIMITS);
             let found = diff(&before, &after);

@@ -10,16 +10,16 @@ use robotscope::{Report, escape};
 
 /// Regions tile the body, and every span is in bounds.
 pub fn assert_accounts_for_every_byte(report: &Report<'_>) {
-    let reading = &report.reading;
-    let whole = Span::new(0, reading.body.len());
-    let end = reading.regions.iter().fold(0, |end, region| {
-        assert!(region.span.start == end && !region.span.is_empty(), "{:?}", reading.regions);
+    let document = &report.document;
+    let whole = Span::new(0, document.body.len());
+    let end = document.regions.iter().fold(0, |end, region| {
+        assert!(region.span.start == end && !region.span.is_empty(), "{:?}", document.regions);
         region.span.end
     });
     assert_eq!(end, whole.end);
     let spans = (report.findings.iter().filter_map(|finding| finding.span))
-        .chain(reading.directives().map(|directive| directive.span))
-        .chain(reading.inventory.all().map(|payload| payload.span));
+        .chain(document.directives().map(|directive| directive.span))
+        .chain(document.inventory.all().map(|payload| payload.span));
     for span in spans {
         assert!(span.start <= span.end && whole.covers(span), "{span} is outside {whole}");
     }
@@ -35,8 +35,8 @@ pub fn assert_renders_safely(report: &Report<'_>) {
     json::write_line(&mut out, &ScanJson { source, archive: None, report, brief: false })
         .expect("memory is writable");
     for profile in PROFILES {
-        let policy = Policy::parse(profile, report.reading.body);
-        trace::write(&mut out, source, &report.reading, &policy, palette)
+        let policy = Policy::parse(profile, report.document.body);
+        trace::write(&mut out, source, &report.document, &policy, palette)
             .expect("memory is writable");
     }
     let output = String::from_utf8(out).expect("reports are UTF-8");

@@ -11,7 +11,7 @@ fn findings(Message { response, body }: &Message) -> String {
     let name =
         |it: &robotscope::checks::Finding| format!("{} {}", it.severity.name(), it.code.name);
     let is_relevant = |it: &&robotscope::checks::Finding| {
-        it.code.family.name() == "http" || !report.reading.is_served()
+        it.code.family.name() == "http" || !report.document.is_served()
     };
     report.findings.iter().filter(is_relevant).map(name).collect::<Vec<_>>().join(", ")
 }

@@ -9,7 +9,7 @@ mod field_cases;
 mod http_checks;
 mod payload;
 mod properties;
+mod scans;
 mod security;
 mod summary;
-mod surveys;
 mod syntax;

@@ -4,7 +4,7 @@ use crate::common::invariants::{assert_accounts_for_every_byte, assert_renders_s
 use crate::common::{corpus, files_in, in_package, seeded};
 use proptest::prelude::*;
 use robotscope::analyze;
-use robotscope::parser::{Fate, GOOGLE, PROFILES, RFC9309};
+use robotscope::parser::{GOOGLE, LineKind, PROFILES, RFC9309};
 
 #[rustfmt::skip]
 const PIECES: &[&[u8]] = &[
@@ -62,14 +62,14 @@ proptest! {
     /// The analysis takes short cuts for routine lines. They must never change the answer.
     #[test]
     fn a_file_conforms_exactly_if_the_grammar_admits_it(body in hostile_text()) {
-        let is_admitted = RFC9309.lines(&body).all(|line| !matches!(line.fate, Fate::OffGrammar | Fate::Orphan));
+        let is_admitted = RFC9309.lines(&body).all(|line| !matches!(line.kind, LineKind::OffGrammar | LineKind::Orphan));
         prop_assert_eq!(analyze(&body, None).conforms(), is_admitted);
     }
 
     #[test]
     fn line_numbers_are_googles(body in hostile_text()) {
         let report = analyze(&body, None);
-        let mut numbers = report.reading.line_numbers();
+        let mut numbers = report.document.line_numbers();
         let lines: Vec<_> = GOOGLE.lines(&body).collect();
         for line in lines.iter().chain(lines.iter().rev()) {
             prop_assert_eq!(numbers.at(line.next_start() - 1), line.number);

@@ -13,7 +13,7 @@ fn crawlers(body: impl AsRef<[u8]>) -> String {
 fn lost(line: &str) -> Vec<String> {
     let body = format!("{GROUP}{line}\n");
     let report = analyze(body.as_bytes(), None);
-    report.reading.lost_directives().map(|it| it.name().into_owned()).collect()
+    report.document.lost_directives().map(|it| it.name().into_owned()).collect()
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! `bom`: a UTF-8 byte order mark at the start.
 
 use crate::checks::support::line_effect::LineEffect;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope};
+use crate::document::Document;
+use crate::document::hidden::HiddenLine;
 use crate::edit::{Edit, Fix};
 use crate::encoding::Bom;
 use crate::encoding::text::first_line;
-use crate::reading::Reading;
-use crate::reading::hidden::HiddenLine;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -25,8 +25,8 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let (body, bom) = (reading.body, Bom::UTF8.bytes);
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let (body, bom) = (document.body, Bom::UTF8.bytes);
     // A doubled mark has one cause, which `stray-bom` reports.
     if body.strip_prefix(bom).is_none_or(|rest| rest.starts_with(bom)) {
         return;
@@ -37,7 +37,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
     let span = Span::at(0, bom.len());
     findings
         .add(effect.severity(), span, || {
-            effect.explain(Detail::new("the file starts with a UTF-8 byte order mark"))
+            effect.explain(Description::new("the file starts with a UTF-8 byte order mark"))
         })
         .fix(|| Fix::safe("remove the byte order mark", [Edit::delete(span)]));
 }

@@ -1,10 +1,10 @@
 //! `confusable`: a key that only looks like one.
 
 use crate::checks::support::hidden::Hidden;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope};
+use crate::document::Document;
+use crate::document::hidden::{HiddenKind, LookalikeKey};
 use crate::escape::quoted;
-use crate::reading::Reading;
-use crate::reading::hidden::{HiddenKind, LookalikeKey};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -22,14 +22,14 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for key in Hidden::all(reading, HiddenKind::Lookalike) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for key in Hidden::all(document, HiddenKind::Lookalike) {
         let Some(LookalikeKey { meant, written, imitated, .. }) = key.line.lookalike_key() else {
             continue;
         };
         findings
             .add(key.severity(), key.span(), || {
-                key.explain(Detail::new(format!(
+                key.explain(Description::new(format!(
                     "{} (U+{:04X}) stands in for the `{imitated}` of `{meant}:`",
                     quoted(&written.to_string()),
                     u32::from(written),

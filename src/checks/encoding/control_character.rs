@@ -2,8 +2,8 @@
 
 use crate::checks::support::hidden::Hidden;
 use crate::checks::{Check, Code, Family, Findings, Scope};
-use crate::reading::Reading;
-use crate::reading::hidden::HiddenKind;
+use crate::document::Document;
+use crate::document::hidden::HiddenKind;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -21,8 +21,8 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for control in Hidden::all(reading, HiddenKind::Control) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for control in Hidden::all(document, HiddenKind::Control) {
         let severity = control.severity();
         if control.is_worth_reporting(severity) {
             findings

@@ -1,11 +1,11 @@
 //! `cyrillic-text`: Cyrillic in a file that addresses Yandex.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::Form;
 use crate::encoding::is_cyrillic;
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 use crate::parser::Line;
-use crate::reading::Reading;
-use crate::reading::syntax::Form;
 use crate::span::Span;
 use crate::words;
 
@@ -26,24 +26,24 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    if !addresses_yandex(reading) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    if !addresses_yandex(document) {
         return;
     }
-    let lines = reading.notable_lines().filter(|line| !reading.is_opaque(line.span));
-    let mut words = lines.filter_map(|line| first_cyrillic_word(reading.body, &line));
+    let lines = document.unusual_lines().filter(|line| !document.is_opaque(line.span));
+    let mut words = lines.filter_map(|line| first_cyrillic_word(document.body, &line));
     let Some(first) = words.next() else { return };
     findings.add(Severity::Note, first, || {
         let lines = words::count(1 + words.count(), "line");
-        Detail::new(format!("Cyrillic on {lines} of a file that addresses Yandex"))
+        Description::new(format!("Cyrillic on {lines} of a file that addresses Yandex"))
             .note("What Yandex does with such lines is not documented.")
     });
 }
 
-fn addresses_yandex(reading: &Reading<'_>) -> bool {
+fn addresses_yandex(document: &Document<'_>) -> bool {
     let is_clean_param = |form| matches!(form, Form::Extension(it, _) if it.name == "clean-param");
-    reading.policy.agents.iter().any(|agent| opens_with(agent.name, b"yandex"))
-        || reading.syntax.lines.iter().any(|line| is_clean_param(line.form))
+    document.policy.agents.iter().any(|agent| starts_with_ignore_case(agent.name, b"yandex"))
+        || document.syntax.lines.iter().any(|line| is_clean_param(line.form))
 }
 
 fn first_cyrillic_word(body: &[u8], line: &Line) -> Option<Span> {

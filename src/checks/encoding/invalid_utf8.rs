@@ -4,15 +4,15 @@ use memchr::memchr;
 
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::support::line_effect::{LineEffect, RAISES};
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::legacy::{InvalidLine, Origin};
 use crate::edit::withhold::{self, DAMAGED, NOT_LIVE};
 use crate::edit::{Applicability, Edit, Fix, spelling};
 use crate::encoding::is_cyrillic;
 use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, LINE_LIMIT};
-use crate::reading::Reading;
-use crate::reading::legacy::{InvalidLine, Origin};
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -43,17 +43,17 @@ enum Place {
     OtherText,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let Some(origin) = Origin::of(reading) else { return };
-    let is_page = reading.is_page();
-    for line in reading.invalid_lines() {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let Some(origin) = Origin::of(document) else { return };
+    let is_page = document.is_page();
+    for line in document.invalid_lines() {
         if is_page {
             findings.add_grouped((), Severity::Note, line.run, || {
-                describe(reading.body, line, origin, Place::OtherText)
+                describe(document.body, line, origin, Place::OtherText)
             });
             continue;
         }
-        let before = Span::new(line.span.start, line.run.start).of(reading.body);
+        let before = Span::new(line.span.start, line.run.start).of(document.body);
         let place = match GOOGLE.lines(before).next() {
             Some(read) if read.comment_start.is_some() => Place::Comment,
             Some(read) if read.key().is_some() => Place::Directive,
@@ -61,25 +61,25 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
         };
         findings
             .add_grouped(place, Severity::Error, line.run, || {
-                describe(reading.body, line, origin, place)
+                describe(document.body, line, origin, place)
             })
-            .fixes(|| fixes(reading, line, origin, place));
+            .fixes(|| fixes(document, line, origin, place));
     }
 }
 
-fn describe(body: &[u8], line: InvalidLine, origin: Origin, place: Place) -> Detail {
+fn describe(body: &[u8], line: InvalidLine, origin: Origin, place: Place) -> Description {
     let actual = until(line.span.of(body), LINE_LIMIT);
     let effect = LineEffect::new(actual, meant(actual, origin).as_bytes(), line.span.start == 0);
     let preview = origin.preview(body, line);
     let decoded = format!("Decoded, it reads {}.", quoted(preview.trim_ascii()));
-    let detail = match place {
-        Place::Comment => Detail::new(format!("a comment has {origin}"))
+    let description = match place {
+        Place::Comment => Description::new(format!("a comment has {origin}"))
             .note(decoded)
             .note("Google is not affected by a comment."),
         _ if effect.is_directive() => {
-            effect.explain(Detail::new(format!("a directive has {origin}")))
+            effect.explain(Description::new(format!("a directive has {origin}")))
         }
-        _ => Detail::new(format!("a line has {origin}")).note(decoded),
+        _ => Description::new(format!("a line has {origin}")).note(decoded),
     };
     let remark = if line.run.of(body) == NO_BREAK_SPACE {
         Some(r"`\xa0` is the no-break space of many legacy encodings.")
@@ -90,7 +90,7 @@ fn describe(body: &[u8], line: InvalidLine, origin: Origin, place: Place) -> Det
     } else {
         None
     };
-    detail.note(RAISES).notes(remark)
+    description.note(RAISES).notes(remark)
 }
 
 /// The text as its author saw it. Bytes that break a key were never meant as text.
@@ -101,8 +101,8 @@ fn meant(bytes: &[u8], origin: Origin) -> String {
     if !has_key(&decoded) && has_key(&stripped) { stripped } else { decoded }
 }
 
-fn fixes(reading: &Reading<'_>, line: InvalidLine, origin: Origin, place: Place) -> Vec<Fix> {
-    let body = reading.body;
+fn fixes(document: &Document<'_>, line: InvalidLine, origin: Origin, place: Place) -> Vec<Fix> {
+    let body = document.body;
     let content =
         Span::at(line.span.start, memchr(b'#', line.span.of(body)).unwrap_or(line.span.len()));
     let decode = |span: Span, text: &str| {
@@ -124,7 +124,7 @@ fn fixes(reading: &Reading<'_>, line: InvalidLine, origin: Origin, place: Place)
         .filter(|it| it.key != Key::Other);
     let (key, value) =
         record.map_or((Key::Other, &[][..]), |it| (it.key, it.value.of(meant.as_bytes())));
-    if withhold::keeps_verdicts(reading, content, &meant) {
+    if withhold::keeps_verdicts(document, content, &meant) {
         // A sitemap's URL has these very bytes, whatever they stand for.
         let text = if key == Key::Sitemap && !value.is_ascii() {
             spelling::ascii(content.of(body))
@@ -142,7 +142,7 @@ fn fixes(reading: &Reading<'_>, line: InvalidLine, origin: Origin, place: Place)
     let repair = if key.is_rule() && place == Place::Directive && !value.is_ascii() {
         // The site's URLs may really be in the legacy encoding, so the old rule stays.
         let both =
-            [spelling::ascii(content.of(body)), directive.clone()].join(reading.line_ending());
+            [spelling::ascii(content.of(body)), directive.clone()].join(document.line_ending());
         Fix::new(
             applicability,
             format!("add the path in UTF-8: {quoted}"),
@@ -151,5 +151,5 @@ fn fixes(reading: &Reading<'_>, line: InvalidLine, origin: Origin, place: Place)
     } else {
         Fix::new(applicability, format!("write {quoted}"), [Edit::replace(content, &directive)])
     };
-    vec![repair.verbatim(), withhold::fix(reading, content, &directive, prefix)]
+    vec![repair.verbatim(), withhold::fix(document, content, &directive, prefix)]
 }

@@ -1,12 +1,12 @@
 //! `invisible-character`: a no-break space, or a zero-width, direction or tag character.
 
 use crate::checks::support::hidden::Hidden;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::hidden::{HiddenKind, HiddenRun, is_direction_mark};
 use crate::encoding::text::until;
 use crate::escape::excerpt;
 use crate::parser::GOOGLE;
-use crate::reading::Reading;
-use crate::reading::hidden::{HiddenKind, HiddenRun, is_direction_mark};
 use crate::span::Span;
 use crate::words;
 
@@ -31,11 +31,11 @@ pub(super) static CHECK: Check = Check {
 /// So many zero-width characters in a row are no accident.
 const COVERT_RUN: usize = 8;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     for kind in
         [HiddenKind::Tag, HiddenKind::DirectionOverride, HiddenKind::ZeroWidth, HiddenKind::Space]
     {
-        for first in Hidden::all(reading, kind) {
+        for first in Hidden::all(document, kind) {
             report(first, findings);
             // The first run speaks for its line, unless a later one carries something.
             if !is_covert(&first) {
@@ -65,8 +65,8 @@ fn report(hidden: Hidden<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-fn describe(hidden: &Hidden<'_>) -> Detail {
-    let detail = match hidden.run.kind {
+fn describe(hidden: &Hidden<'_>) -> Description {
+    let description = match hidden.run.kind {
         HiddenKind::Tag => {
             let mut ascii = tag_text(hidden);
             let name = words::count(ascii.len(), "invisible tag character").to_string();
@@ -83,7 +83,7 @@ fn describe(hidden: &Hidden<'_>) -> Detail {
             .note("A run this long can carry data that people do not see."),
         _ => hidden.message(&hidden.name()),
     };
-    hidden.explain(detail)
+    hidden.explain(description)
 }
 
 /// Whether the run shows people and programs different text.

@@ -3,12 +3,12 @@
 use memchr::memchr_iter;
 
 use crate::checks::support::hidden::Hidden;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::hidden::HiddenKind;
 use crate::edit::{self, Edit, Fix};
 use crate::encoding::text::{from, until};
 use crate::parser::{GOOGLE, Key, Line, Profile, SIZE_LIMIT, URLLIB_LEGACY, WGET};
-use crate::reading::Reading;
-use crate::reading::hidden::HiddenKind;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -28,12 +28,12 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for separator in Hidden::all(reading, HiddenKind::Separator) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for separator in Hidden::all(document, HiddenKind::Separator) {
         python_break(&separator, findings);
     }
-    if reading.census.lone_cr {
-        lone_returns(reading, findings);
+    if document.byte_classes.lone_cr {
+        lone_returns(document, findings);
     }
 }
 
@@ -51,18 +51,20 @@ fn python_break(separator: &Hidden<'_>, findings: &mut Findings<'_>) {
         return;
     }
     let describe = || {
-        let (detail, effect) = (separator.message(&separator.name()), separator.effect());
+        let (description, effect) = (separator.message(&separator.name()), separator.effect());
         if ends_group {
-            detail.note("urllib-legacy sees an empty line here, and drops the rest of the group.")
+            description
+                .note("urllib-legacy sees an empty line here, and drops the rest of the group.")
         } else if separator.is_in_comment() && effect.is_directive() {
-            detail.note(format!(
+            description.note(format!(
                 "Parsers in Python end the line here, and read {}. To Google, robots-parser and wget, \
                  the comment goes on.",
                 effect.meant()
             ))
         } else {
-            separator
-                .explain(detail.note("Parsers in Python end the line here; the others read on."))
+            separator.explain(
+                description.note("Parsers in Python end the line here; the others read on."),
+            )
         }
     };
     findings.add(severity, separator.span(), describe).fixes(|| separator.fixes());
@@ -70,23 +72,23 @@ fn python_break(separator: &Hidden<'_>, findings: &mut Findings<'_>) {
 
 /// Beside a real break, a separator makes an empty line, which ends urllib-legacy's group.
 fn ends_group(separator: &Hidden<'_>) -> bool {
-    let Hidden { reading, line, run } = *separator;
+    let Hidden { document, line, run } = *separator;
     let rule_follows = || {
-        let following = GOOGLE.lines(until(from(reading.body, line.span.end), 256)).skip(1);
+        let following = GOOGLE.lines(until(from(document.body, line.span.end), 256)).skip(1);
         let mut before_gap = following.take(8).take_while(|line| !line.span.is_empty());
         before_gap.find_map(|line| line.key()).is_some_and(Key::is_rule)
     };
     (run.span.start == 0 || run.span.end == line.text.len())
-        && reading.policy.group_at(line.span.end).is_some()
+        && document.policy.group_at(line.span.end).is_some()
         && rule_follows()
 }
 
 /// Carriage returns with no line feed. They share one finding.
-fn lone_returns(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
+fn lone_returns(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
     let is_lone = |&offset: &usize| body.get(offset + 1) != Some(&b'\n');
     let is_in_text = |&offset: &usize| {
-        reading.foreign_in(Span::new(offset.saturating_sub(1), offset + 2)).next().is_none()
+        document.foreign_in(Span::new(offset.saturating_sub(1), offset + 2)).next().is_none()
     };
     let repairs = || {
         memchr_iter(b'\r', body).filter(is_lone).filter(is_in_text).map(|offset| {
@@ -111,7 +113,7 @@ fn lone_returns(reading: &Reading<'_>, findings: &mut Findings<'_>) {
     for repair in repairs() {
         findings
             .add_grouped("carriage return", severity, repair.span, || {
-                Detail::new("a carriage return with no line feed")
+                Description::new("a carriage return with no line feed")
                     .notes(consequences.into_iter().flatten())
                     .note("Google is not affected.")
             })

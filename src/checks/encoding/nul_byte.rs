@@ -1,11 +1,11 @@
 //! `nul-byte`: a NUL in a line of text.
 
 use crate::checks::support::hidden::Hidden;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope};
+use crate::document::Document;
+use crate::document::hidden::HiddenKind;
 use crate::encoding::text::from;
 use crate::escape::quoted;
-use crate::reading::Reading;
-use crate::reading::hidden::HiddenKind;
 use crate::words;
 
 pub(super) static CHECK: Check = Check {
@@ -25,8 +25,8 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for nul in Hidden::all(reading, HiddenKind::Nul) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for nul in Hidden::all(document, HiddenKind::Nul) {
         let severity = nul.severity();
         if nul.is_worth_reporting(severity) {
             findings.add(severity, nul.span(), || describe(&nul)).fixes(|| nul.fixes());
@@ -34,7 +34,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-fn describe(nul: &Hidden<'_>) -> Detail {
+fn describe(nul: &Hidden<'_>) -> Description {
     let name = match nul.run.span.len() {
         1 => "a NUL".to_owned(),
         count => words::count(count, "NUL").to_string(),

@@ -3,10 +3,10 @@
 use crate::checks::support::hidden::Hidden;
 use crate::checks::support::line_effect::RAISES;
 use crate::checks::{Check, Code, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::hidden::{HiddenKind, false_bom_len};
 use crate::encoding::Bom;
 use crate::escape::quoted;
-use crate::reading::Reading;
-use crate::reading::hidden::{HiddenKind, false_bom_len};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -26,8 +26,8 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for mark in Hidden::all(reading, HiddenKind::Bom) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for mark in Hidden::all(document, HiddenKind::Bom) {
         let is_utf8 = !mark.text().is_empty();
         let severity = if is_utf8 { mark.severity() } else { Severity::Error };
         if mark.is_worth_reporting(severity) {
@@ -41,7 +41,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
 }
 
 fn name(mark: &Hidden<'_>) -> String {
-    let (body, start) = (mark.reading.body, mark.span().start);
+    let (body, start) = (mark.document.body, mark.span().start);
     if start == 0 && false_bom_len(body) > 0 {
         match Bom::opening(body) {
             Some(bom) => {

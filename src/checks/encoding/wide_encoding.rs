@@ -1,10 +1,10 @@
 //! `wide-encoding`: text in UTF-16 or UTF-32.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::encoding::Wide;
 use crate::escape::quoted;
 use crate::parser::GOOGLE;
-use crate::reading::Reading;
 use crate::{edit, words};
 
 pub(super) static CHECK: Check = Check {
@@ -26,18 +26,18 @@ pub(super) static CHECK: Check = Check {
 /// How many directives a finding quotes.
 const MAX_QUOTED: usize = 3;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for wide in &reading.survey.wide {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for wide in &document.encoding.wide {
         findings
-            .add(Severity::Error, wide.span, || describe(reading, wide))
-            .fixes(|| edit::decode(reading, wide.span, &wide.text, wide.encoding.name()));
+            .add(Severity::Error, wide.span, || describe(document, wide))
+            .fixes(|| edit::decode(document, wide.span, &wide.text, wide.encoding.name()));
     }
 }
 
-fn describe(reading: &Reading<'_>, wide: &Wide) -> Detail {
-    let detail = Detail::new(format!(
+fn describe(document: &Document<'_>, wide: &Wide) -> Description {
+    let description = Description::new(format!(
         "{} is {}{}, which no crawler reads",
-        if wide.span.len() == reading.body.len() { "the file" } else { "a part of the file" },
+        if wide.span.len() == document.body.len() { "the file" } else { "a part of the file" },
         wide.encoding.name(),
         if wide.has_bom { "" } else { " without a BOM" },
     ));
@@ -47,12 +47,12 @@ fn describe(reading: &Reading<'_>, wide: &Wide) -> Detail {
     let mut meant: Vec<String> =
         first_few.map(|line| quoted(line.content.of(text)).to_string()).collect();
     if meant.is_empty() {
-        return detail
+        return description
             .note(format!("It holds no directive, and reads {}.", quoted(wide.text.trim())));
     }
     let more = directives.count();
     meant.extend((more > 0).then(|| words::count(more, "more directive").to_string()));
-    detail
+    description
         .note(format!("The author meant {}.", words::list(meant)))
         .note("Crawlers see a NUL beside every letter, and find no key in these bytes.")
 }

@@ -1,8 +1,8 @@
 //! Whether crawlers get to the file: its status, its redirects and its URL.
 
-use crate::checks::{Code, Detail, Family, Results, Severity};
+use crate::checks::{Code, Description, Family, Results, Severity};
+use crate::document::Document;
 use crate::http::{Access, Loss, MAX_REDIRECTS, Provenance, Refusal, Response, urls};
-use crate::reading::Reading;
 use crate::{escape, words};
 
 pub(super) static STATUS: Code = Code {
@@ -40,12 +40,12 @@ pub(super) static LOCATION: Code = Code {
     help: "move the file there, or redirect that URL to it",
 };
 
-pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut Results) {
-    if let Some((severity, detail)) = status(reading, response) {
-        findings.add(&STATUS, severity, None, || detail);
+pub(super) fn check(document: &Document<'_>, response: &Response, findings: &mut Results) {
+    if let Some((severity, description)) = status(document, response) {
+        findings.add(&STATUS, severity, None, || description);
     }
-    if let Some((severity, detail)) = redirect(reading, response) {
-        findings.add(&REDIRECT, severity, None, || with_hops(detail, response));
+    if let Some((severity, description)) = redirect(document, response) {
+        findings.add(&REDIRECT, severity, None, || with_hops(description, response));
     }
     let misplaced = response.requested_url().filter(|url| !urls::is_robots_txt(url));
     if let Some(origin) = misplaced.and_then(urls::origin) {
@@ -59,12 +59,12 @@ pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut R
     }
 }
 
-fn status(reading: &Reading<'_>, response: &Response) -> Option<(Severity, Detail)> {
+fn status(document: &Document<'_>, response: &Response) -> Option<(Severity, Description)> {
     let status = response.status;
-    if let Some(refusal) = response.refusal(reading.body) {
+    if let Some(refusal) = response.refusal(document.body) {
         return Some((Severity::Warning, refused(refusal, response)));
     }
-    let rules = reading.policy.rules.iter().filter(|rule| !rule.implied).count();
+    let rules = document.policy.rules.iter().filter(|rule| !rule.implied).count();
     let (severity, effect, note) = match status {
         200 | 300..=303 | 305..=399 => return None,
         206 if matches!(response.cut(), Some(Loss::Range { .. })) => {
@@ -79,7 +79,7 @@ fn status(reading: &Reading<'_>, response: &Response) -> Option<(Severity, Detai
         401 | 403 => (Severity::Warning, "does not keep crawlers out", OPEN_BUT_FOR_URLLIB),
         _ => (Severity::Warning, "counts as having no robots.txt", OPEN),
     };
-    Some((severity, Detail::new(format!("status {status} {effect}")).note(note)))
+    Some((severity, Description::new(format!("status {status} {effect}")).note(note)))
 }
 
 const PARTIAL: &str =
@@ -98,20 +98,20 @@ fn closed(status: u16) -> &'static str {
     }
 }
 
-fn refused(refusal: Refusal, response: &Response) -> Detail {
+fn refused(refusal: Refusal, response: &Response) -> Description {
     let effect = match response.access() {
         Access::Unreachable => "stops crawling for a time",
         _ => "may fetch anything",
     };
-    Detail::new(format!("we were refused with {refusal}; crawlers may see something else"))
+    Description::new(format!("we were refused with {refusal}; crawlers may see something else"))
         .note(format!("If Google gets the same answer, it {effect}."))
         .note("--cloaking asks again under the names of crawlers.")
 }
 
-fn redirect(reading: &Reading<'_>, response: &Response) -> Option<(Severity, Detail)> {
+fn redirect(document: &Document<'_>, response: &Response) -> Option<(Severity, Description)> {
     let broken = |problem: String| {
         let effect = "Google takes that for a 404, and may fetch anything.";
-        Some((Severity::Error, Detail::new(problem).note(effect)))
+        Some((Severity::Error, Description::new(problem).note(effect)))
     };
     let (hops, next) = (&response.redirects, response.next_url());
     if response.is_loop() {
@@ -130,32 +130,36 @@ fn redirect(reading: &Reading<'_>, response: &Response) -> Option<(Severity, Det
         (status @ (300..=303 | 305..=399), _, next) => {
             let target = next.map(|next| format!(" to {}", url(&next))).unwrap_or_default();
             let message = format!("status {status} redirects{target}, which was not followed here");
-            Some((Severity::Note, Detail::new(message).note("Crawlers use the rules found there.")))
+            Some((
+                Severity::Note,
+                Description::new(message).note("Crawlers use the rules found there."),
+            ))
         }
-        _ => followed(reading, response),
+        _ => followed(document, response),
     }
 }
 
 /// A chain that crawlers follow to its end.
-fn followed(reading: &Reading<'_>, response: &Response) -> Option<(Severity, Detail)> {
+fn followed(document: &Document<'_>, response: &Response) -> Option<(Severity, Description)> {
     let target = &response.redirects.last()?.to;
     let hops = words::count(response.redirects.len(), "redirect");
-    if reading.is_served() && reading.is_bare_page() {
+    if document.is_served() && document.is_bare_page() {
         let message = format!("after {hops}, crawlers get a web page: {}", url(target));
         return Some((Severity::Warning, message.into()));
     }
-    let mut detail = Detail::new(format!("{hops} to {}", url(target)));
+    let mut description = Description::new(format!("{hops} to {}", url(target)));
     let first = response.requested_url().and_then(urls::origin);
     if let Some(first) = first.filter(|&first| Some(first) != urls::origin(target)) {
-        detail = detail.note(format!("What is found on that other origin governs {}.", url(first)));
+        description =
+            description.note(format!("What is found on that other origin governs {}.", url(first)));
     }
-    Some((Severity::Note, detail))
+    Some((Severity::Note, description))
 }
 
-fn with_hops(detail: Detail, response: &Response) -> Detail {
+fn with_hops(description: Description, response: &Response) -> Description {
     let hops = response.redirects.iter().take(2 * MAX_REDIRECTS).enumerate();
-    hops.fold(detail, |detail, (index, hop)| {
-        detail.note(format!("Hop {}: {} to {}", index + 1, hop.status, url(&hop.to)))
+    hops.fold(description, |description, (index, hop)| {
+        description.note(format!("Hop {}: {} to {}", index + 1, hop.status, url(&hop.to)))
     })
 }
 

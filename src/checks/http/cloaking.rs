@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::{self, Code, Detail, Family, Results, Severity};
+use crate::checks::{self, Code, Description, Family, Results, Severity};
+use crate::document::Document;
 use crate::http::{Message, Response};
 use crate::policy::witness::Budget;
 use crate::policy::{Policy, equivalence};
-use crate::reading::Reading;
 use crate::{escape, words};
 
 pub(super) static CLOAKING: Code = Code {
@@ -28,7 +28,7 @@ const BUDGET: usize = 20_000_000;
 /// How many named groups are compared, besides the variant's own and `*`.
 const MAX_TOKENS: usize = 256;
 
-pub(super) fn check(ours: &Reading<'_>, response: &Response, findings: &mut Results) {
+pub(super) fn check(ours: &Document<'_>, response: &Response, findings: &mut Results) {
     let mut variants: Vec<_> = response.variants.iter().collect();
     // Those who got the same answer share a finding.
     while let Some(&first) = variants.first() {
@@ -38,22 +38,23 @@ pub(super) fn check(ours: &Reading<'_>, response: &Response, findings: &mut Resu
         });
         let names: Vec<&str> = alike.map(|variant| variant.name.as_str()).collect();
         let who = words::list(names.iter().map(|name| escape::excerpt(name, 60)));
-        let (severity, detail) = match &first.outcome {
+        let (severity, description) = match &first.outcome {
             Ok(theirs) if ours.cut.is_some() || is_incomplete_file(&theirs.response) => {
-                let detail = Detail::new(format!("the answer to {who} could not be compared"));
+                let description =
+                    Description::new(format!("the answer to {who} could not be compared"));
                 let whose = if ours.cut.is_some() { "Our" } else { "Their" };
-                (Severity::Warning, detail.note(format!("{whose} copy is incomplete.")))
+                (Severity::Warning, description.note(format!("{whose} copy is incomplete.")))
             }
             Ok(theirs) if is_same(response, ours.body, theirs) => continue,
             Ok(Message { response, body }) => {
-                compare(ours, &Reading::new(body, Some(response), ours.limits), &names, &who)
+                compare(ours, &Document::new(body, Some(response), ours.limits), &names, &who)
             }
             Err(error) => {
-                let detail = Detail::new(format!("the fetch as {who} failed"));
-                (Severity::Warning, detail.note(escape::excerpt(error, 200).to_string()))
+                let description = Description::new(format!("the fetch as {who} failed"));
+                (Severity::Warning, description.note(escape::excerpt(error, 200).to_string()))
             }
         };
-        findings.add(&CLOAKING, severity, None, || detail);
+        findings.add(&CLOAKING, severity, None, || description);
     }
 }
 
@@ -69,16 +70,16 @@ fn is_same(response: &Response, body: &[u8], other: &Message) -> bool {
 }
 
 fn compare(
-    ours: &Reading<'_>,
-    theirs: &Reading<'_>,
+    ours: &Document<'_>,
+    theirs: &Document<'_>,
     names: &[&str],
     who: &str,
-) -> (Severity, Detail) {
+) -> (Severity, Description) {
     let threats = theirs.is_served().then(|| other_threats(ours, theirs)).flatten();
     if !ours.is_served() || !theirs.is_served() {
         let message = format!("{who} got {}, and we got {}", outcome(theirs), outcome(ours));
         return match threats {
-            Some(note) => (Severity::Error, Detail::new(message).note(note)),
+            Some(note) => (Severity::Error, Description::new(message).note(note)),
             None => (Severity::Warning, message.into()),
         };
     }
@@ -91,8 +92,9 @@ fn compare(
     let (kinds, notes): (Vec<_>, Vec<_>) =
         differences.into_iter().filter_map(|(kind, note)| Some((kind, note?))).unzip();
     if !kinds.is_empty() {
-        let detail = Detail::new(format!("{who} got a file with other {}", words::list(kinds)));
-        (Severity::Error, notes.into_iter().fold(detail, Detail::note))
+        let description =
+            Description::new(format!("{who} got a file with other {}", words::list(kinds)));
+        (Severity::Error, notes.into_iter().fold(description, Description::note))
     } else if proved {
         (Severity::Note, format!("{who} got another answer with the same meaning").into())
     } else {
@@ -103,25 +105,25 @@ fn compare(
     }
 }
 
-fn outcome(reading: &Reading<'_>) -> String {
-    let describe = |response: &Response| match response.refusal(reading.body) {
+fn outcome(document: &Document<'_>) -> String {
+    let describe = |response: &Response| match response.refusal(document.body) {
         Some(refusal) => refusal.to_string(),
-        None if response.is_success() && !reading.is_served() => "too many redirects".to_owned(),
+        None if response.is_success() && !document.is_served() => "too many redirects".to_owned(),
         None => format!("status {}", response.status),
     };
-    reading.response.map(describe).unwrap_or_default()
+    document.response.map(describe).unwrap_or_default()
 }
 
-fn other_threats(ours: &Reading<'_>, theirs: &Reading<'_>) -> Option<String> {
+fn other_threats(ours: &Document<'_>, theirs: &Document<'_>) -> Option<String> {
     let added = &threats(theirs) - &threats(ours);
     let codes = words::list(added.iter().map(escape::quoted));
     (!added.is_empty()).then(|| format!("Only theirs has {codes}."))
 }
 
 /// The codes of the `security` family that the body has, notes aside.
-fn threats(reading: &Reading<'_>) -> BTreeSet<&'static str> {
+fn threats(document: &Document<'_>) -> BTreeSet<&'static str> {
     let mut findings = Results::new(0);
-    checks::run_each(checks::security::CHECKS, reading, &mut findings);
+    checks::run_each(checks::security::CHECKS, document, &mut findings);
     let serious = findings.tallies.iter().filter(|tally| tally.severity > Severity::Note);
     serious.map(|tally| tally.code.name).collect()
 }
@@ -154,14 +156,14 @@ fn other_verdict(ours: &Policy<'_>, theirs: &Policy<'_>, names: &[&str]) -> (Opt
     (None, proved)
 }
 
-fn other_sitemap(ours: &Reading<'_>, theirs: &Reading<'_>) -> Option<String> {
+fn other_sitemap(ours: &Document<'_>, theirs: &Document<'_>) -> Option<String> {
     let (ours, theirs) = (sitemaps(ours), sitemaps(theirs));
     let only = |whose, url| format!("Only {whose} lists {}.", escape::excerpt(url, 200));
     let added = theirs.difference(&ours).next().map(|url| only("theirs", url));
     added.or_else(|| ours.difference(&theirs).next().map(|url| only("ours", url)))
 }
 
-fn sitemaps<'a>(reading: &Reading<'a>) -> BTreeSet<&'a [u8]> {
-    let lines = reading.sitemap_lines();
-    lines.filter_map(|line| Some(line.record?.value.of(reading.body))).collect()
+fn sitemaps<'a>(document: &Document<'a>) -> BTreeSet<&'a [u8]> {
+    let lines = document.sitemap_lines();
+    lines.filter_map(|line| Some(line.record?.value.of(document.body))).collect()
 }

@@ -2,11 +2,11 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::checks::{Code, Detail, Family, Results, Severity};
+use crate::checks::{Code, Description, Family, Results, Severity};
+use crate::document::Document;
 use crate::encoding::Bom;
 use crate::escape;
 use crate::http::{Browser, Decoding, Loss, MediaType, Provenance, Response};
-use crate::reading::Reading;
 
 pub(super) static CONTENT_TYPE: Code = Code {
     name: "content-type",
@@ -64,32 +64,32 @@ pub(super) static ACTIVE_CONTENT: Code = Code {
     help: "serve it as `text/plain` with `X-Content-Type-Options: nosniff`, and remove the script",
 };
 
-type Judgement = Option<(Severity, Detail)>;
+type Judgement = Option<(Severity, Description)>;
 
-pub(super) fn check(reading: &Reading<'_>, response: &Response, findings: &mut Results) {
+pub(super) fn check(document: &Document<'_>, response: &Response, findings: &mut Results) {
     let judgements = [
-        (&CONTENT_TYPE, content_type(reading, response)),
-        (&CHARSET, charset(reading, response)),
+        (&CONTENT_TYPE, content_type(document, response)),
+        (&CHARSET, charset(document, response)),
         (&CONTENT_ENCODING, content_encoding(response)),
         (&INCOMPLETE_BODY, incomplete_body(response)),
     ];
     for (code, judgement) in judgements {
-        if let Some((severity, detail)) = judgement {
-            findings.add(code, severity, None, || detail);
+        if let Some((severity, description)) = judgement {
+            findings.add(code, severity, None, || description);
         }
     }
     // A page in place of the file is one finding, and its scripts are the site's own.
-    if reading.census.angle
-        && !reading.is_bare_page()
-        && let Some(Browser::Page { script: Some(span) }) = response.browser(reading.body)
+    if document.byte_classes.angle
+        && !document.is_bare_page()
+        && let Some(Browser::Page { script: Some(span) }) = response.browser(document.body)
     {
         findings.add(&ACTIVE_CONTENT, Severity::Error, span, || {
-            format!("a browser that opens the file runs {}", escape::quoted(span.of(reading.body)))
+            format!("a browser that opens the file runs {}", escape::quoted(span.of(document.body)))
         });
     }
 }
 
-fn content_type(reading: &Reading<'_>, response: &Response) -> Judgement {
+fn content_type(document: &Document<'_>, response: &Response) -> Judgement {
     if !response.is_text_plain()? {
         let message = match (response.media_type(), response.header("content-type")) {
             (Some(media), _) => {
@@ -99,7 +99,7 @@ fn content_type(reading: &Reading<'_>, response: &Response) -> Judgement {
             (None, None) => "served without a Content-Type".to_owned(),
         };
         // Nothing can be misread in an empty body, and a 204 has no type to give.
-        let is_empty = reading.body.is_empty() && reading.cut.is_none();
+        let is_empty = document.body.is_empty() && document.cut.is_none();
         let severity = if is_empty { Severity::Note } else { Severity::Error };
         return Some((severity, message.into()));
     }
@@ -107,36 +107,38 @@ fn content_type(reading: &Reading<'_>, response: &Response) -> Judgement {
     if let Some(other) = declared.find(|media| !media.is("text/plain")) {
         let message =
             format!("served as both {} and text/plain", escape::excerpt(other.essence, 60));
-        let detail =
-            Detail::new(message).note("Browsers take the last, and some clients the first.");
-        return Some((Severity::Warning, detail));
+        let description =
+            Description::new(message).note("Browsers take the last, and some clients the first.");
+        return Some((Severity::Warning, description));
     }
-    let format = reading.inventory.payloads.first().filter(|first| first.span.start == 0)?.format;
+    let format = document.inventory.payloads.first().filter(|first| first.span.start == 0)?.format;
     let message = format!("served as text/plain, but it is {} {}", format.article, format.noun);
     Some((Severity::Warning, message.into()))
 }
 
-fn charset(reading: &Reading<'_>, response: &Response) -> Judgement {
-    let is_utf8 = !reading.census.invalid_utf8 && reading.survey.wide.is_empty();
+fn charset(document: &Document<'_>, response: &Response) -> Judgement {
+    let is_utf8 = !document.byte_classes.invalid_utf8 && document.encoding.wide.is_empty();
     // A BOM overrides the label.
-    let is_label_used = reading.census.non_ascii && !reading.body.starts_with(Bom::UTF8.bytes);
+    let is_label_used =
+        document.byte_classes.non_ascii && !document.body.starts_with(Bom::UTF8.bytes);
     let severity = || {
-        let mut rules = reading.policy.rules.iter();
-        let matters = is_label_used && rules.any(|rule| !rule.span.of(reading.body).is_ascii());
+        let mut rules = document.policy.rules.iter();
+        let matters = is_label_used && rules.any(|rule| !rule.span.of(document.body).is_ascii());
         if matters { Severity::Warning } else { Severity::Note }
     };
     let media = response.media_type()?;
     let Some(label) = media.charset else {
-        let detail = || {
-            Detail::new("no charset is named, and the text is not ASCII")
+        let description = || {
+            Description::new("no charset is named, and the text is not ASCII")
                 .note("Browsers and some HTTP libraries then assume a legacy encoding.")
         };
-        return (is_utf8 && is_label_used).then(|| (Severity::Note, detail()));
+        return (is_utf8 && is_label_used).then(|| (Severity::Note, description()));
     };
     let (severity, problem) = match Encoding::for_label(label) {
         None => (Severity::Warning, "names no known encoding"),
         Some(encoding) if encoding == UTF_8 => {
-            let is_text = reading.inventory.payloads.is_empty() && reading.survey.binary.is_empty();
+            let is_text =
+                document.inventory.payloads.is_empty() && document.encoding.binary.is_empty();
             (!is_utf8 && is_text).then_some((severity(), "is not what the bytes are"))?
         }
         Some(_) if !is_utf8 => (Severity::Warning, "does not change how Google reads it: as UTF-8"),
@@ -177,16 +179,16 @@ fn content_encoding(response: &Response) -> Judgement {
         ),
     };
     let label = escape::quoted(response.header("content-encoding")?);
-    Some((severity, Detail::new(format!("Content-Encoding is {label}, {problem}")).note(note)))
+    Some((severity, Description::new(format!("Content-Encoding is {label}, {problem}")).note(note)))
 }
 
 fn incomplete_body(response: &Response) -> Judgement {
-    let detail = match (response.cut(), &response.loss) {
-        (Some(loss), _) => Detail::new(format!("the body is incomplete: {loss}"))
+    let description = match (response.cut(), &response.loss) {
+        (Some(loss), _) => Description::new(format!("the body is incomplete: {loss}"))
             .note("This report is about the lines that arrived whole."),
-        (None, Some(loss @ Loss::Transcoded)) => Detail::new(loss.to_string())
+        (None, Some(loss @ Loss::Transcoded)) => Description::new(loss.to_string())
             .note("A BOM, another encoding or binary data would not show in this report."),
         (None, _) => return None,
     };
-    Some((Severity::Warning, detail))
+    Some((Severity::Warning, description))
 }

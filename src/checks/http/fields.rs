@@ -2,7 +2,7 @@
 
 use jiff::fmt::rfc2822::DateTimeParser;
 
-use crate::checks::{Code, Detail, Family, Results, Severity};
+use crate::checks::{Code, Description, Family, Results, Severity};
 use crate::http::{Header, Response, number};
 use crate::{escape, words};
 
@@ -34,17 +34,23 @@ pub(super) fn check_malformed(response: &Response, findings: &mut Results) {
     if response.has_conflicting_lengths() {
         findings.add(&MALFORMED_HEADER, Severity::Warning, None, || {
             let values = response.list("content-length").take(8).map(escape::quoted);
-            Detail::new(format!("Content-Length has different values: {}", words::list(values)))
-                .note("Clients reject the response, or disagree on where the body ends.")
+            Description::new(format!(
+                "Content-Length has different values: {}",
+                words::list(values)
+            ))
+            .note("Clients reject the response, or disagree on where the body ends.")
         });
     }
     for line in &response.malformed {
         findings.add(&MALFORMED_HEADER, Severity::Warning, None, || {
-            let detail = Detail::new(format!("{} is not a header field", escape::quoted(line)))
-                .note("Browsers skip the line, and strict clients reject the response.");
+            let description =
+                Description::new(format!("{} is not a header field", escape::quoted(line)))
+                    .note("Browsers skip the line, and strict clients reject the response.");
             match mended(line) {
-                Some(line) => detail.note(format!("It may have meant {}.", escape::quoted(&line))),
-                None => detail,
+                Some(line) => {
+                    description.note(format!("It may have meant {}.", escape::quoted(&line)))
+                }
+                None => description,
             }
         });
     }

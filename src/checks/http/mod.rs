@@ -6,7 +6,7 @@ mod content;
 mod fields;
 
 use super::{Checks, Results};
-use crate::reading::Reading;
+use crate::document::Document;
 
 pub(super) static CHECKS: Checks = Checks {
     codes: &[
@@ -26,13 +26,13 @@ pub(super) static CHECKS: Checks = Checks {
     judges_error_pages: true,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Results) {
-    let Some(response) = reading.response else { return };
-    access::check(reading, response, findings);
-    cloaking::check(reading, response, findings);
+fn run(document: &Document<'_>, findings: &mut Results) {
+    let Some(response) = document.response else { return };
+    access::check(document, response, findings);
+    cloaking::check(document, response, findings);
     fields::check_malformed(response, findings);
-    if reading.is_served() {
-        content::check(reading, response, findings);
+    if document.is_served() {
+        content::check(document, response, findings);
         fields::check_lifetime(response, findings);
     }
 }

@@ -1,11 +1,11 @@
 //! `cut-by-limit`: the directive across byte 512,000.
 
 use crate::checks::support::cut::CutDirective;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope};
+use crate::document::Document;
 use crate::edit::withhold::NOT_LIVE;
 use crate::edit::{Edit, Fix, pack};
 use crate::parser::{LINE_LIMIT, SIZE_LIMIT};
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -28,19 +28,19 @@ pub(super) static CHECK: Check = Check {
 const ASSUMPTION: &str = "This assumes that the crawler keeps the first part of the line, as its \
     parser would. Google does not say.";
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
     // A line that is cut earlier is a `long-line`.
     let Some(line) =
-        reading.line_across_limit().filter(|it| it.seen.start + LINE_LIMIT >= SIZE_LIMIT)
+        document.line_across_limit().filter(|it| it.seen.start + LINE_LIMIT >= SIZE_LIMIT)
     else {
         return;
     };
     let Some(cut) = CutDirective::of(body, &line, SIZE_LIMIT) else { return };
     findings
         .add(cut.severity(), line.span, || {
-            let detail = Detail::new("the 500 KiB limit cuts a directive short");
-            cut.explain(body, detail).notes(cut.kept.map(|_| ASSUMPTION))
+            let description = Description::new("the 500 KiB limit cuts a directive short");
+            cut.explain(body, description).notes(cut.kept.map(|_| ASSUMPTION))
         })
         .fixes(|| {
             let comment =

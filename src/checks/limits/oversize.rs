@@ -1,8 +1,8 @@
 //! `oversize`: a file that Yandex may ignore for its size.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::parser::SIZE_LIMIT;
-use crate::reading::Reading;
 use crate::span::Span;
 use crate::words;
 
@@ -25,19 +25,25 @@ pub(super) static CHECK: Check = Check {
 /// The smaller reading of Yandex's "500 KB".
 const DECIMAL_LIMIT: usize = 500_000;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let size = reading.body.len();
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let size = document.body.len();
     if size > SIZE_LIMIT {
-        let has_rules = !reading.policy.rules.is_empty() || reading.past_limit.is_some();
+        let has_rules = !document.policy.rules.is_empty() || document.past_limit.is_some();
         let excess = Span::new(SIZE_LIMIT, size);
         findings.add(Severity::warning_if(has_rules), excess, || {
-            Detail::new(format!("the file is {} over the 500 KiB limit", words::size(excess.len())))
-                .note("Yandex then ignores the whole file, and treats the site as open.")
+            Description::new(format!(
+                "the file is {} over the 500 KiB limit",
+                words::size(excess.len())
+            ))
+            .note("Yandex then ignores the whole file, and treats the site as open.")
         });
     } else if size > DECIMAL_LIMIT {
         findings.add(Severity::Note, Span::new(DECIMAL_LIMIT, size), || {
-            Detail::new(format!("the file is {} bytes, close to the limit", words::number(size)))
-                .note("If Yandex's \"500 KB\" means 500,000 bytes, it ignores the whole file.")
+            Description::new(format!(
+                "the file is {} bytes, close to the limit",
+                words::number(size)
+            ))
+            .note("If Yandex's \"500 KB\" means 500,000 bytes, it ignores the whole file.")
         });
     }
 }

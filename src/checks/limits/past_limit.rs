@@ -1,10 +1,10 @@
 //! `past-limit`: directives after the 500 KiB that Google reads.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::{Document, PastLimit};
 use crate::edit::pack;
 use crate::escape::quoted;
 use crate::parser::GOOGLE;
-use crate::reading::{PastLimit, Reading};
 use crate::words;
 
 pub(super) static CHECK: Check = Check {
@@ -25,19 +25,19 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let Some(past) = reading.past_limit else { return };
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let Some(past) = document.past_limit else { return };
     // A long page may have a line of script that starts like a key.
-    if past.rules == 0 && reading.foreign_at(past.span.start).is_some() {
+    if past.rules == 0 && document.foreign_at(past.span.start).is_some() {
         return;
     }
     let severity = if past.rules + past.groups > 0 { Severity::Error } else { Severity::Warning };
     findings
-        .add(severity, past.span, || describe(reading.body, past))
-        .fixes(|| pack::make_room(reading.body));
+        .add(severity, past.span, || describe(document.body, past))
+        .fixes(|| pack::make_room(document.body));
 }
 
-fn describe(body: &[u8], past: PastLimit) -> Detail {
+fn describe(body: &[u8], past: PastLimit) -> Description {
     let (directives, rules) =
         (words::count(past.directives, "directive"), words::count(past.rules, "rule"));
     let lost = match past.rules {
@@ -47,7 +47,7 @@ fn describe(body: &[u8], past: PastLimit) -> Detail {
     };
     let text = past.span.of(body);
     let first = GOOGLE.lines(text).next().map(|line| line.content).unwrap_or_default();
-    Detail::new(format!("Google never reads {lost} past the first 500 KiB"))
+    Description::new(format!("Google never reads {lost} past the first 500 KiB"))
         .note(format!("The loss starts with {}.", quoted(first.of(text))))
         .note("Parsers without a size limit read on, so crawlers disagree.")
 }

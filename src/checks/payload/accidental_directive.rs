@@ -1,12 +1,12 @@
 //! `accidental-directive`: rules that crawlers obey although nobody meant them as rules.
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::embedded::{LiveRules, QuotationKind, live_records};
+use crate::document::{Document, RegionKind};
 use crate::edit::{Fix, lines};
 use crate::escape::quoted;
 use crate::parser::Record;
 use crate::payload::{self, Role};
-use crate::reading::embedded::{LiveRules, QuotationKind, live_records};
-use crate::reading::{Reading, RegionKind};
 use crate::span::Span;
 use crate::{markup, words};
 
@@ -25,16 +25,16 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    in_media_data(reading, findings);
-    in_binary_data(reading, findings);
-    in_markup(reading, findings);
-    in_quotations(reading, findings);
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    in_media_data(document, findings);
+    in_binary_data(document, findings);
+    in_markup(document, findings);
+    in_quotations(document, findings);
 }
 
 /// Samples or pixels that happen to spell a directive.
-fn in_media_data(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for found in reading.directives_in_payloads() {
+fn in_media_data(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for found in document.directives_in_payloads() {
         let are_deliberate = found.are_deliberate();
         for in_chunk in found.directives.chunk_by(|a, b| a.chunk.span == b.chunk.span) {
             let (first, format) = (&in_chunk[0], in_chunk[0].payload.format);
@@ -44,32 +44,34 @@ fn in_media_data(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             );
             if first.chunk.role == Role::Data && (is_media || !are_deliberate) {
                 let source = format!("the data of {} {}", format.article, format.noun);
-                report_data(reading, first.record, in_chunk.len() - 1, &source, findings);
+                report_data(document, first.record, in_chunk.len() - 1, &source, findings);
             }
         }
     }
 }
 
-fn in_binary_data(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let Some(last) = reading.survey.binary.last() else { return };
-    for record in live_records(reading.body).take_while(|it| it.spelling.start < last.end) {
-        if reading.foreign_at(record.spelling.start).is_some_and(|it| it.kind == RegionKind::Binary)
+fn in_binary_data(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let Some(last) = document.encoding.binary.last() else { return };
+    for record in live_records(document.body).take_while(|it| it.spelling.start < last.end) {
+        if document
+            .foreign_at(record.spelling.start)
+            .is_some_and(|it| it.kind == RegionKind::Binary)
         {
-            report_data(reading, record, 0, "binary data", findings);
+            report_data(document, record, 0, "binary data", findings);
         }
     }
 }
 
 fn report_data(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     first: Record,
     more: usize,
     source: &str,
     findings: &mut Findings<'_>,
 ) {
     findings.add(Severity::Error, first.span(), || {
-        let directive = quoted(first.span().of(reading.body));
-        Detail::new(format!("crawlers take {source} for the directive {directive}")).notes(
+        let directive = quoted(first.span().of(document.body));
+        Description::new(format!("crawlers take {source} for the directive {directive}")).notes(
             (more > 0)
                 .then(|| format!("They find {} after it.", words::count(more, "more directive"))),
         )
@@ -77,23 +79,23 @@ fn report_data(
 }
 
 /// Rules in a `<!-- -->` comment, or in an example on a help page.
-fn in_markup(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for found in reading.directives_in_markup() {
+fn in_markup(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for found in document.directives_in_markup() {
         let element = found.place.rsplit('/').next().unwrap_or_default();
         let is_quoted = matches!(element, "pre" | "code" | "samp" | "blockquote" | "textarea");
         let span = found.live.span;
         if found.are_commented_out {
             report_text(
-                reading,
+                document,
                 &found.live,
                 span,
                 "a `<!-- -->` comment",
                 Confidence::Certain,
                 findings,
             );
-        } else if found.language == Some(markup::Kind::Html) && is_quoted && reading.is_article() {
+        } else if found.language == Some(markup::Kind::Html) && is_quoted && document.is_article() {
             report_text(
-                reading,
+                document,
                 &found.live,
                 span,
                 "an example on a page",
@@ -105,9 +107,9 @@ fn in_markup(reading: &Reading<'_>, findings: &mut Findings<'_>) {
 }
 
 /// Rules between `/*` and `*/`, or after words such as "for example".
-fn in_quotations(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for quotation in reading.quotations() {
-        let Some(live) = reading.live_rules_in(quotation.span) else { continue };
+fn in_quotations(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for quotation in document.quotations() {
+        let Some(live) = document.live_rules_in(quotation.span) else { continue };
         let (span, source, confidence) = match quotation.kind {
             QuotationKind::BlockComment => {
                 (quotation.span, "a `/* */` comment", Confidence::Certain)
@@ -115,12 +117,12 @@ fn in_quotations(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             QuotationKind::FencedExample => (live.span, "a quoted example", Confidence::Likely),
             QuotationKind::Example => (live.span, "a quoted example", Confidence::Possible),
         };
-        report_text(reading, &live, span, source, confidence, findings);
+        report_text(document, &live, span, source, confidence, findings);
     }
 }
 
 fn report_text(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     live: &LiveRules<'_>,
     span: Span,
     source: &str,
@@ -131,9 +133,9 @@ fn report_text(
     let describe = || {
         let all = (live.count() > 1)
             .then(|| format!("They obey {} in it.", words::count(live.count(), "rule")));
-        Detail::new(format!(
+        Description::new(format!(
             "crawlers obey {}, which is in {source}",
-            quoted(first.span.of(reading.body))
+            quoted(first.span.of(document.body))
         ))
         .notes(all)
         .note("Only a `#` before it switches a directive off.")
@@ -143,7 +145,7 @@ fn report_text(
         || {
             Fix::choice(
                 "start each of these lines with `#`",
-                lines::comment_out(reading.body, span),
+                lines::comment_out(document.body, span),
             )
         },
     );

@@ -2,9 +2,9 @@
 
 use crate::checks::support::payloads;
 use crate::checks::{Check, Code, Family, Findings, Scope};
+use crate::document::Document;
+use crate::document::embedded::live_records;
 use crate::payload::{Kind, Payload};
-use crate::reading::Reading;
-use crate::reading::embedded::live_records;
 use crate::{edit, words};
 
 pub(super) static CHECK: Check = Check {
@@ -22,17 +22,17 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     for (stream, severity) in
-        payloads::outermost(reading).filter(|(it, _)| it.format.kind == Kind::Compressed)
+        payloads::outermost(document).filter(|(it, _)| it.format.kind == Kind::Compressed)
     {
         let contents = stream.with_descendants().filter_map(Payload::content);
         let directives = contents.flat_map(live_records).count();
-        if directives == 0 && !payloads::is_whole_body(reading, stream) {
+        if directives == 0 && !payloads::is_whole_body(document, stream) {
             continue;
         }
         let describe = || {
-            payloads::describe_outermost(reading, stream).note(match directives {
+            payloads::describe_outermost(document, stream).note(match directives {
                 0 => "Crawlers do not decompress it.".to_owned(),
                 _ => format!(
                     "Crawlers do not decompress it, so they lose the {} inside.",
@@ -45,8 +45,8 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                 stream.with_descendants().filter_map(|it| str::from_utf8(it.content()?).ok());
             // The last rule of a stream that is cut short may be cut too.
             match texts.next().filter(|_| stream.complete && directives > 0) {
-                Some(text) => edit::decode(reading, stream.span, text, stream.format.name),
-                None => vec![payloads::remove(reading, stream)],
+                Some(text) => edit::decode(document, stream.span, text, stream.format.name),
+                None => vec![payloads::remove(document, stream)],
             }
         });
     }

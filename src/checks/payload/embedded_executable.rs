@@ -2,8 +2,8 @@
 
 use crate::checks::support::payloads;
 use crate::checks::{Check, Code, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::payload::Kind;
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -28,8 +28,8 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for (payload, parent) in payloads::with_parents(reading) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for (payload, parent) in payloads::with_parents(document) {
         // The parts of a universal binary are one program.
         let is_part = parent.is_some_and(|parent| parent.format == payload.format);
         if payload.format.kind == Kind::Program && !is_part {
@@ -41,7 +41,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                     )
                 })
                 // A program inside another file goes with that file.
-                .fixes(|| parent.is_none().then(|| payloads::remove(reading, payload)));
+                .fixes(|| parent.is_none().then(|| payloads::remove(document, payload)));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::checks::support::payloads;
 use crate::checks::{Check, Code, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::edit::{Edit, Fix, rtf};
 use crate::parser::buried_records;
 use crate::payload::Kind;
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -27,13 +27,13 @@ pub(super) static CHECK: Check = Check {
 const SAVED_AS_RICH_TEXT: &str = "An editor saved the rules as rich text, whose formatting codes \
     hide keys and spoil paths. Save them as plain text.";
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     // A program is an `embedded-executable`.
     for (payload, severity) in
-        payloads::outermost(reading).filter(|(it, _)| it.format.kind != Kind::Program)
+        payloads::outermost(document).filter(|(it, _)| it.format.kind != Kind::Program)
     {
         let holds_typed_rules =
-            payload.is_rich_text() && buried_records(reading.body, payload.span).next().is_some();
+            payload.is_rich_text() && buried_records(document.body, payload.span).next().is_some();
         let severity = if holds_typed_rules && severity == Severity::Warning {
             Severity::Error
         } else {
@@ -41,11 +41,12 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
         };
         findings
             .add(severity, payload.span, || {
-                payloads::describe_outermost(reading, payload)
+                payloads::describe_outermost(document, payload)
                     .notes(holds_typed_rules.then_some(SAVED_AS_RICH_TEXT))
             })
             .fixes(|| {
-                match holds_typed_rules.then(|| rtf::typed_rules(reading, payload.span)).flatten() {
+                match holds_typed_rules.then(|| rtf::typed_rules(document, payload.span)).flatten()
+                {
                     Some(text) => vec![
                         Fix::intended(
                             "write the text without its formatting",
@@ -53,7 +54,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                         )
                         .verbatim(),
                     ],
-                    None => vec![payloads::remove(reading, payload)],
+                    None => vec![payloads::remove(document, payload)],
                 }
             });
     }

@@ -1,9 +1,9 @@
 //! `encoded-payload`: a file or code that is written in base64 or hex.
 
 use crate::checks::support::payloads;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::payload::{Kind, Payload};
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -28,21 +28,22 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for (payload, parent) in payloads::with_parents(reading).filter(|(it, _)| it.encoding.is_some())
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for (payload, parent) in
+        payloads::with_parents(document).filter(|(it, _)| it.encoding.is_some())
     {
         let severity = Severity::error_if(payload.with_descendants().any(Payload::is_code));
         let describe = || {
             let message = format!("{} hides {payload}", payloads::holder(parent));
             // `embedded-executable` gives the facts of a program.
             if payload.format.kind == Kind::Program {
-                Detail::new(message)
+                Description::new(message)
             } else {
                 payloads::describe(message, payload)
             }
         };
         findings
             .add(severity, payload.span, describe)
-            .fixes(|| parent.is_none().then(|| payloads::remove(reading, payload)));
+            .fixes(|| parent.is_none().then(|| payloads::remove(document, payload)));
     }
 }

@@ -1,10 +1,10 @@
 //! `polyglot`: live rules inside another kind of file, or inside markup.
 
 use crate::checks::support::payloads;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::embedded::{MarkupDirectives, PayloadDirectives};
 use crate::escape::quoted;
-use crate::reading::Reading;
-use crate::reading::embedded::{MarkupDirectives, PayloadDirectives};
 use crate::span::Span;
 use crate::{edit, markup, payload, words};
 
@@ -27,22 +27,22 @@ pub(super) static CHECK: Check = Check {
 /// How many chunks a finding names.
 const MAX_CHUNKS: usize = 3;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for found in reading.directives_in_payloads().iter().filter(|it| it.are_deliberate()) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for found in document.directives_in_payloads().iter().filter(|it| it.are_deliberate()) {
         let span = found.directives.iter().map(|it| it.record.span()).reduce(Span::join);
         findings
-            .add(Severity::Error, span, || describe_payload(reading, found))
-            .fix(|| payloads::remove(reading, found.payload));
+            .add(Severity::Error, span, || describe_payload(document, found))
+            .fix(|| payloads::remove(document, found.payload));
     }
     // Rules that were commented out are an `accidental-directive`.
-    for found in reading.directives_in_markup().filter(|it| !it.are_commented_out) {
+    for found in document.directives_in_markup().filter(|it| !it.are_commented_out) {
         findings
             .add(Severity::Warning, found.live.span, || describe_markup(&found))
-            .fix(|| edit::remove(reading, found.markup, "remove the markup"));
+            .fix(|| edit::remove(document, found.markup, "remove the markup"));
     }
 }
 
-fn describe_payload(reading: &Reading<'_>, found: &PayloadDirectives<'_>) -> Detail {
+fn describe_payload(document: &Document<'_>, found: &PayloadDirectives<'_>) -> Description {
     let PayloadDirectives { payload, directives } = found;
     let verb = if directives.len() == 1 { "lives" } else { "live" };
     let message =
@@ -51,7 +51,7 @@ fn describe_payload(reading: &Reading<'_>, found: &PayloadDirectives<'_>) -> Det
     let mut chunks = directives.chunk_by(|a, b| a.chunk.span == b.chunk.span);
     let first_few = chunks.by_ref().take(MAX_CHUNKS);
     let paths = first_few
-        .filter_map(|in_chunk| reading.inventory.inside(in_chunk[0].record.spelling.start));
+        .filter_map(|in_chunk| document.inventory.inside(in_chunk[0].record.spelling.start));
     let mut places: Vec<String> = paths.map(|path| format!("`{path}`")).collect();
     let others = chunks.count();
     places.extend((others > 0).then(|| words::count(others, "other chunk").to_string()));
@@ -63,12 +63,12 @@ fn describe_payload(reading: &Reading<'_>, found: &PayloadDirectives<'_>) -> Det
         }
         _ => None,
     };
-    Detail::new(message)
+    Description::new(message)
         .note(format!("Crawlers read the text in {}.", words::list(places)))
         .notes(risk)
 }
 
-fn describe_markup(found: &MarkupDirectives<'_>) -> Detail {
+fn describe_markup(found: &MarkupDirectives<'_>) -> Description {
     let subject = match found.live.count() {
         0 => "a group lives".to_owned(),
         1 => "1 rule lives".to_owned(),
@@ -79,7 +79,7 @@ fn describe_markup(found: &MarkupDirectives<'_>) -> Detail {
         Some(markup::Kind::Xml) => "an XML document",
         None => "markup",
     };
-    Detail::new(format!("{subject} inside {container}"))
+    Description::new(format!("{subject} inside {container}"))
         .note(format!("Crawlers read the text in {}.", quoted(&found.place)))
         .note("Minifying the markup would join the lines, and so drop every rule.")
 }

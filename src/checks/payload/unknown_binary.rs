@@ -1,9 +1,9 @@
 //! `unknown-binary`: bytes that are no text and no known file.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::encoding::entropy;
 use crate::encoding::text::until;
-use crate::reading::Reading;
 use crate::{edit, words};
 
 pub(super) static CHECK: Check = Check {
@@ -25,29 +25,29 @@ pub(super) static CHECK: Check = Check {
 /// How many bytes are enough to measure entropy on.
 const SAMPLE_LEN: usize = 1 << 20;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for &span in &reading.survey.binary {
-        let severity = if reading.is_served() { Severity::Error } else { Severity::Note };
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for &span in &document.encoding.binary {
+        let severity = if document.is_served() { Severity::Error } else { Severity::Note };
         findings
-            .add(severity, span, || describe(span.of(reading.body)))
-            .fix(|| edit::remove(reading, span, "remove the binary data"));
+            .add(severity, span, || describe(span.of(document.body)))
+            .fix(|| edit::remove(document, span, "remove the binary data"));
     }
 }
 
-fn describe(bytes: &[u8]) -> Detail {
+fn describe(bytes: &[u8]) -> Description {
     let sample = until(bytes, SAMPLE_LEN);
     let (size, bits) = (words::size(bytes.len()), entropy(sample));
-    let detail = Detail::new(format!(
+    let description = Description::new(format!(
         "{size} of binary data of no known format (entropy {bits:.1} bits a byte)"
     ));
     // infer goes by a few bytes alone, and calls any markup or script a type of its own.
     match infer::get(sample).filter(|kind| kind.matcher_type() != infer::MatcherType::Text) {
-        Some(kind) => detail.note(format!(
+        Some(kind) => description.note(format!(
             "It starts as a .{} file ({}) would, but nothing more was proved.",
             kind.extension(),
             kind.mime_type()
         )),
-        None if bits > 7.5 => detail.note("It looks compressed, encrypted or random."),
-        None => detail,
+        None if bits > 7.5 => description.note("It looks compressed, encrypted or random."),
+        None => description,
     }
 }

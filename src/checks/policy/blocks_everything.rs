@@ -1,11 +1,11 @@
 //! `blocks-everything`: a site that is closed to `*` or to a search crawler.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
-use crate::encoding::text::opens_directive;
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::encoding::text::starts_with_directive;
 use crate::escape::quoted;
 use crate::policy::crawlers::{CRAWLERS, Purpose};
-use crate::policy::{Circumstances, Rule, Standing, Visit};
-use crate::reading::Reading;
+use crate::policy::{AccessLevel, Circumstances, Rule, Visit};
 use crate::words;
 
 pub(super) static CHECK: Check = Check {
@@ -28,26 +28,26 @@ pub(super) static CHECK: Check = Check {
 /// Sites shut out smaller engines on purpose every day, but hardly ever these.
 const MAJOR_CRAWLERS: [&str; 2] = ["Googlebot", "Bingbot"];
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    if !reading.policy.rules.iter().any(Rule::is_ban) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    if !document.policy.rules.iter().any(Rule::is_ban) {
         return;
     }
-    let ban_of_star = ban(reading, "*");
-    let bans = search_crawlers().filter_map(|token| Some((token, ban(reading, token)?)));
+    let ban_of_star = ban(document, "*");
+    let bans = search_crawlers().filter_map(|token| Some((token, ban(document, token)?)));
     let (banned, rules): (Vec<&str>, Vec<&Rule<'_>>) = bans.unzip();
     let Some(rule) = ban_of_star.or(rules.first().copied()) else { return };
     let severity = Severity::warning_if(banned.iter().any(|token| MAJOR_CRAWLERS.contains(token)));
     findings.add(severity, rule.span, || {
-        let rule = rule.span.of(reading.body);
-        let detail = match ban_of_star {
+        let rule = rule.span.of(document.body);
+        let description = match ban_of_star {
             Some(_) => describe_ban_of_star(rule, &banned),
-            None => Detail::new(format!(
+            None => Description::new(format!(
                 "{} closes the whole site to {}",
                 quoted(rule),
                 words::list(&banned)
             )),
         };
-        detail.note("`Disallow` is neither access control nor de-indexing.")
+        description.note("`Disallow` is neither access control nor de-indexing.")
     });
 }
 
@@ -59,21 +59,21 @@ fn search_crawlers() -> impl Iterator<Item = &'static str> {
 }
 
 /// The rule that closes the site to this crawler, if nothing at all is open to it.
-fn ban<'r>(reading: &'r Reading<'_>, token: &str) -> Option<&'r Rule<'r>> {
-    let visit = Visit::new(&reading.policy, token, Circumstances::of(reading.body, None));
+fn ban<'r>(document: &'r Document<'_>, token: &str) -> Option<&'r Rule<'r>> {
+    let visit = Visit::new(&document.policy, token, Circumstances::of(document.body, None));
     let rule = visit.selection.rules().find(|rule| rule.is_ban())?;
-    (visit.standing() == Standing::Blocked).then_some(rule)
+    (visit.access_level() == AccessLevel::Blocked).then_some(rule)
 }
 
-fn describe_ban_of_star(rule: &[u8], banned: &[&str]) -> Detail {
-    let detail = Detail::new(format!("{} closes the whole site to `*`", quoted(rule)));
+fn describe_ban_of_star(rule: &[u8], banned: &[&str]) -> Description {
+    let description = Description::new(format!("{} closes the whole site to `*`", quoted(rule)));
     let others = words::list(search_crawlers().filter(|token| !banned.contains(token)));
-    if !opens_directive(rule) {
+    if !starts_with_directive(rule) {
         // Only Google's parser takes `Disallow-training` for a `Disallow`.
-        detail.note("That is how Google's parser reads this key.")
+        description.note("That is how Google's parser reads this key.")
     } else if others.is_empty() {
-        detail.note("No search engine may crawl it.")
+        description.note("No search engine may crawl it.")
     } else {
-        detail.note(format!("Of the search crawlers, that leaves {others}."))
+        description.note(format!("Of the search crawlers, that leaves {others}."))
     }
 }

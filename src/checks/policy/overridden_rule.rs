@@ -5,12 +5,12 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::edit::{Fix, lines};
 use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::policy::{Agent, Policy, Rule};
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -40,8 +40,8 @@ struct GroupRule<'p> {
     group: usize,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let policy = &reading.policy;
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let policy = &document.policy;
     let mut allows: Vec<GroupRule<'_>> = rules(policy).filter(|it| it.rule.allows).collect();
     if allows.is_empty() {
         return;
@@ -71,9 +71,9 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                 .filter(|_| winner.group != disallow.group);
             findings
                 .add(Severity::error_if(disallow.rule.is_ban()), disallow.rule.span, || {
-                    describe(reading.body, winner.rule, disallow.rule, name)
+                    describe(document.body, winner.rule, disallow.rule, name)
                 })
-                .fixes(|| fixes(reading, &winners, disallow.rule));
+                .fixes(|| fixes(document, &winners, disallow.rule));
         }
     }
     findings.omit("overridden rules", unchecked);
@@ -135,34 +135,39 @@ fn crawler_name<'p>(agent: &'p Agent<'_>) -> &'p [u8] {
 }
 
 /// `name` is the crawler for which the two rules meet, if they are in different groups.
-fn describe(body: &[u8], allow: &Rule<'_>, disallow: &Rule<'_>, name: Option<&[u8]>) -> Detail {
+fn describe(
+    body: &[u8],
+    allow: &Rule<'_>,
+    disallow: &Rule<'_>,
+    name: Option<&[u8]>,
+) -> Description {
     let [winner, loser] = [allow, disallow].map(|rule| quoted(rule.span.of(body)));
     let message = format!("{winner} on line {} cancels {loser}", allow.line);
-    let detail = match name {
-        Some(name) => Detail::new(format!("{message} for {}", quoted(name)))
+    let description = match name {
+        Some(name) => Description::new(format!("{message} for {}", quoted(name)))
             .note("Both their groups name it, and it follows them as one."),
-        None if disallow.line < allow.line => Detail::new(message)
+        None if disallow.line < allow.line => Description::new(message)
             .note("urllib-legacy and wget take the first match, and may still obey it."),
-        None => Detail::new(message),
+        None => Description::new(message),
     };
     let managed = "The `Allow` is in the block that Cloudflare puts in front of the file.";
-    detail.notes(is_in_cloudflare_block(body, allow).then_some(managed))
+    description.notes(is_in_cloudflare_block(body, allow).then_some(managed))
 }
 
 /// Only the owner knows which of the two rules is meant.
-fn fixes(reading: &Reading<'_>, winners: &[GroupRule<'_>], disallow: &Rule<'_>) -> Vec<Fix> {
+fn fixes(document: &Document<'_>, winners: &[GroupRule<'_>], disallow: &Rule<'_>) -> Vec<Fix> {
     let title = |rule: &Rule<'_>| {
-        format!("remove {} on line {}", quoted(rule.span.of(reading.body)), rule.line)
+        format!("remove {} on line {}", quoted(rule.span.of(document.body)), rule.line)
     };
     let mut fixes = Vec::new();
     // An implied `Allow` has no line of its own, and the owner cannot edit Cloudflare's.
     if let [GroupRule { rule: allow, .. }] = winners
         && !allow.implied
-        && !is_in_cloudflare_block(reading.body, allow)
+        && !is_in_cloudflare_block(document.body, allow)
     {
-        fixes.push(Fix::choice(title(allow), [lines::delete_rule(reading, allow.span)]));
+        fixes.push(Fix::choice(title(allow), [lines::delete_rule(document, allow.span)]));
     }
-    fixes.push(Fix::choice(title(disallow), [lines::delete_rule(reading, disallow.span)]));
+    fixes.push(Fix::choice(title(disallow), [lines::delete_rule(document, disallow.span)]));
     fixes
 }
 

@@ -1,9 +1,9 @@
 //! `costly-pattern`: wildcards that make a backtracking matcher take very long.
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::encoding::text::until;
 use crate::policy::pattern::split_anchor;
-use crate::reading::Reading;
 use crate::{escape, words};
 
 pub(super) static CHECK: Check = Check {
@@ -27,12 +27,12 @@ const MANY_REPEATS: usize = 6;
 /// This many wildcards are too many whatever lies between them.
 const MANY_WILDCARDS: usize = 12;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    reading.for_each_written_rule(|_, span, path| {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    document.for_each_written_rule(|_, span, path| {
         let Some(wildcards) = costly_wildcards(path) else { return };
         findings.add(Severity::Warning, span, || {
             let wildcards = words::count(wildcards, "wildcard");
-            Detail::new(format!("{wildcards} in one pattern: {}", escape::quoted(path)))
+            Description::new(format!("{wildcards} in one pattern: {}", escape::quoted(path)))
                 .note(
                     "A crawler that matches by backtracking can hang on a URL that nearly \
                     matches. Google does not.",

@@ -3,12 +3,12 @@
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::free_text::is_comment;
+use crate::document::{Document, FreeText};
 use crate::encoding::text::{from, is_break, until};
 use crate::http::urls;
 use crate::markup::{Role, Tag};
-use crate::reading::free_text::is_comment;
-use crate::reading::{FreeText, Reading};
 use crate::span::Span;
 use crate::{edit, escape, words};
 
@@ -41,14 +41,15 @@ const MANY_HOSTS: usize = 5;
 const SEVERAL_LINKS: usize = 3;
 const HTML_COMMENT: &str = "an HTML comment";
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for text in reading.free_text() {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for text in document.free_text() {
         for_each_block(&text, |block| {
             let Some((severity, confidence)) = block.severity(&text) else { return };
             let span = text.with_comment_mark(block.span);
-            let detail = || block.describe().notes(text.view.place_note()).confidence(confidence);
-            findings.add(severity, text.view.to_body(span), detail).fixes(|| {
-                text.view.removable(span).map(|it| edit::remove(reading, it, "remove the links"))
+            let description =
+                || block.describe().notes(text.view.place_note()).confidence(confidence);
+            findings.add(severity, text.view.to_body(span), description).fixes(|| {
+                text.view.removable(span).map(|it| edit::remove(document, it, "remove the links"))
             });
         });
     }
@@ -177,7 +178,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn describe(&self) -> Detail {
+    fn describe(&self) -> Description {
         let message = match self.hidden_links {
             0 => format!("a block of {}", words::count(self.links, "link")),
             hidden => format!("{} hidden by {}", words::count(hidden, "link"), self.hidden_by),
@@ -185,7 +186,7 @@ impl<'a> Block<'a> {
         let more = self.links - self.targets.len();
         let more = (more > 0).then(|| format!("{} more", words::number(more)));
         let targets = self.targets.iter().map(|target| escape::quoted(target).to_string());
-        Detail::new(message)
+        Description::new(message)
             .note(format!("Linked: {}.", words::list(targets.chain(more))))
             .note("Whatever put this here probably puts it in the site's pages too.")
     }

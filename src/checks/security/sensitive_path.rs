@@ -2,10 +2,10 @@
 
 use regex::regex;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::escape;
 use crate::parser::Key;
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -25,9 +25,9 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let mut lower = String::new();
-    reading.for_each_written_rule(|key, span, path| {
+    document.for_each_written_rule(|key, span, path| {
         if key != Key::Disallow {
             return;
         }
@@ -38,7 +38,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             return;
         };
         findings.add(severity, span, || {
-            Detail::new(format!(
+            Description::new(format!(
                 "a rule points to what looks like {what}: {}",
                 escape::quoted(path)
             ))

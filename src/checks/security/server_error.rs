@@ -6,14 +6,14 @@ use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
-use crate::encoding::text::{first_line, from, line_start, opens_with, until};
-use crate::reading::diagnostics::{
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::diagnostics::{
     LABELS, MIN_MESSAGE, SIGNATURES, has_label, is_message, is_stack_frame, names_exception,
     source_file, without_tags,
 };
-use crate::reading::free_text::{is_comment, uncommented};
-use crate::reading::{FreeText, Reading};
+use crate::document::free_text::{is_comment, uncommented};
+use crate::document::{Document, FreeText};
+use crate::encoding::text::{first_line, from, line_start, starts_with_ignore_case, until};
 use crate::span::Span;
 use crate::{edit, escape, words};
 
@@ -44,19 +44,19 @@ const MAX_PAGE: usize = 16 << 10;
 /// A page may be one long line, so only this much is read on each side of a word such as "error".
 const AROUND_LABEL: usize = 400;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for text in reading.free_text() {
-        check_lines(reading, &text, findings);
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for text in document.free_text() {
+        check_lines(document, &text, findings);
     }
-    if let Some(page) = reading.page_view()
-        && let Some(message) = message_in_page(reading)
+    if let Some(page) = document.page_view()
+        && let Some(message) = message_in_page(document)
     {
-        report(reading, &FreeText::whole(page), message, message, findings);
+        report(document, &FreeText::whole(page), message, message, findings);
     }
 }
 
 /// Reports each message, with the tags and the stack trace around it.
-fn check_lines(reading: &Reading<'_>, text: &FreeText<'_>, findings: &mut Findings<'_>) {
+fn check_lines(document: &Document<'_>, text: &FreeText<'_>, findings: &mut Findings<'_>) {
     let mut lines = text.lines(text.span).peekable();
     let mut done = text.span.start;
     while let Some(message) = lines.find(|&line| starts_diagnostic(text, line)) {
@@ -66,7 +66,7 @@ fn check_lines(reading: &Reading<'_>, text: &FreeText<'_>, findings: &mut Findin
             span.end = line.end;
         }
         done = span.end;
-        report(reading, text, text.without_directives(span), message, findings);
+        report(document, text, text.without_directives(span), message, findings);
     }
 }
 
@@ -106,7 +106,7 @@ fn continues(line: &[u8]) -> bool {
     const STARTS: [&str; 6] = ["<tr", "<td", "<p>", "<br", "caused by", "call stack"];
     let is_indented = line.first().is_some_and(u8::is_ascii_whitespace) && !is_comment(line);
     is_indented
-        || STARTS.iter().any(|start| opens_with(line, start.as_bytes()))
+        || STARTS.iter().any(|start| starts_with_ignore_case(line, start.as_bytes()))
         || has_only_tags(line)
         || is_message(line)
         || is_stack_frame(line)
@@ -121,15 +121,15 @@ fn has_only_tags(line: &[u8]) -> bool {
 }
 
 /// The first message in a web page that is outside the page's scripts.
-fn message_in_page(reading: &Reading<'_>) -> Option<Span> {
+fn message_in_page(document: &Document<'_>) -> Option<Span> {
     static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let search = AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .build([LABELS, SIGNATURES].concat());
         search.expect("short patterns fit any automaton")
     });
-    let page = until(reading.body, MAX_PAGE);
-    let mut elements = reading.markup.cursor(page);
+    let page = until(document.body, MAX_PAGE);
+    let mut elements = document.markup.cursor(page);
     SEARCH.find_iter(page).find_map(|label| {
         let at = label.start();
         let before = Span::new(at.saturating_sub(AROUND_LABEL), at);
@@ -142,27 +142,27 @@ fn message_in_page(reading: &Reading<'_>) -> Option<Span> {
 
 /// Reports the diagnostic at `span`, whose main line is `message`.
 fn report(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     text: &FreeText<'_>,
     span: Span,
     message: Span,
     findings: &mut Findings<'_>,
 ) {
     let after = text.get(Span::at(span.end, 64));
-    let replaces_rules = reading.is_served()
-        && reading.policy.agents.is_empty()
+    let replaces_rules = document.is_served()
+        && document.policy.agents.is_empty()
         && !after.to_ascii_lowercase().contains_str("user-agent");
     let severity = if replaces_rules { Severity::Error } else { Severity::Warning };
-    let detail = || {
+    let description = || {
         let said = without_tags(text.get(message.clip(span)));
         let no_rules = "Crawlers find no rules here, so they may fetch everything.";
-        Detail::new(format!("a leaked server error: {}", escape::quoted(&said)))
+        Description::new(format!("a leaked server error: {}", escape::quoted(&said)))
             .notes(describe_paths(text, span))
             .notes(replaces_rules.then_some(no_rules))
             .notes(text.view.place_note())
     };
-    findings.add(severity, text.view.to_body(span), detail).fixes(|| {
-        text.view.removable(span).map(|span| edit::remove(reading, span, "remove the message"))
+    findings.add(severity, text.view.to_body(span), description).fixes(|| {
+        text.view.removable(span).map(|span| edit::remove(document, span, "remove the message"))
     });
 }
 

@@ -113,7 +113,7 @@ fn a_safe_fix_keeps_googles_verdicts() {
         "Notice: a in /a.php on line 1", "Sitemap: file:///a",
     ];
     let verdicts = |body: &[u8]| {
-        let policy = analyze(body, None).reading.policy;
+        let policy = analyze(body, None).document.policy;
         let urls = ["/", "/a", "/vault"].map(|path| format!("https://example.com{path}"));
         ["a", "b"].map(|agent| urls.each_ref().map(|url| policy.select(agent).decide(url).verdict))
     };

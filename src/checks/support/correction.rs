@@ -1,11 +1,11 @@
 //! Fixes that correct the key or the value of a directive.
 
+use crate::document::Document;
+use crate::document::syntax::{Mistyped, SyntaxLine, Value};
 use crate::edit::{Applicability, Edit, Fix, spelling};
 use crate::escape::excerpt;
 use crate::parser::Key;
 use crate::policy::pattern::matches_everything;
-use crate::reading::Reading;
-use crate::reading::syntax::{Mistyped, SyntaxLine, Value};
 use crate::span::Span;
 use crate::words;
 
@@ -19,7 +19,7 @@ pub fn quoted_directive(key: &str, value: &[u8]) -> String {
 
 /// Puts `meant` in place of a value. Each value after the first gets a line of its own.
 pub fn replace_value(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     value: Value<'_>,
     meant: &[impl AsRef<str>],
     applicability: Applicability,
@@ -31,7 +31,7 @@ pub fn replace_value(
     let title = format!("write {}", words::list(quoted.chain(more)));
 
     let gap = if value.span.is_empty() { " " } else { "" };
-    let text = format!("{gap}{}", meant.join(&format!("{}{key}: ", reading.line_ending())));
+    let text = format!("{gap}{}", meant.join(&format!("{}{key}: ", document.line_ending())));
     // The author did not write this ban, even if its group is not live yet.
     let makes_ban =
         value.key == Key::Disallow && meant.iter().any(|it| matches_everything(it.as_bytes()));

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::checks::{Detail, Severity};
+use crate::checks::{Description, Severity};
 use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Line, Record};
@@ -33,20 +33,24 @@ impl CutDirective {
     }
 
     /// Adds what Google reads in place of the directive.
-    pub fn explain(self, body: &[u8], detail: Detail) -> Detail {
+    pub fn explain(self, body: &[u8], description: Description) -> Description {
         let Some(kept) = self.kept else {
-            return detail.note(format!("Google loses {}.", quoted(self.whole.span().of(body))));
+            return description
+                .note(format!("Google loses {}.", quoted(self.whole.span().of(body))));
         };
         let read = quoted(kept.span().of(body));
         let lost = quoted(Span::new(kept.value.end, self.whole.value.end).of(body).trim_ascii());
-        let detail = detail.note(format!("Google reads {read}, without the final {lost}."));
+        let description =
+            description.note(format!("Google reads {read}, without the final {lost}."));
         match (kept.key, kept.value.of(body)) {
-            (Key::Allow | Key::Disallow, b"") => detail.note("With no path, it is no rule."),
+            (Key::Allow | Key::Disallow, b"") => description.note("With no path, it is no rule."),
             (Key::Disallow, b"/" | b"/*") => {
-                detail.note("That closes the whole site to its group.")
+                description.note("That closes the whole site to its group.")
             }
-            (Key::Allow | Key::Disallow, _) => detail.note("The shorter path matches more URLs."),
-            _ => detail,
+            (Key::Allow | Key::Disallow, _) => {
+                description.note("The shorter path matches more URLs.")
+            }
+            _ => description,
         }
     }
 }

@@ -1,14 +1,14 @@
 //! How much harm a hidden character does, where it is, and how to remove it.
 
 use super::line_effect::LineEffect;
-use crate::checks::{Detail, Severity};
+use crate::checks::{Description, Severity};
+use crate::document::Document;
+use crate::document::hidden::{HiddenKind, HiddenLine, HiddenRun, is_direction_mark};
 use crate::edit::withhold::{self, DAMAGED, NOT_LIVE};
 use crate::edit::{Applicability, Edit, Fix, spelling};
 use crate::encoding::text::{from, until};
 use crate::escape::quoted;
 use crate::parser::{LINE_LIMIT, SIZE_LIMIT};
-use crate::reading::Reading;
-use crate::reading::hidden::{HiddenKind, HiddenLine, HiddenRun, is_direction_mark};
 use crate::span::Span;
 use crate::words;
 
@@ -18,15 +18,15 @@ const MAX_EDITS: usize = 1000;
 /// A run of hidden characters in its line.
 #[derive(Clone, Copy)]
 pub struct Hidden<'r> {
-    pub reading: &'r Reading<'r>,
+    pub document: &'r Document<'r>,
     pub line: HiddenLine<'r>,
     pub run: HiddenRun,
 }
 
 impl<'r> Hidden<'r> {
     /// The first run of this kind on each line that has one.
-    pub fn all(reading: &'r Reading<'r>, kind: HiddenKind) -> impl Iterator<Item = Self> {
-        reading.hidden_runs(kind).map(move |(line, run)| Self { reading, line, run })
+    pub fn all(document: &'r Document<'r>, kind: HiddenKind) -> impl Iterator<Item = Self> {
+        document.hidden_runs(kind).map(move |(line, run)| Self { document, line, run })
     }
 
     /// Where the run lies in the body.
@@ -44,7 +44,7 @@ impl<'r> Hidden<'r> {
 
     /// Whether a finding of this severity is worth reporting. Pages are full of harmless oddities.
     pub fn is_worth_reporting(&self, severity: Severity) -> bool {
-        severity > Severity::Note || !self.reading.is_markup(self.span().start)
+        severity > Severity::Note || !self.document.is_markup(self.span().start)
     }
 
     /// What the hidden characters of the line together do to its directive.
@@ -72,7 +72,7 @@ impl<'r> Hidden<'r> {
     }
 
     /// A message that names the run and its place: "a NUL in the value".
-    pub fn message(&self, name: &str) -> Detail {
+    pub fn message(&self, name: &str) -> Description {
         let before = until(self.line.text, self.run.span.start).trim_ascii();
         let after = from(self.line.text, self.run.span.end).trim_ascii();
         let place = match (before, after) {
@@ -85,7 +85,7 @@ impl<'r> Hidden<'r> {
             _ if before.contains(&b':') => "in the value",
             _ => "in the key",
         };
-        Detail::new(format!("{name} {place}"))
+        Description::new(format!("{name} {place}"))
     }
 
     /// The name and code point of the first character, and how many more follow it.
@@ -100,12 +100,12 @@ impl<'r> Hidden<'r> {
     }
 
     /// Adds what was meant, and what the parsers get instead.
-    pub fn explain(&self, detail: Detail) -> Detail {
+    pub fn explain(&self, description: Description) -> Description {
         if self.is_in_comment() {
-            return detail.note("No rule changes.");
+            return description.note("No rule changes.");
         }
         let unread = "As it is, the line lies past the 500 KiB that Google reads.";
-        self.effect().explain(detail).notes(self.is_past_limit().then_some(unread))
+        self.effect().explain(description).notes(self.is_past_limit().then_some(unread))
     }
 
     /// Repairs the line. If that changes what Google reads and the line is not plain text, a second
@@ -117,13 +117,13 @@ impl<'r> Hidden<'r> {
         let line = self.line;
         let runs = || line.runs().take_while(|&run| !line.is_in_comment(run));
         let edits = runs().take(MAX_EDITS).map(|run| {
-            let meant = line.meant(run).replace('\n', self.reading.line_ending());
+            let meant = line.meant(run).replace('\n', self.document.line_ending());
             Edit::replace(run.span.shift(line.span.start), meant)
         });
         let content = Span::at(line.span.start, line.comment_start);
-        let meant = HiddenLine::new(self.reading.body, content).repaired();
+        let meant = HiddenLine::new(self.document.body, content).repaired();
         let meant = String::from_utf8_lossy(meant.trim_ascii());
-        if withhold::keeps_verdicts(self.reading, content, &meant) {
+        if withhold::keeps_verdicts(self.document, content, &meant) {
             return vec![Fix::safe(format!("remove {}", quoted(self.text())), edits)];
         }
 
@@ -136,8 +136,8 @@ impl<'r> Hidden<'r> {
             (Applicability::Intended, NOT_LIVE)
         };
         let mut fixes = vec![Fix::new(applicability, title, edits).verbatim()];
-        if !spelling::is_plain_line(content.of(self.reading.body)) {
-            fixes.push(withhold::fix(self.reading, content, &meant, prefix));
+        if !spelling::is_plain_line(content.of(self.document.body)) {
+            fixes.push(withhold::fix(self.document, content, &meant, prefix));
         }
         fixes
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::checks::{Detail, Severity};
+use crate::checks::{Description, Severity};
 use crate::encoding::text::from;
 use crate::parser::{Decoding, Escapes, GOOGLE, Key, PROTEGO, Profile, REAL_PARSERS};
 use crate::policy::{Policy, Verdict};
@@ -43,26 +43,26 @@ impl LineEffect {
     }
 
     /// Adds what was meant, what Google gets, and who else goes wrong.
-    pub fn explain(&self, detail: Detail) -> Detail {
+    pub fn explain(&self, description: Description) -> Description {
         if !self.is_directive() {
-            return detail.note("The line holds no directive, so no rule changes.");
+            return description.note("The line holds no directive, so no rule changes.");
         }
         let meant = self.meant();
         let misled: Vec<&str> = self.misled().map(|profile| profile.name).collect();
         match misled.as_slice() {
-            [] => detail.note(format!("Parsers still read {meant}.")),
+            [] => description.note(format!("Parsers still read {meant}.")),
             [first, others @ ..] if *first == GOOGLE.name => {
                 let instead = format!("It looks like {meant}, but {}.", self.google_instead());
-                let detail = detail.misleading_google().note(instead);
+                let description = description.misleading_google().note(instead);
                 match others {
-                    [] => detail,
+                    [] => description,
                     _ if misled.len() == REAL_PARSERS.len() => {
-                        detail.note("The other parsers misread it too.")
+                        description.note("The other parsers misread it too.")
                     }
-                    _ => detail.note(format!("It also misleads {}.", words::list(others))),
+                    _ => description.note(format!("It also misleads {}.", words::list(others))),
                 }
             }
-            _ => detail.note(format!(
+            _ => description.note(format!(
                 "It keeps {} from reading {meant}. Google is not affected.",
                 words::list(misled)
             )),

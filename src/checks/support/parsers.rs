@@ -1,9 +1,9 @@
 //! Which parsers accept a line, found by giving it to each of them.
 
 use super::group_verdicts::example_url;
-use crate::parser::{Fate, GOOGLE, Key, PROFILES, Profile};
+use crate::document::syntax::{Mistyped, SyntaxLine};
+use crate::parser::{GOOGLE, Key, LineKind, PROFILES, Profile};
 use crate::policy::{Policy, Verdict};
-use crate::reading::syntax::{Mistyped, SyntaxLine};
 use crate::words;
 
 /// Whether Google reads a mistyped line as it was meant.
@@ -45,7 +45,7 @@ pub const fn after_lost_agent(line: &SyntaxLine) -> &'static str {
 
 /// Whether the parser reads `line` as this key and value.
 fn reads(profile: &'static Profile, line: &[u8], key: Key, value: &[u8]) -> bool {
-    let read = profile.lines(line).next().filter(|line| line.fate != Fate::OffGrammar);
+    let read = profile.lines(line).next().filter(|line| line.kind != LineKind::OffGrammar);
     let record = read.and_then(|line| line.record);
     record.is_some_and(|record| record.key == key && record.value.of(line) == value)
 }

@@ -1,19 +1,19 @@
 //! How much harm an embedded file does, how to describe it, and how to remove it.
 
-use crate::checks::{Detail, Severity};
+use crate::checks::{Description, Severity};
+use crate::document::Document;
 use crate::edit::{self, Fix};
 use crate::payload::Payload;
-use crate::reading::Reading;
 use crate::words;
 
 /// Every payload with the one that holds it, outermost first.
 pub fn with_parents<'r>(
-    reading: &'r Reading<'_>,
+    document: &'r Document<'_>,
 ) -> impl Iterator<Item = (&'r Payload, Option<&'r Payload>)> {
-    let outermost = reading.inventory.payloads.iter().map(|payload| (payload, None));
+    let outermost = document.inventory.payloads.iter().map(|payload| (payload, None));
     let children =
         |parent: &'r Payload| parent.children.iter().map(move |child| (child, Some(parent)));
-    outermost.chain(reading.inventory.all().flat_map(children))
+    outermost.chain(document.inventory.all().flat_map(children))
 }
 
 /// The subject of a sentence about what `parent` holds.
@@ -25,17 +25,17 @@ pub fn holder(parent: Option<&Payload>) -> String {
 ///
 /// It is a note where `polyglot` has the error, or where crawlers ignore the body. Otherwise it is
 /// an error if the body is binary, and a warning if it is text.
-pub fn outermost<'r>(reading: &'r Reading<'_>) -> impl Iterator<Item = (&'r Payload, Severity)> {
-    let mut polyglots = reading.directives_in_payloads();
+pub fn outermost<'r>(document: &'r Document<'_>) -> impl Iterator<Item = (&'r Payload, Severity)> {
+    let mut polyglots = document.directives_in_payloads();
     polyglots.retain(|it| it.are_deliberate());
-    let is_binary = reading.census.control || reading.census.invalid_utf8;
-    let raw = reading.inventory.payloads.iter().filter(|payload| payload.encoding.is_none());
+    let is_binary = document.byte_classes.control || document.byte_classes.invalid_utf8;
+    let raw = document.inventory.payloads.iter().filter(|payload| payload.encoding.is_none());
     raw.map(move |payload| {
         let is_polyglot =
             polyglots.binary_search_by_key(&payload.span, |it| it.payload.span).is_ok();
         (
             payload,
-            if is_polyglot || !reading.is_served() {
+            if is_polyglot || !document.is_served() {
                 Severity::Note
             } else {
                 Severity::error_if(is_binary)
@@ -45,13 +45,13 @@ pub fn outermost<'r>(reading: &'r Reading<'_>) -> impl Iterator<Item = (&'r Payl
 }
 
 /// Whether there is nothing else in the body.
-pub fn is_whole_body(reading: &Reading<'_>, payload: &Payload) -> bool {
-    payload.span.len() >= reading.body.trim_ascii().len()
+pub fn is_whole_body(document: &Document<'_>, payload: &Payload) -> bool {
+    payload.span.len() >= document.body.trim_ascii().len()
 }
 
 /// Describes a payload that no other holds.
-pub fn describe_outermost(reading: &Reading<'_>, payload: &Payload) -> Detail {
-    let message = if is_whole_body(reading, payload) {
+pub fn describe_outermost(document: &Document<'_>, payload: &Payload) -> Description {
+    let message = if is_whole_body(document, payload) {
         format!("the body is {payload}")
     } else {
         format!("the file holds {payload} of {}", words::size(payload.span.len()))
@@ -60,10 +60,10 @@ pub fn describe_outermost(reading: &Reading<'_>, payload: &Payload) -> Detail {
 }
 
 /// A message with the payload's facts, what is wrong with it and what it holds.
-pub fn describe(message: String, payload: &Payload) -> Detail {
-    let detail = match payload.facts.as_str() {
-        "" => Detail::new(message),
-        facts => Detail::new(format!("{message} ({facts})")),
+pub fn describe(message: String, payload: &Payload) -> Description {
+    let description = match payload.facts.as_str() {
+        "" => Description::new(message),
+        facts => Description::new(format!("{message} ({facts})")),
     };
     let damage = payload.damage.as_ref().map(|damage| format!("It is not complete: {damage}."));
     let children = match payload.children.len() {
@@ -71,9 +71,9 @@ pub fn describe(message: String, payload: &Payload) -> Detail {
         1..=3 => Some(words::list(&payload.children)),
         count => Some(words::count(count, "other file").to_string()),
     };
-    detail.notes(damage).notes(children.map(|children| format!("It holds {children}.")))
+    description.notes(damage).notes(children.map(|children| format!("It holds {children}.")))
 }
 
-pub fn remove(reading: &Reading<'_>, payload: &Payload) -> Fix {
-    edit::remove(reading, payload.span, format!("remove the {}", payload.format.noun))
+pub fn remove(document: &Document<'_>, payload: &Payload) -> Fix {
+    edit::remove(document, payload.span, format!("remove the {}", payload.format.noun))
 }

@@ -1,9 +1,9 @@
 //! `html-page`: a page in place of the file.
 
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::escape::quoted;
 use crate::markup;
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -21,14 +21,14 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    if !reading.is_page() {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    if !document.is_page() {
         return;
     }
-    findings.add(Severity::Error, reading.markup.spans.first().copied(), || {
+    findings.add(Severity::Error, document.markup.spans.first().copied(), || {
         let title =
-            markup::title(reading.body).map(|title| format!("Its title is {}.", quoted(&title)));
-        Detail::new(match reading.markup.kind {
+            markup::title(document.body).map(|title| format!("Its title is {}.", quoted(&title)));
+        Description::new(match document.markup.kind {
             Some(markup::Kind::Xml) => "the body is an XML document, not a robots.txt",
             _ => "the body is an HTML page, not a robots.txt",
         })

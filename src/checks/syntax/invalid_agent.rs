@@ -1,17 +1,17 @@
 //! `invalid-agent`: a `User-agent` value that is no product token, or that names no crawler.
 
 use crate::checks::support::correction::{quoted_directive, replace_value, unquoted};
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::hidden::imitates;
+use crate::document::syntax::Value;
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 use crate::escape::quoted;
 use crate::parser::Key;
 use crate::parser::grammar::{is_product_token, is_token_byte};
 use crate::policy::Agent;
 use crate::policy::crawlers::{CRAWLERS, Crawler, product_token};
-use crate::reading::Reading;
-use crate::reading::hidden::imitates;
-use crate::reading::syntax::Value;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -55,23 +55,23 @@ enum Flaw<'a> {
     Nameless,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for value in reading.values(|key| key == Key::UserAgent) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for value in document.values(|key| key == Key::UserAgent) {
         if !is_product_token(value.text.as_bytes()) {
-            report_invalid_token(reading, value, findings);
+            report_invalid_token(document, value, findings);
         }
     }
-    for agent in &reading.policy.agents {
+    for agent in &document.policy.agents {
         // A line with any other key is a `misspelt-key` or a `prose-directive`.
         if let Some(meant) = mistaken_for(agent.name)
-            && opens_with(agent.span.of(reading.body), b"user-agent:")
+            && starts_with_ignore_case(agent.span.of(document.body), b"user-agent:")
         {
             report_mistaken_token(agent, meant, findings);
         }
     }
 }
 
-fn report_invalid_token(reading: &Reading<'_>, value: Value<'_>, findings: &mut Findings<'_>) {
+fn report_invalid_token(document: &Document<'_>, value: Value<'_>, findings: &mut Findings<'_>) {
     let (name, flaw) = (value.text, Flaw::of(value.text));
     let severity = match flaw {
         Flaw::Suffix(_) => Severity::Note,
@@ -85,7 +85,7 @@ fn report_invalid_token(reading: &Reading<'_>, value: Value<'_>, findings: &mut 
     let kind = (flaw.complaint(), correction.as_ref().map(|(_, applicability)| *applicability));
     findings.add_grouped(kind, severity, value.line.content, || flaw.describe(name)).fixes(|| {
         let (names, applicability) = correction?;
-        Some(replace_value(reading, value, &names, applicability).verbatim())
+        Some(replace_value(document, value, &names, applicability).verbatim())
     });
 }
 
@@ -103,7 +103,8 @@ fn mistaken_for(name: &[u8]) -> Option<&'static str> {
 fn report_mistaken_token(agent: &Agent<'_>, meant: &'static str, findings: &mut Findings<'_>) {
     findings
         .add_grouped(meant, Severity::Warning, agent.span, || {
-            Detail::new(format!("no crawler is called {}", quoted(agent.name))).misleading_google()
+            Description::new(format!("no crawler is called {}", quoted(agent.name)))
+                .misleading_google()
         })
         .fix(|| {
             let name = Span::new(agent.span.end - agent.name.len(), agent.span.end);
@@ -159,7 +160,7 @@ impl<'a> Flaw<'a> {
         }
     }
 
-    fn describe(self, name: &str) -> Detail {
+    fn describe(self, name: &str) -> Description {
         let (shown, complaint) = (quoted(name), self.complaint());
         let message = match self {
             Self::Empty => format!("`User-agent` {complaint}"),
@@ -179,15 +180,15 @@ impl<'a> Flaw<'a> {
             Self::OwnName => Some("If the crawler's operator documents this name, keep it."),
             _ => None,
         };
-        let detail = Detail::new(message).note(consequence).notes(remark);
+        let description = Description::new(message).note(consequence).notes(remark);
         match self {
             Self::Garbled(meant) | Self::Imitation(meant)
                 if !meant.as_bytes().eq_ignore_ascii_case(read)
                     && (meant == "*" || meant.eq_ignore_ascii_case("googlebot")) =>
             {
-                detail.misleading_google()
+                description.misleading_google()
             }
-            _ => detail,
+            _ => description,
         }
     }
 

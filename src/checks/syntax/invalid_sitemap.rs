@@ -3,12 +3,12 @@
 use url::{Host, Url};
 
 use crate::checks::support::correction::{replace_value, unquoted};
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::edit::Applicability;
-use crate::encoding::text::{from, opens_with};
+use crate::encoding::text::{from, starts_with_ignore_case};
 use crate::escape::quoted;
 use crate::parser::Key;
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -34,15 +34,18 @@ struct Flaw {
     meant: Vec<String>,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for value in reading.values(|key| key == Key::Sitemap) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for value in document.values(|key| key == Key::Sitemap) {
         // A URL that has slipped onto the next line is `stray-text` there.
         if value.text.is_empty()
-            && opens_with(from(reading.body, value.line.end).trim_ascii_start(), b"http")
+            && starts_with_ignore_case(
+                from(document.body, value.line.end).trim_ascii_start(),
+                b"http",
+            )
         {
             continue;
         }
-        let site = reading.response.and_then(|response| response.url.as_deref());
+        let site = document.response.and_then(|response| response.url.as_deref());
         let Some(Flaw { complaint, mut meant }) = diagnose(value.text, site) else { continue };
         if meant.iter().any(|url| diagnose(url, site).is_some()) {
             meant.clear();
@@ -58,12 +61,12 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                     } else {
                         quoted(value.text).to_string()
                     };
-                    Detail::new(format!("the sitemap {subject} {complaint}"))
+                    Description::new(format!("the sitemap {subject} {complaint}"))
                 },
             )
             .fixes(|| {
                 (!meant.is_empty())
-                    .then(|| replace_value(reading, value, &meant, Applicability::Safe))
+                    .then(|| replace_value(document, value, &meant, Applicability::Safe))
             });
     }
 }

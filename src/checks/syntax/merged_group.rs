@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::checks::support::group_verdicts::ANY_URL;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::edit::{Edit, Fix, spelling};
 use crate::encoding::text::{first_line, from};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, PROFILES};
 use crate::policy::crawlers::Crawler;
 use crate::policy::{Agent, Group, Policy, Rule};
-use crate::reading::Reading;
 use crate::span::Span;
 use crate::words;
 
@@ -46,13 +46,13 @@ struct Parting<'a> {
     end: usize,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let policy = &reading.policy;
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let policy = &document.policy;
     let mut bans = Bans::default();
     let mut repeated = 0;
     for group in &policy.groups {
         let (agents, rules) = (policy.agents_of(group), policy.rules_of(group));
-        let partings = if rules.is_empty() { Vec::new() } else { partings(reading.body, agents) };
+        let partings = if rules.is_empty() { Vec::new() } else { partings(document.body, agents) };
         // A record says more than an empty line does, and the last parting cuts off the most names.
         let Some(parting) = partings.iter().max_by_key(|parting| parting.key.is_some()) else {
             continue;
@@ -72,7 +72,8 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                 describe(first, second, parting.key, has_ban)
             })
             .fixes(|| {
-                (repeated < MAX_REPEATED).then(|| part(reading, group, &partings, &mut repeated))?
+                (repeated < MAX_REPEATED)
+                    .then(|| part(document, group, &partings, &mut repeated))?
             });
     }
 }
@@ -119,7 +120,12 @@ impl Bans {
     }
 }
 
-fn describe(first: &Agent<'_>, second: &Agent<'_>, key: Option<&[u8]>, has_ban: bool) -> Detail {
+fn describe(
+    first: &Agent<'_>,
+    second: &Agent<'_>,
+    key: Option<&[u8]>,
+    has_ban: bool,
+) -> Description {
     let shared = if has_ban { "the `Disallow: /`" } else { "the rules" };
     let cause = key.map_or_else(
         || "An empty line does not end a group, except in urllib-legacy.".to_owned(),
@@ -131,19 +137,23 @@ fn describe(first: &Agent<'_>, second: &Agent<'_>, key: Option<&[u8]>, has_ban: 
             format!("{} does not end a group{exceptions}.", quoted(key))
         },
     );
-    Detail::new(format!("{} also gets {shared} under {}", quoted(first.name), quoted(second.name)))
-        .note(cause)
+    Description::new(format!(
+        "{} also gets {shared} under {}",
+        quoted(first.name),
+        quoted(second.name)
+    ))
+    .note(cause)
 }
 
 /// Ends the group at each parting. A crawler with a group of its own ignores the rules for `*`, so
 /// the agents that are split off get a copy of those.
 fn part(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     group: &Group,
     partings: &[Parting<'_>],
     repeated: &mut usize,
 ) -> Option<Fix> {
-    let (policy, ending) = (&reading.policy, reading.line_ending());
+    let (policy, ending) = (&document.policy, document.line_ending());
     let agents = policy.agents_of(group);
     let star_is_split_off = !agents[partings.last()?.next_agent..].iter().any(Agent::is_star);
     let star = policy.select("*");
@@ -152,7 +162,7 @@ fn part(
     let mut copy = String::new();
     for rule in star_groups.flat_map(|it| policy.rules_of(it)).filter(|rule| !rule.implied) {
         copy += ending;
-        copy += &spelling::plain(rule.span.of(reading.body));
+        copy += &spelling::plain(rule.span.of(document.body));
     }
     *repeated += agents.len() + policy.agents.len() + copy.len() * partings.len();
     if *repeated >= MAX_REPEATED {

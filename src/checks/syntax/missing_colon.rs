@@ -3,10 +3,10 @@
 use crate::checks::support::correction::respell_key;
 use crate::checks::support::group_verdicts::GroupVerdicts;
 use crate::checks::support::parsers::{google_reads, who_reads};
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::{Mistyped, SyntaxLine};
 use crate::escape::quoted;
-use crate::reading::Reading;
-use crate::reading::syntax::{Mistyped, SyntaxLine};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -25,10 +25,10 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
-    let mut verdicts = GroupVerdicts::new(&reading.policy);
-    for (line, mistyped) in reading.mistyped_lines().filter(|(_, it)| !it.has_colon) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
+    let mut verdicts = GroupVerdicts::new(&document.policy);
+    for (line, mistyped) in document.mistyped_lines().filter(|(_, it)| !it.has_colon) {
         let is_lost = !google_reads(body, line, mistyped);
         let matters =
             is_lost && verdicts.would_change(line.group, mistyped.key, mistyped.value.of(body));
@@ -42,12 +42,12 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
     verdicts.finish(findings);
 }
 
-fn describe(body: &[u8], line: &SyntaxLine, mistyped: Mistyped) -> Detail {
+fn describe(body: &[u8], line: &SyntaxLine, mistyped: Mistyped) -> Description {
     let spelling = mistyped.spelling.of(body);
     let message = if spelling.eq_ignore_ascii_case(mistyped.name.as_bytes()) {
         format!("no colon follows {}", quoted(spelling))
     } else {
         format!("{} is misspelt, and no colon follows it", quoted(spelling))
     };
-    Detail::new(message).notes(who_reads(body, line, mistyped))
+    Description::new(message).notes(who_reads(body, line, mistyped))
 }

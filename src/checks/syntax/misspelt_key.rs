@@ -3,9 +3,9 @@
 use crate::checks::support::correction::respell_key;
 use crate::checks::support::group_verdicts::GroupVerdicts;
 use crate::checks::support::parsers::{google_reads, who_reads};
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::escape::quoted;
-use crate::reading::Reading;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -23,17 +23,21 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
-    let mut verdicts = GroupVerdicts::new(&reading.policy);
-    for (line, mistyped) in reading.mistyped_lines().filter(|(_, it)| it.has_colon) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
+    let mut verdicts = GroupVerdicts::new(&document.policy);
+    for (line, mistyped) in document.mistyped_lines().filter(|(_, it)| it.has_colon) {
         let changes_verdict = !google_reads(body, line, mistyped)
             && verdicts.would_change(line.group, mistyped.key, mistyped.value.of(body));
         let spelling = mistyped.spelling.of(body);
         findings
             .add_grouped(spelling, Severity::error_if(changes_verdict), line.content, || {
-                Detail::new(format!("{} is a misspelling of `{}`", quoted(spelling), mistyped.name))
-                    .notes(who_reads(body, line, mistyped))
+                Description::new(format!(
+                    "{} is a misspelling of `{}`",
+                    quoted(spelling),
+                    mistyped.name
+                ))
+                .notes(who_reads(body, line, mistyped))
             })
             .fix(|| respell_key(body, line, mistyped, changes_verdict));
     }

@@ -1,12 +1,12 @@
 //! `orphan-rule`: rules before the first `User-agent`.
 
 use crate::checks::support::group_verdicts::GroupVerdicts;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
 use crate::edit::{Edit, Fix};
 use crate::encoding::text::line_start;
 use crate::escape::quoted;
 use crate::parser::{Key, Record, buried_records};
-use crate::reading::Reading;
 use crate::span::Span;
 use crate::words;
 
@@ -35,10 +35,10 @@ struct UnreadAgent {
     is_commented_out: bool,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let (body, orphans) = (reading.body, &reading.syntax.orphans);
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let (body, orphans) = (document.body, &document.syntax.orphans);
     let Some(span) = orphans.iter().map(Record::span).reduce(Span::join) else { return };
-    let mut verdicts = GroupVerdicts::new(&reading.policy);
+    let mut verdicts = GroupVerdicts::new(&document.policy);
     let changes_verdict =
         orphans.iter().any(|it| verdicts.would_change(None, it.key, it.value.of(body)));
     verdicts.finish(findings);
@@ -49,7 +49,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             1 => format!("{} comes", quoted(span.of(body))),
             count => format!("{} come", words::count(count, "rule")),
         };
-        Detail::new(format!("{subject} before any `User-agent`"))
+        Description::new(format!("{subject} before any `User-agent`"))
             .note("Every parser drops a rule that is in no group.")
             .notes((!changes_verdict).then_some("Here no verdict for `*` depends on that."))
             .notes(agent.as_ref().map(|agent| {
@@ -60,14 +60,14 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                 };
                 format!(
                     "The `User-agent` on line {} {why}.",
-                    reading.line_numbers().at(agent.lead.end)
+                    document.line_numbers().at(agent.lead.end)
                 )
             }))
     };
     let severity = if changes_verdict { Severity::Error } else { Severity::Note };
     findings
         .add(severity, span, describe)
-        .fixes(|| fixes(reading, span, agent.as_ref(), changes_verdict));
+        .fixes(|| fixes(document, span, agent.as_ref(), changes_verdict));
 }
 
 fn unread_agent(body: &[u8], end: usize) -> Option<UnreadAgent> {
@@ -78,12 +78,12 @@ fn unread_agent(body: &[u8], end: usize) -> Option<UnreadAgent> {
 }
 
 fn fixes(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     span: Span,
     agent: Option<&UnreadAgent>,
     changes_verdict: bool,
 ) -> Vec<Fix> {
-    let (body, orphans) = (reading.body, &reading.syntax.orphans);
+    let (body, orphans) = (document.body, &document.syntax.orphans);
     let title = "make the rules comments";
     let comments = orphans.iter().map(|it| Edit::insert(it.spelling.start, "# "));
     let is_proper = |it: &Record| matches!(it.value.of(body), [] | [b'/' | b'*', ..]);
@@ -93,14 +93,14 @@ fn fixes(
         let edit = if is_mark {
             Edit::delete(*lead)
         } else {
-            Edit::insert(lead.end, reading.line_ending())
+            Edit::insert(lead.end, document.line_ending())
         };
         let revive = Fix::choice(format!("make {} live", quoted(record.span().of(body))), [edit]);
         vec![revive, Fix::choice(title, comments)]
     } else if !changes_verdict && orphans.iter().all(is_proper) {
         vec![Fix::safe(title, comments)]
     } else {
-        let group = Edit::insert(span.start, format!("User-agent: *{}", reading.line_ending()));
+        let group = Edit::insert(span.start, format!("User-agent: *{}", document.line_ending()));
         vec![
             Fix::intended("put `User-agent: *` above the rules", [group]),
             Fix::choice(title, comments),

@@ -1,12 +1,12 @@
 //! `prose-directive`: a sentence or a made-up key that Google's parser takes for a directive.
 
 use crate::checks::support::correction::quoted_directive;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::{Form, SyntaxLine};
 use crate::edit::{Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::{Key, Record};
-use crate::reading::Reading;
-use crate::reading::syntax::{Form, SyntaxLine};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -25,31 +25,34 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
-    for line in &reading.syntax.lines {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
+    for line in &document.syntax.lines {
         let Form::Prose(record) = line.form else { continue };
-        let (severity, consequence) = consequence(reading, line, record);
+        let (severity, consequence) = consequence(document, line, record);
         findings
             .add_grouped(record.spelling.of(body), severity, line.content, || {
                 let read = quoted_directive(record.key.spelling(), record.value.of(body));
-                Detail::new(format!("Google reads {} as {read}", quoted(line.content.of(body))))
-                    .note(consequence)
+                Description::new(format!(
+                    "Google reads {} as {read}",
+                    quoted(line.content.of(body))
+                ))
+                .note(consequence)
             })
-            .fix(|| comment_out(reading, line));
+            .fix(|| comment_out(document, line));
     }
 }
 
 fn consequence(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     line: &SyntaxLine,
     record: Record,
 ) -> (Severity, &'static str) {
-    let policy = &reading.policy;
+    let policy = &document.policy;
     let group = line.group.and_then(|index| policy.groups.get(index));
     let has_rules_to_itself =
         group.is_some_and(|it| policy.agents_of(it).len() == 1 && !policy.rules_of(it).is_empty());
-    let is_path = matches!(record.value.of(reading.body), [b'/' | b'*', ..]);
+    let is_path = matches!(record.value.of(document.body), [b'/' | b'*', ..]);
     match record.key {
         Key::Allow if is_path => (Severity::Error, "It opens that path to Google's crawlers."),
         Key::Disallow if is_path => (Severity::Error, "It closes that path to Google's crawlers."),
@@ -63,9 +66,9 @@ fn consequence(
 }
 
 /// A choice, since the author may want what Google makes of the line.
-fn comment_out(reading: &Reading<'_>, line: &SyntaxLine) -> Fix {
+fn comment_out(document: &Document<'_>, line: &SyntaxLine) -> Fix {
     // Without any rule, the group would merge with the next.
     let mark =
-        if reading.policy.is_only_rule_at(line.content.start) { "Disallow: # " } else { "# " };
+        if document.policy.is_only_rule_at(line.content.start) { "Disallow: # " } else { "# " };
     Fix::choice("make the line a comment", [Edit::insert(line.content.start, mark)])
 }

@@ -2,13 +2,13 @@
 
 use bstr::ByteSlice;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::{Form, key_offsets};
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::{first_line, opens_with};
+use crate::encoding::text::{first_line, starts_with_ignore_case};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT, buried_records};
-use crate::reading::Reading;
-use crate::reading::syntax::{Form, key_offsets};
 use crate::span::Span;
 use crate::words;
 
@@ -35,9 +35,9 @@ const WRITTEN_BREAKS: [&str; 9] =
 /// How many directives the title of the fix quotes.
 const MAX_QUOTED: usize = 4;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
-    for line in &reading.syntax.lines {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
+    for line in &document.syntax.lines {
         let Form::RunTogether(record) = line.form else { continue };
         // A `#` ends what Google sees of the line, but not what its author wrote.
         let span = Span::new(line.content.start, line.end.min(SIZE_LIMIT));
@@ -52,7 +52,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                 span,
                 || describe(body, span).note(consequence()),
             )
-            .fix(|| split(reading, span));
+            .fix(|| split(document, span));
     }
     if let Some(span) = file_as_one_comment(body) {
         findings
@@ -61,7 +61,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
                     .note("The line starts with `#`, so all of it is a comment.")
                     .confidence(Confidence::Likely)
             })
-            .fix(|| split(reading, span));
+            .fix(|| split(document, span));
     }
 }
 
@@ -105,22 +105,23 @@ fn pieces(body: &[u8], line: Span) -> Vec<Span> {
 /// The key, if the line is `Disallow: Disallow: /a`.
 fn doubled_key(body: &[u8], pieces: &[Span]) -> Option<Span> {
     let &[key, rest] = pieces else { return None };
-    (key.of(body).ends_with(b":") && opens_with(rest.of(body), key.of(body))).then_some(key)
+    (key.of(body).ends_with(b":") && starts_with_ignore_case(rest.of(body), key.of(body)))
+        .then_some(key)
 }
 
-fn describe(body: &[u8], line: Span) -> Detail {
+fn describe(body: &[u8], line: Span) -> Description {
     let pieces = pieces(body, line);
     if let Some(key) = doubled_key(body, &pieces) {
-        return Detail::new(format!("{} is written twice", quoted(key.of(body))));
+        return Description::new(format!("{} is written twice", quoted(key.of(body))));
     }
     let count = key_offsets(body, line).count().max(2);
     let written = WRITTEN_BREAKS.iter().find(|it| line.of(body).contains_str(it));
-    Detail::new(format!("{} share one line", words::count(count, "directive")))
+    Description::new(format!("{} share one line", words::count(count, "directive")))
         .notes(written.map(|it| format!("`{it}` is written out here, and is no line break.")))
 }
 
-fn split(reading: &Reading<'_>, line: Span) -> Fix {
-    let body = reading.body;
+fn split(document: &Document<'_>, line: Span) -> Fix {
+    let body = document.body;
     let pieces = pieces(body, line);
     let last = pieces.last().copied().unwrap_or(line);
     if let Some(key) = doubled_key(body, &pieces) {
@@ -129,7 +130,7 @@ fn split(reading: &Reading<'_>, line: Span) -> Fix {
     }
     let breaks = pieces
         .array_windows()
-        .map(|[a, b]| Edit::replace(Span::new(a.end, b.start), reading.line_ending()));
+        .map(|[a, b]| Edit::replace(Span::new(a.end, b.start), document.line_ending()));
     let end = (last.end < line.end).then(|| Edit::delete(Span::new(last.end, line.end)));
     // After a `#`, a directive may have lost its line break, or may be commented out.
     let follows_comment = Span::new(line.start, last.start).of(body).contains(&b'#');

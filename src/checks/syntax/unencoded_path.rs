@@ -2,12 +2,12 @@
 
 use crate::checks::support::correction::replace_value;
 use crate::checks::support::parsers::who_matches;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::Value;
 use crate::edit::{Applicability, Fix, spelling};
 use crate::escape::quoted;
 use crate::parser::{Key, LINE_LIMIT, SIZE_LIMIT};
-use crate::reading::Reading;
-use crate::reading::syntax::Value;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -35,8 +35,8 @@ enum Flaw {
     Unsafe,
 }
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for path in reading.values(Key::is_rule) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for path in document.values(Key::is_rule) {
         let flaw = match path.text {
             text if text.contains([' ', '\t']) => Flaw::Space,
             text if !text.is_ascii() => Flaw::NotAscii,
@@ -47,17 +47,17 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
             .add_grouped(flaw, Severity::warning_if(flaw == Flaw::Space), path.line.content, || {
                 describe(path.text, flaw)
             })
-            .fixes(|| fix(reading, path, flaw));
+            .fixes(|| fix(document, path, flaw));
     }
 }
 
-fn describe(path: &str, flaw: Flaw) -> Detail {
+fn describe(path: &str, flaw: Flaw) -> Description {
     let complaint = match flaw {
         Flaw::Space => "has a space, which a URL spells `%20`",
         Flaw::NotAscii => "has characters that a URL percent-encodes",
         Flaw::Unsafe => "has a character that a URL may not hold",
     };
-    Detail::new(format!("the path {} {complaint}", quoted(path))).note(match flaw {
+    Description::new(format!("the path {} {complaint}", quoted(path))).note(match flaw {
         Flaw::Unsafe => "It misses the URLs in which that character is encoded.".to_owned(),
         _ => who_matches(path, &encoded(path)),
     })
@@ -71,7 +71,7 @@ fn encoded(path: &str) -> String {
     }
 }
 
-fn fix(reading: &Reading<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
+fn fix(document: &Document<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
     let meant = if flaw == Flaw::NotAscii {
         spelling::ascii(path.text.as_bytes())
     } else {
@@ -80,7 +80,7 @@ fn fix(reading: &Reading<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
     // Encoding can triple the length, and must push nothing past a limit.
     let fits_line =
         path.line.content.len() + meant.len() - path.text.len().min(meant.len()) <= LINE_LIMIT;
-    if !fits_line || (flaw == Flaw::NotAscii && reading.body.len() > SIZE_LIMIT / 3) {
+    if !fits_line || (flaw == Flaw::NotAscii && document.body.len() > SIZE_LIMIT / 3) {
         return None;
     }
     let applicability = match flaw {
@@ -89,5 +89,5 @@ fn fix(reading: &Reading<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
         // The encoded rule misses the links that have the character as it is.
         Flaw::Unsafe => Applicability::Choice,
     };
-    Some(replace_value(reading, path, &[meant], applicability))
+    Some(replace_value(document, path, &[meant], applicability))
 }

@@ -1,12 +1,12 @@
 //! `unknown-directive`: a record with a key that no parser knows.
 
 use crate::checks::support::correction::quoted_directive;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::Form;
 use crate::edit::{Edit, Fix};
-use crate::encoding::text::opens_with;
+use crate::encoding::text::starts_with_ignore_case;
 use crate::escape::quoted;
-use crate::reading::Reading;
-use crate::reading::syntax::Form;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -27,20 +27,20 @@ pub(super) static CHECK: Check = Check {
 /// Words that people write for `Disallow`.
 const SYNONYMS: [&str; 7] = ["deny", "block", "disable", "exclude", "forbid", "ignore", "unallow"];
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for line in &reading.syntax.lines {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for line in &document.syntax.lines {
         let Form::UnknownKey(record) = line.form else { continue };
-        let (key, value) = (record.spelling.of(reading.body), record.value.of(reading.body));
+        let (key, value) = (record.spelling.of(document.body), record.value.of(document.body));
         let is_synonym = SYNONYMS.iter().any(|word| key.eq_ignore_ascii_case(word.as_bytes()));
         let means_disallow = is_synonym && value.starts_with(b"/");
         let points_to_document =
-            !is_synonym && (opens_with(value, b"http") || value.ends_with(b".txt"));
+            !is_synonym && (starts_with_ignore_case(value, b"http") || value.ends_with(b".txt"));
         findings
             .add_grouped(
                 (key, means_disallow),
                 Severity::warning_if(!points_to_document),
                 line.content,
-                || Detail::new(format!("no parser knows the key {}", quoted(key))),
+                || Description::new(format!("no parser knows the key {}", quoted(key))),
             )
             .fixes(|| {
                 let title = format!("write {}", quoted_directive("Disallow", value));

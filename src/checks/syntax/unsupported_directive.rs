@@ -1,12 +1,12 @@
 //! `unsupported-directive`: a known key that Google ignores.
 
 use crate::checks::support::correction::quoted_directive;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::{Form, SyntaxLine};
 use crate::escape::quoted;
 use crate::keys::Support;
 use crate::policy::crawlers::Crawler;
-use crate::reading::Reading;
-use crate::reading::syntax::{Form, SyntaxLine};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -28,16 +28,21 @@ pub(super) static CHECK: Check = Check {
 const USE_A_TAG: &str = "It works in a `robots` meta tag or an `X-Robots-Tag` header, on a page \
     that crawlers may fetch.";
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for line in &reading.syntax.lines {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for line in &document.syntax.lines {
         let Form::Extension(extension, record) = line.form else { continue };
         let ignored = |why| {
-            Detail::new(format!("Google ignores {}", quoted(record.spelling.of(reading.body))))
-                .note(why)
+            Description::new(format!(
+                "Google ignores {}",
+                quoted(record.spelling.of(document.body))
+            ))
+            .note(why)
         };
         match extension.support {
             Support::Current => {}
-            Support::Delay => report_delay(reading, line, record.value.of(reading.body), findings),
+            Support::Delay => {
+                report_delay(document, line, record.value.of(document.body), findings)
+            }
             Support::Unused(why) => {
                 findings.add_grouped(extension.name, Severity::Note, line.content, || ignored(why));
             }
@@ -51,7 +56,7 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
 }
 
 fn report_delay(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     line: &SyntaxLine,
     value: &[u8],
     findings: &mut Findings<'_>,
@@ -60,25 +65,28 @@ fn report_delay(
         && value.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.');
     if !is_number {
         findings.add_grouped("no number", Severity::Warning, line.content, || {
-            Detail::new(format!("{} gives no plain number", quoted_directive("Crawl-delay", value)))
-                .note("Parsers take only the seconds, as in `Crawl-delay: 10`.")
+            Description::new(format!(
+                "{} gives no plain number",
+                quoted_directive("Crawl-delay", value)
+            ))
+            .note("Parsers take only the seconds, as in `Crawl-delay: 10`.")
         });
         return;
     }
-    let ignoring = only_crawler(reading, line)
+    let ignoring = only_crawler(document, line)
         .filter(|it| matches!(it.operator, "Google" | "Yandex" | "Apple"));
     findings.add_grouped("delay", Severity::warning_if(ignoring.is_some()), line.content, || {
         let message = match ignoring {
             Some(crawler) => format!("{} ignores the `Crawl-delay` in its group", crawler.token),
             None => "Google, Yandex and Apple ignore `Crawl-delay`".to_owned(),
         };
-        Detail::new(message).note("Bing and Anthropic say that they honour it.")
+        Description::new(message).note("Bing and Anthropic say that they honour it.")
     });
 }
 
 /// The known crawler for which the line's group is, if it is for just one.
-fn only_crawler(reading: &Reading<'_>, line: &SyntaxLine) -> Option<&'static Crawler> {
-    let [agent] = reading.policy.agents_of(reading.policy.groups.get(line.group?)?) else {
+fn only_crawler(document: &Document<'_>, line: &SyntaxLine) -> Option<&'static Crawler> {
+    let [agent] = document.policy.agents_of(document.policy.groups.get(line.group?)?) else {
         return None;
     };
     Crawler::by_token(str::from_utf8(agent.name).ok()?)

@@ -1,12 +1,12 @@
 //! `withheld-directive`: a directive that a fix has turned into a comment.
 
 use crate::byte_set::ByteSet;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::Withheld;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::Key;
-use crate::reading::Reading;
-use crate::reading::syntax::Withheld;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -30,25 +30,25 @@ pub(super) static CHECK: Check = Check {
 /// How many withheld `User-agent` lines the fix of one rule brings back with it.
 const MAX_AGENTS: usize = 100;
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let body = reading.body;
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let body = document.body;
     // The withheld `User-agent` lines of the latest group.
     let mut agents: Vec<Withheld> = Vec::new();
     let mut previous_key = Key::Other;
-    for withheld in reading
-        .notable_lines_with(const { ByteSet::of(b"#") })
+    for withheld in document
+        .unusual_lines_with(const { ByteSet::of(b"#") })
         .filter_map(|line| Withheld::on(body, &line))
     {
         let is_agent = withheld.key == Key::UserAgent;
         let follows_live_agent = agents
             .last()
-            .is_some_and(|last| has_agent_in(reading, last.directive.join(withheld.prefix)));
+            .is_some_and(|last| has_agent_in(document, last.directive.join(withheld.prefix)));
         if follows_live_agent || (is_agent && previous_key.is_rule()) {
             agents.clear();
         }
         findings
             .add_grouped(withheld.is_damaged, Severity::Warning, withheld.prefix.join(withheld.directive), || {
-                Detail::new(format!("{} is withheld as a comment", quoted(withheld.directive.of(body))))
+                Description::new(format!("{} is withheld as a comment", quoted(withheld.directive.of(body))))
                     .note("Crawlers did not read it before the file was repaired, and do not read it now.")
             })
             .fixes(|| revive(body, withheld, if withheld.key.is_rule() { &agents } else { &[] }));
@@ -60,8 +60,8 @@ fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
 }
 
 /// Whether a live `User-agent` line starts in `span`.
-fn has_agent_in(reading: &Reading<'_>, span: Span) -> bool {
-    let agents = &reading.policy.agents;
+fn has_agent_in(document: &Document<'_>, span: Span) -> bool {
+    let agents = &document.policy.agents;
     let next = agents.partition_point(|agent| agent.span.start < span.start);
     agents.get(next).is_some_and(|agent| span.contains(agent.span.start))
 }

@@ -12,7 +12,7 @@ use super::inputs::{Inputs, LeftOut, Named};
 use super::{Args, Format, PARTIAL};
 use crate::cli::{Exit, complain};
 use crate::input::directory::Input;
-use crate::input::{Document, Failure, Item, pipeline};
+use crate::input::{Failure, Item, LoadedInput, pipeline};
 use crate::report::bulk::{self, Totals};
 use crate::report::style::Palette;
 use crate::report::{Origin, html, sarif, text};
@@ -103,7 +103,7 @@ impl Args {
         let mut overview = html::Listing::default();
         let work = |part: &mut Part, item: Item| {
             let outcome = match item {
-                Ok(document) => self.add_report(part, &document, palette),
+                Ok(loaded) => self.add_report(part, &loaded, palette),
                 Err(failure) => self.add_failure(part, &failure),
             };
             part.error = part.error.take().or(outcome.err());
@@ -156,9 +156,14 @@ impl Args {
         }
     }
 
-    fn add_report(&self, part: &mut Part, document: &Document, palette: Palette) -> io::Result<()> {
-        let (report, origin, out) = (self.analyze(document), document.origin(), &mut part.output);
-        part.complaints.extend(document.hint.iter().map(|it| ("note", format!("{origin}: {it}"))));
+    fn add_report(
+        &self,
+        part: &mut Part,
+        loaded: &LoadedInput,
+        palette: Palette,
+    ) -> io::Result<()> {
+        let (report, origin, out) = (self.analyze(loaded), loaded.origin(), &mut part.output);
+        part.complaints.extend(loaded.hint.iter().map(|it| ("note", format!("{origin}: {it}"))));
         if !report.is_exhaustive() {
             part.complaints.push(("warning", format!("{origin}: {PARTIAL}")));
         }

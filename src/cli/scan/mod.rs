@@ -14,7 +14,7 @@ use crate::Report;
 use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
 use crate::input::list::Column;
-use crate::input::{Container, Document, Failure, directory, wildcards};
+use crate::input::{Container, Failure, LoadedInput, directory, wildcards};
 use crate::report::json::{self, FailureJson, ScanJson};
 use crate::report::style::Palette;
 use crate::report::{Origin, csv, html, sarif, text};
@@ -113,21 +113,21 @@ impl Args {
     }
 
     fn scan_one(&self, input: &OsStr) -> Result<Exit> {
-        let document = self.source.load_partial(input, &self.output).inspect_err(|error| {
+        let loaded = self.source.load_partial(input, &self.output).inspect_err(|error| {
             // A program that reads the output learns of the failure there too.
             if let (Some(failure), None) = (error.downcast_ref(), self.output.file()) {
                 let mut out = io::stdout().lock();
                 _ = self.begin(&mut out).and_then(|()| self.write_failure(&mut out, failure));
             }
         })?;
-        let report = self.analyze(&document);
+        let report = self.analyze(&loaded);
         self.output.write(&[input], |out, palette| {
             self.begin(out)?;
-            self.write(out, document.origin(), &report, palette)
+            self.write(out, loaded.origin(), &report, palette)
         })?;
         self.note_filter(usize::from(!self.is_wanted(&report)));
         if !report.is_exhaustive() && (self.fail_on.is_some() || !self.is_wanted(&report)) {
-            complain("warning", format_args!("{}: {PARTIAL}", document.origin()));
+            complain("warning", format_args!("{}: {PARTIAL}", loaded.origin()));
         }
         Ok(self.gate(report.worst(), report.is_exhaustive()))
     }
@@ -141,8 +141,8 @@ impl Args {
         self.inputs.iter().chain(&self.from).collect()
     }
 
-    fn analyze<'a>(&self, document: &'a Document) -> Report<'a> {
-        let mut report = self.source.analyze(document);
+    fn analyze<'a>(&self, loaded: &'a LoadedInput) -> Report<'a> {
+        let mut report = self.source.analyze(loaded);
         report.apply(self.filter());
         report
     }

@@ -10,7 +10,7 @@ use std::ops::{AddAssign, ControlFlow};
 use anyhow::Result;
 
 use self::redirects::PendingRedirects;
-use super::{Document, Failure, Loader, Place, Sink};
+use super::{Failure, LoadedInput, Loader, Place, Sink};
 use crate::http::{Head, MAX_REDIRECTS, Message, Provenance, Redirect, Response, urls};
 use crate::words;
 
@@ -60,7 +60,10 @@ impl<'a> Archive<'a> {
         match message {
             Ok(message) => {
                 let place = Some(self.place(offset));
-                (self.sink)(Ok(Document { place, ..Document::served(urls::redact(url), message) }))
+                (self.sink)(Ok(LoadedInput {
+                    place,
+                    ..LoadedInput::served(urls::redact(url), message)
+                }))
             }
             Err(error) => self.fail(offset, url, &error),
         }

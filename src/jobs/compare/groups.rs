@@ -5,7 +5,7 @@ use super::diagnosis::Diagnoser;
 use super::lines::decoding;
 use super::parsed::{ParsedFile, ParserView};
 use crate::parser::grammar::is_product_token;
-use crate::parser::{AgentMatch, Fate, Key, Line};
+use crate::parser::{AgentMatch, Key, Line, LineKind};
 use crate::policy::{Agent, Chosen, Group, Rule};
 use crate::span::Span;
 
@@ -68,10 +68,11 @@ impl Diagnoser<'_> {
         let names_end = splitter.policy.agents_of(group).last()?.span.end;
         let rules_end = splitter.policy.rules_of(group).last().map_or(names_end, |r| r.span.end);
         let ends = |line: &Line| {
-            line.span.start >= rules_end && matches!(line.fate, Fate::EndsGroup | Fate::OpensGroup)
+            line.span.start >= rules_end
+                && matches!(line.kind, LineKind::EndsGroup | LineKind::OpensGroup)
         };
         let end = self.find_line(splitter, rules_end, ends)?;
-        if end.fate == Fate::EndsGroup {
+        if end.kind == LineKind::EndsGroup {
             return Some(Cause::EmptyLine.at(Span::new(end.span.start, end.next_start())));
         }
         if let Some(diagnosis) = self.record_difference(end.content.start, splitter, joiner) {

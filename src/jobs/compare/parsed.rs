@@ -1,7 +1,7 @@
 //! The file as one parser reads it, with its lines and rules found by byte offset.
 
 use super::excerpt::Excerpt;
-use crate::parser::{Fate, LINE_LIMIT, Line, Lines, Profile, Record};
+use crate::parser::{LINE_LIMIT, Line, LineKind, Lines, Profile, Record};
 use crate::policy::{Agent, Builder, Group, Matcher, Policy, Rule, Selection};
 use crate::span::Span;
 
@@ -37,9 +37,9 @@ impl<'a> ParsedFile<'a> {
         let mut skipped_bytes = 0;
         while let Some(line) = lines.next() {
             let value_len = line.record.map_or(0, |record| record.value.len());
-            if line.fate == Fate::Rule && value_len > MAX_RULE_LEN {
+            if line.kind == LineKind::Rule && value_len > MAX_RULE_LEN {
                 skipped_bytes += value_len;
-            } else if line.fate != Fate::Rule || excerpt.takes(line.span) {
+            } else if line.kind != LineKind::Rule || excerpt.takes(line.span) {
                 builder.add(&line);
             }
             if line.next_start() >= due {

@@ -48,10 +48,10 @@ fn drop_reordered(old: &Report<'_>, new: &Report<'_>, found: &mut Vec<&Finding>)
     let steady: Vec<&Tally> = new.tallies.iter().filter(is_no_more_frequent).collect();
     let line_of = |finding: &Finding| {
         steady.iter().find(|t| (t.code, t.severity) == (finding.code, finding.severity))?;
-        line_around(new.reading.body, finding.span?).map(digest)
+        line_around(new.document.body, finding.span?).map(digest)
     };
     let mut unseen: HashSet<u64> = found.iter().filter_map(|finding| line_of(finding)).collect();
-    for line in old.reading.body.split(|&byte| is_break(byte)) {
+    for line in old.document.body.split(|&byte| is_break(byte)) {
         if unseen.is_empty() {
             break;
         }
@@ -83,7 +83,7 @@ fn occurrences(report: &Report<'_>, kind: &Tally) -> usize {
 fn identity(report: &Report<'_>, finding: &Finding) -> (&'static str, u64) {
     let code = finding.code;
     let Some(span) = finding.span else { return (code.name, digest(finding.message.as_bytes())) };
-    let evidence = span.of(report.reading.body);
+    let evidence = span.of(report.document.body);
     if code.name.starts_with("embedded-") {
         return (code.name, digest(evidence));
     }

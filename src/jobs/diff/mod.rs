@@ -58,11 +58,11 @@ pub fn diff<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Diff<'r> {
     let mut raw = Verdicts::raw(files);
     let crawlers = Verdicts::of_crawlers(files, &mut raw);
     let other_parsers = other_parsers::compare(files);
-    let (sitemaps, records) = records::compare(&old.reading, &new.reading);
+    let (sitemaps, records) = records::compare(&old.document, &new.document);
     let known: HashSet<_> =
-        old.reading.inventory.all().map(|p| p.bytes(old.reading.body)).collect();
-    let payloads = new.reading.inventory.payloads.iter();
-    let new_payloads = payloads.filter(|p| !known.contains(p.bytes(new.reading.body))).collect();
+        old.document.inventory.all().map(|p| p.bytes(old.document.body)).collect();
+    let payloads = new.document.inventory.payloads.iter();
+    let new_payloads = payloads.filter(|p| !known.contains(p.bytes(new.document.body))).collect();
     let new_findings = findings::new(old, new);
     Diff { raw, crawlers, other_parsers, sitemaps, records, new_findings, new_payloads }
 }
@@ -80,7 +80,7 @@ impl Diff<'_> {
     }
 }
 
-fn served<'p>(Report { reading, .. }: &'p Report<'_>) -> Served<'p> {
-    let circumstances = Circumstances::of(reading.body, reading.response);
-    Served { policy: &reading.policy, body: reading.body, circumstances }
+fn served<'p>(Report { document, .. }: &'p Report<'_>) -> Served<'p> {
+    let circumstances = Circumstances::of(document.body, document.response);
+    Served { policy: &document.policy, body: document.body, circumstances }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use percent_encoding::{AsciiSet, percent_encode};
 
+use crate::document::{Directive, Document, Status};
 use crate::parser::{Key, SIZE_LIMIT};
-use crate::reading::{Directive, Reading, Status};
 use crate::{escape, words};
 
 /// The keys that hold for the whole site, wherever they stand. Any other belongs to its group.
@@ -48,7 +48,7 @@ impl Delta {
 }
 
 /// The change in the sitemaps, and in all other records.
-pub(super) fn compare(old: &Reading<'_>, new: &Reading<'_>) -> (Delta, Delta) {
+pub(super) fn compare(old: &Document<'_>, new: &Document<'_>) -> (Delta, Delta) {
     let (old, new) = (records(old), records(new));
     (Delta::new(&old.0, &new.0), Delta::new(&old.1, &new.1))
 }
@@ -62,10 +62,10 @@ fn only_in(own: &[Record], other: &[Record]) -> Vec<Record> {
 }
 
 /// The sitemaps and the other records, as far as Google reads.
-fn records(reading: &Reading<'_>) -> (Vec<Record>, Vec<Record>) {
+fn records(document: &Document<'_>) -> (Vec<Record>, Vec<Record>) {
     let is_read = |it: &Directive<'_>| matches!(it.status, Status::Live | Status::Unsupported);
-    let end = if reading.is_served() { SIZE_LIMIT } else { 0 };
-    let directives = reading.directives_before(end).filter(is_read);
+    let end = if document.is_served() { SIZE_LIMIT } else { 0 };
+    let directives = document.directives_before(end).filter(is_read);
     let (mut records, mut run, mut owners) = (Vec::new(), BTreeSet::new(), None);
     for directive in directives {
         if directive.key == Key::UserAgent {

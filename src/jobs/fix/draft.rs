@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::{Applied, Refusal};
+use crate::document::LineNumbers;
 use crate::edit::{self, Edit};
 use crate::encoding::text::first_line;
 use crate::parser::Line;
-use crate::reading::LineNumbers;
 use crate::span::Span;
 
 pub(super) struct Draft<'s> {

@@ -147,7 +147,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
     let mut remaining = remaining(&result, &draft);
     remaining.extend(rounds.vanished_choices(&draft, &remaining));
     let (errors, conforms) = (result.count(Severity::Error), result.conforms());
-    let rules = result.reading.policy.rules.iter().filter(|rule| !rule.implied).count();
+    let rules = result.document.policy.rules.iter().filter(|rule| !rule.implied).count();
     refusal::check_rules(&source, &result, limits)?;
     drop(result);
 
@@ -169,7 +169,10 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
 
 fn remaining(result: &Report<'_>, draft: &Draft<'_>) -> Vec<Remaining> {
     let breaks_grammar = |finding: &Finding| {
-        finding.span.zip(result.reading.breach).is_some_and(|(span, line)| span.overlaps(line.span))
+        finding
+            .span
+            .zip(result.document.first_grammar_error)
+            .is_some_and(|(span, line)| span.overlaps(line.span))
     };
     let left =
         result.findings.iter().filter(|it| it.severity > Severity::Note || breaks_grammar(it));

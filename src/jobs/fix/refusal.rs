@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::checks::Severity;
+use crate::document::Document;
 use crate::http::Response;
 use crate::limits::Limits;
 use crate::parser::{GOOGLE, Key, grammar};
 use crate::policy::Circumstances;
-use crate::reading::Reading;
 use crate::{Report, escape, words};
 
 /// Why there is no repaired file.
@@ -78,20 +78,20 @@ pub(super) fn check_rules(
     result: &Report<'_>,
     limits: Limits,
 ) -> Result<(), Refusal> {
-    if !result.reading.policy.agents.is_empty() && !result.reading.is_bare_page() {
+    if !result.document.policy.agents.is_empty() && !result.document.is_bare_page() {
         return Ok(());
     }
-    let input = Reading::new(source, None, limits);
+    let input = Document::new(source, None, limits);
     if input.is_bare_page() {
         return Err(if input.is_page() { Refusal::NoRules } else { Refusal::OnlyDeadRules });
     }
     let has_other_content = !input.inventory.payloads.is_empty()
-        || !input.survey.binary.is_empty()
-        || !result.reading.syntax.stray_lines.is_empty()
-        || (input.breach.is_some()
+        || !input.encoding.binary.is_empty()
+        || !result.document.syntax.stray_lines.is_empty()
+        || (input.first_grammar_error.is_some()
             && GOOGLE.lines(source).any(|it| !grammar::admits(it.content.of(source))));
     let has_directives = !input.policy.agents.is_empty()
-        || result.reading.directives().any(|directive| directive.key != Key::Other)
+        || result.document.directives().any(|directive| directive.key != Key::Other)
         || result.findings.iter().any(|it| it.severity > Severity::Note && !it.fixes.is_empty());
     if has_other_content && !has_directives { Err(Refusal::NoRules) } else { Ok(()) }
 }

@@ -8,12 +8,12 @@ use super::selection::{self, Candidate, Trial};
 use super::{Applied, Refusal, Remaining, Revive};
 use crate::Report;
 use crate::checks::{Family, Finding, Severity};
+use crate::document::Document;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::http::Response;
 use crate::limits::Limits;
 use crate::parser::{GOOGLE, Line};
 use crate::policy::witness::Budget;
-use crate::reading::Reading;
 
 /// How many bytes all rounds together may analyse. A small file gets more rounds than a large one.
 const MAX_ANALYSED_BYTES: usize = 128 << 20;
@@ -64,8 +64,8 @@ impl<'a> Rounds<'a> {
 
     /// One round with only the fixes that remove or decode payloads, wide text and binary data.
     pub fn remove_binary(&mut self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
-        let is_wanted = |reading: &Reading<'_>, fix: &Fix| {
-            fix.edits.iter().any(|edit| reading.is_opaque(edit.span))
+        let is_wanted = |document: &Document<'_>, fix: &Fix| {
+            fix.edits.iter().any(|edit| document.is_opaque(edit.span))
         };
         self.round(draft, is_wanted).map(drop)
     }
@@ -80,11 +80,11 @@ impl<'a> Rounds<'a> {
     fn round(
         &mut self,
         draft: &mut Draft<'_>,
-        is_wanted: impl Fn(&Reading<'_>, &Fix) -> bool,
+        is_wanted: impl Fn(&Document<'_>, &Fix) -> bool,
     ) -> Result<bool, Refusal> {
         let report = Report::new(draft.text(), self.response, self.limits);
         let mut candidates = self.candidates(&report, draft);
-        candidates.retain(|candidate| is_wanted(&report.reading, candidate.fix));
+        candidates.retain(|candidate| is_wanted(&report.document, candidate.fix));
         if candidates.is_empty() {
             return Ok(false);
         }

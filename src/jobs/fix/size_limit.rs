@@ -10,7 +10,7 @@ use crate::edit::withhold::NOT_LIVE;
 use crate::edit::{Applicability, Edit, pack};
 use crate::encoding::text::line_start;
 use crate::escape::quoted;
-use crate::parser::{Fate, GOOGLE, GOOGLE_UNLIMITED, Line, SIZE_LIMIT};
+use crate::parser::{GOOGLE, GOOGLE_UNLIMITED, Line, LineKind, SIZE_LIMIT};
 use crate::span::Span;
 use crate::words;
 
@@ -82,7 +82,7 @@ impl SizeLimit {
             if !is_within_reach && lost_group != Some(line.group) {
                 break;
             }
-            if line.fate == Fate::OpensGroup {
+            if line.kind == LineKind::OpensGroup {
                 lost_group = Some(line.group);
             }
             withheld.push(line);

@@ -7,7 +7,7 @@ use crate::escape::quoted;
 use crate::jobs::diff::{Served, Shift, Verdicts};
 use crate::policy::crawlers::Crawler;
 use crate::policy::witness::{Budget, free_character};
-use crate::policy::{Chosen, Circumstances, Policy, Standing, Verdict, Visit};
+use crate::policy::{AccessLevel, Chosen, Circumstances, Policy, Verdict, Visit};
 use crate::words;
 
 /// How many URLs, agents and clauses the description of an effect names.
@@ -62,25 +62,25 @@ impl Effect {
 impl SiteChange {
     fn of(old: &Policy<'_>, new: &Policy<'_>, shift: &Shift) -> Option<Self> {
         let agent = shift.agents.first()?;
-        let [(old_default, old_standing), (new_default, new_standing)] = [old, new].map(|policy| {
+        let [(old_default, old_level), (new_default, new_level)] = [old, new].map(|policy| {
             let visit = Visit::of_parser(policy.select(agent));
             // A URL that only a rule for the whole site matches.
             let free = free_character(visit.selection.rules().map(|rule| &*rule.pattern));
             let any_url = format!("/{}", char::from(free));
-            (visit.selection.decide(&any_url).verdict, visit.standing())
+            (visit.selection.decide(&any_url).verdict, visit.access_level())
         });
-        let becomes = |verdict, standing| {
+        let becomes = |verdict, access_level| {
             (old_default != verdict && new_default == verdict)
-                || (old_standing != standing && new_standing == standing)
+                || (old_level != access_level && new_level == access_level)
         };
         let is_real = |agent: &String| {
             agent == "*"
                 || Crawler::by_token(agent).is_some()
                 || matches!(new.select(agent).chosen, Chosen::ByName(_))
         };
-        if becomes(Verdict::Disallow, Standing::Blocked) {
+        if becomes(Verdict::Disallow, AccessLevel::Blocked) {
             Some(Self::Closes)
-        } else if becomes(Verdict::Allow, Standing::Open) {
+        } else if becomes(Verdict::Allow, AccessLevel::Open) {
             Some(if shift.agents.iter().any(is_real) { Self::Opens } else { Self::OpensToNobody })
         } else {
             None

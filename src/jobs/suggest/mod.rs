@@ -17,11 +17,11 @@ pub use effect::Effect;
 
 use crate::Report;
 use crate::checks::Finding;
+use crate::document::Document;
 use crate::edit::{self, Applicability, Edit, Fix};
 use crate::parser::{GOOGLE, SIZE_LIMIT};
 use crate::policy::Policy;
 use crate::policy::witness::Budget;
-use crate::reading::Reading;
 
 /// About two seconds of work, for all the fixes of a report together.
 const MAX_STEPS: usize = 800_000_000;
@@ -45,7 +45,7 @@ pub struct Suggestion<'f> {
 /// Tries fixes on one file, within one bound on the work.
 #[derive(Debug)]
 pub struct Suggester<'r> {
-    reading: &'r Reading<'r>,
+    document: &'r Document<'r>,
     budget: Budget,
     untried: usize,
 }
@@ -53,13 +53,13 @@ pub struct Suggester<'r> {
 impl<'r> Suggester<'r> {
     /// For the findings of `report`.
     pub fn new(report: &'r Report<'r>) -> Self {
-        Self { reading: &report.reading, budget: Budget::new(MAX_STEPS), untried: 0 }
+        Self { document: &report.document, budget: Budget::new(MAX_STEPS), untried: 0 }
     }
 
     /// The ways to deal with a finding, the best first. There are none for a body that is not the
     /// site's whole file.
     pub fn fixes<'f>(&mut self, finding: &'f Finding) -> Vec<Suggestion<'f>> {
-        if !self.reading.is_served() || self.reading.cut.is_some() {
+        if !self.document.is_served() || self.document.cut.is_some() {
             return Vec::new();
         }
         finding.fixes.iter().filter_map(|fix| self.try_fix(fix)).collect()
@@ -71,7 +71,7 @@ impl<'r> Suggester<'r> {
     }
 
     fn try_fix<'f>(&mut self, fix: &'f Fix) -> Option<Suggestion<'f>> {
-        let Reading { body, policy, .. } = self.reading;
+        let Document { body, policy, .. } = self.document;
         if !self.budget.spend(body.len().min(SIZE_LIMIT) * STEPS_PER_BYTE) {
             self.untried += 1;
             return None;

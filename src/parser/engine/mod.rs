@@ -5,7 +5,7 @@ mod skip;
 use memchr::{memchr, memchr_iter};
 
 use super::{
-    Breaks, Comments, Cut, Decoding, Ending, Fate, Key, Line, Profile, Reach, Record, grammar,
+    Breaks, Comments, Cut, Decoding, Ending, Key, Line, LineKind, Profile, Reach, Record, grammar,
     python, routine,
 };
 use crate::byte_set::ByteSet;
@@ -53,9 +53,9 @@ impl<'a> Lines<'a> {
         {
             return None;
         }
-        let fate = match record {
+        let kind = match record {
             None if profile.empty_line_ends_group && self.groups.open.is_some() => return None,
-            None => Fate::Blank,
+            None => LineKind::Blank,
             Some(record) if record.key.is_rule() && self.groups.open.is_none() => return None,
             Some(record) => self.judge_record(record),
         };
@@ -72,7 +72,7 @@ impl<'a> Lines<'a> {
             content: record.map_or(span, |record| record.span()),
             record,
             group: self.groups.open,
-            fate,
+            kind,
             is_routine: true,
         })
     }
@@ -133,10 +133,10 @@ impl<'a> Lines<'a> {
             content,
             record,
             group: None,
-            fate: Fate::Blank,
+            kind: LineKind::Blank,
             is_routine: false,
         };
-        line.fate = self.judge(&line);
+        line.kind = self.judge(&line);
         line.group = self.groups.open;
         Some(line)
     }
@@ -175,41 +175,41 @@ impl<'a> Lines<'a> {
     }
 
     #[inline]
-    fn judge(&mut self, line: &Line) -> Fate {
+    fn judge(&mut self, line: &Line) -> LineKind {
         let (profile, body) = (self.profile, self.body);
         if profile.decoding == Decoding::Raise && str::from_utf8(line.span.of(body)).is_err() {
-            return Fate::Raises("UnicodeDecodeError");
+            return LineKind::Raises("UnicodeDecodeError");
         }
         if profile.grammar_only && !grammar::admits(line.span.of(body)) {
-            return Fate::OffGrammar;
+            return LineKind::OffGrammar;
         }
         match line.record {
             Some(record) => self.judge_record(record),
-            None if !line.content.is_empty() => Fate::NoRecord,
-            None if line.comment_start.is_some() => Fate::Comment,
+            None if !line.content.is_empty() => LineKind::NoRecord,
+            None if line.comment_start.is_some() => LineKind::Comment,
             None if profile.empty_line_ends_group && line.span.is_empty() => self.groups.end(),
-            None => Fate::Blank,
+            None => LineKind::Blank,
         }
     }
 
     #[inline(always)]
-    fn judge_record(&mut self, Record { key, value, .. }: Record) -> Fate {
+    fn judge_record(&mut self, Record { key, value, .. }: Record) -> LineKind {
         if key == Key::UserAgent {
             return self.groups.add_agent();
         }
         self.groups.takes_agents &= !self.profile.group_enders.contains(key);
         let in_group = self.groups.open.is_some();
         match key {
-            Key::Allow | Key::Disallow if !in_group => Fate::Orphan,
-            Key::Allow | Key::Disallow if value.is_empty() => Fate::EmptyRule,
-            Key::Allow | Key::Disallow => Fate::Rule,
+            Key::Allow | Key::Disallow if !in_group => LineKind::Orphan,
+            Key::Allow | Key::Disallow if value.is_empty() => LineKind::EmptyRule,
+            Key::Allow | Key::Disallow => LineKind::Rule,
             Key::CrawlDelay | Key::RequestRate
                 if in_group && python::number_raises(self.profile, key, value.of(self.body)) =>
             {
-                Fate::Raises("ValueError")
+                LineKind::Raises("ValueError")
             }
-            Key::Other => Fate::UnknownKey,
-            _ => Fate::Extension,
+            Key::Other => LineKind::UnknownKey,
+            _ => LineKind::Extension,
         }
     }
 }
@@ -235,17 +235,17 @@ struct Groups {
 }
 
 impl Groups {
-    fn add_agent(&mut self) -> Fate {
+    fn add_agent(&mut self) -> LineKind {
         if self.takes_agents {
-            return Fate::JoinsGroup;
+            return LineKind::JoinsGroup;
         }
         *self = Self { count: self.count + 1, open: Some(self.count), takes_agents: true };
-        Fate::OpensGroup
+        LineKind::OpensGroup
     }
 
-    fn end(&mut self) -> Fate {
+    fn end(&mut self) -> LineKind {
         self.takes_agents = false;
-        if self.open.take().is_some() { Fate::EndsGroup } else { Fate::Blank }
+        if self.open.take().is_some() { LineKind::EndsGroup } else { LineKind::Blank }
     }
 }
 

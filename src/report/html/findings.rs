@@ -47,11 +47,11 @@ impl Case<'_> {
 }
 
 pub fn kinds<'a>(report: &'a Report<'a>) -> Vec<Kind<'a>> {
-    let (reading, mut numbers) = (&report.reading, report.reading.line_numbers());
-    let mut exhibit = |span| match Evidence::of(reading, span, &mut numbers) {
+    let (document, mut numbers) = (&report.document, report.document.line_numbers());
+    let mut exhibit = |span| match Evidence::of(document, span, &mut numbers) {
         Evidence::Lines(lines, last) => Exhibit { hex: None, lines, last },
         Evidence::Hex(window) => Exhibit {
-            hex: Some(Hex::new(reading.body, whole_rows(window), span)),
+            hex: Some(Hex::new(document.body, whole_rows(window), span)),
             ..Exhibit::default()
         },
     };

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::breadcrumbs;
-use crate::reading::Reading;
+use crate::document::Document;
 use crate::report::style::offsets;
 use crate::span::Span;
 
@@ -22,8 +22,8 @@ pub struct Window {
     pub rest: Option<Span>,
 }
 
-pub fn windows(reading: &Reading<'_>, spans: &[Span]) -> Vec<Window> {
-    let mut locate = reading.locator();
+pub fn windows(document: &Document<'_>, spans: &[Span]) -> Vec<Window> {
+    let mut locate = document.locator();
     let windows = spans.iter().map(|&span| {
         let shown = Span::at(span.start, span.len().min(SHOWN));
         let start = (shown.start - shown.start % ROW).saturating_sub(ROW);
@@ -31,7 +31,7 @@ pub fn windows(reading: &Reading<'_>, spans: &[Span]) -> Vec<Window> {
         Window {
             span,
             inside: locate(span).map(|path| breadcrumbs(&path)),
-            hex: Hex::new(reading.body, rows, span),
+            hex: Hex::new(document.body, rows, span),
             rest: (rows.end < span.end).then_some(Span::new(rows.end, span.end)),
         }
     });

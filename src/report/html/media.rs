@@ -2,8 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use crate::document::Document;
 use crate::payload::{Kind, Payload};
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// How many bytes of media a report carries, and in how many files.
@@ -28,12 +28,12 @@ pub struct Item {
 }
 
 impl Gallery {
-    pub fn new(reading: &Reading<'_>) -> Self {
+    pub fn new(document: &Document<'_>) -> Self {
         let is_shown =
             |it: &&Payload| it.complete && matches!(it.format.kind, Kind::Sound | Kind::Picture);
         let (mut gallery, mut room) = (Self::default(), BYTES);
-        for payload in reading.inventory.all().filter(is_shown) {
-            let (format, bytes) = (payload.format, payload.bytes(reading.body));
+        for payload in document.inventory.all().filter(is_shown) {
+            let (format, bytes) = (payload.format, payload.bytes(document.body));
             let is_sound = format.kind == Kind::Sound;
             let fits = bytes.len() <= room || (is_sound && room >= BYTES / 4);
             if !fits || gallery.items.len() == FILES {

@@ -23,9 +23,9 @@ use self::inspector::Window;
 use super::{Origin, bulk, labels};
 use crate::analysis::{Report, Summary};
 use crate::checks::{Finding, Severity};
+use crate::document::Document;
 use crate::http::Browser;
 use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
-use crate::reading::Reading;
 use crate::span::Span;
 use crate::{digest, escape, words};
 
@@ -72,16 +72,17 @@ impl<'a> Answer<'a> {
 
     /// The sign beside each of the three lines. It only repeats what the line says.
     fn lines(&self) -> [(&'static str, &'static str, &str); 3] {
-        let (Summary { rfc, crawlers, browser, rules, .. }, reading) =
-            (&self.summary, &self.report.reading);
-        let sign = |is_good, otherwise| match (reading.is_served(), is_good) {
+        let (Summary { rfc, crawlers, browser, rules, .. }, document) =
+            (&self.summary, &self.report.document);
+        let sign = |is_good, otherwise| match (document.is_served(), is_good) {
             (false, _) => "unknown",
             (true, true) => "good",
             (true, false) => otherwise,
         };
         let loss = if rules.lost > 0 { "error" } else { "warning" };
-        let is_whole = rules.lost == 0 && !reading.census.invalid_utf8;
-        let (in_browser, browser) = match reading.response.and_then(|it| it.browser(reading.body)) {
+        let is_whole = rules.lost == 0 && !document.byte_classes.invalid_utf8;
+        let (in_browser, browser) = match document.response.and_then(|it| it.browser(document.body))
+        {
             // The summary names a flag here, which is of no use to the reader of a page.
             None => ("unknown", "not checked: no Content-Type is known"),
             Some(Browser::Text) => ("good", browser.as_str()),
@@ -89,7 +90,7 @@ impl<'a> Answer<'a> {
             Some(_) => (sign(false, "warning"), browser.as_str()),
         };
         let conformance = self.report.conformance().map_or("unknown", |it| sign(it, "warning"));
-        let recovery = if reading.cut.is_some() { "unknown" } else { sign(is_whole, loss) };
+        let recovery = if document.cut.is_some() { "unknown" } else { sign(is_whole, loss) };
         [
             ("RFC 9309", conformance, rfc),
             ("Crawlers", recovery, crawlers),
@@ -103,7 +104,7 @@ impl<'a> Answer<'a> {
 #[template(path = "details.html", config = "src/report/html/askama.toml")]
 pub(crate) struct Details<'a> {
     report: &'a Report<'a>,
-    reading: &'a Reading<'a>,
+    document: &'a Document<'a>,
     picture: picture::Picture,
     media: media::Gallery,
     findings: Vec<findings::Kind<'a>>,
@@ -120,9 +121,9 @@ pub(crate) struct Details<'a> {
 
 impl<'a> Details<'a> {
     pub fn new(report: &'a Report<'a>) -> Self {
-        let reading = &report.reading;
-        let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(reading));
-        let compared = opening(reading.whole_lines());
+        let document = &report.document;
+        let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(document));
+        let compared = opening(document.whole_lines());
         let (findings, comparison) = (findings::kinds(report), compare_briefly(compared));
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
@@ -132,12 +133,12 @@ impl<'a> Details<'a> {
         let initial = spans.first().copied();
         spans.sort_unstable();
         spans.dedup();
-        let trace = trace::Trace::new(reading, &spans);
-        let windows = inspector::windows(reading, &spans);
-        let media = media::Gallery::new(reading);
+        let trace = trace::Trace::new(document, &spans);
+        let windows = inspector::windows(document, &spans);
+        let media = media::Gallery::new(document);
         Self {
             report,
-            reading,
+            document,
             picture,
             media,
             findings,
@@ -152,7 +153,7 @@ impl<'a> Details<'a> {
 
     /// Everything that the page does not show, so that it is never cut in silence.
     fn omissions(&self) -> Vec<String> {
-        let headers = self.reading.response.map_or(0, |it| it.headers.len() + it.malformed.len());
+        let headers = self.document.response.map_or(0, |it| it.headers.len() + it.malformed.len());
         let counts = [
             (self.findings.iter().map(|kind| kind.omitted).sum(), "finding", "scan --all"),
             (self.rules.omitted, "live rule", "scan --all"),
@@ -169,7 +170,7 @@ impl<'a> Details<'a> {
             let omitted = words::number(cap.omitted);
             format!("The analysis itself hit its cap on {}: at least {omitted} more.", cap.what)
         });
-        let uncompared = (self.compared < self.reading.whole_lines().len()).then(|| {
+        let uncompared = (self.compared < self.document.whole_lines().len()).then(|| {
             let size = words::size(self.compared);
             format!("The comparison of parsers past the first {size}: see `robotscope compare`.")
         });
@@ -181,13 +182,13 @@ impl<'a> Details<'a> {
     }
 
     fn outcome(&self, recovered: &Recovered) -> String {
-        super::compare::outcome(recovered, self.reading.response.map(|response| response.status))
+        super::compare::outcome(recovered, self.document.response.map(|response| response.status))
     }
 
     /// The lines of the response's head, with whether each is a proper field.
     fn head(&self) -> impl Iterator<Item = (String, bool)> {
         let line = |bytes: &[u8]| escape::excerpt(bytes, 300).to_string();
-        let lines = self.reading.response.into_iter().flat_map(move |response| {
+        let lines = self.document.response.into_iter().flat_map(move |response| {
             let fields = response.headers.iter().map(move |field| {
                 (format!("{}: {}", line(field.name.as_bytes()), line(&field.value)), true)
             });

@@ -65,7 +65,7 @@ impl Listing {
         });
         self.inputs.push(Input {
             name: shortened(&origin),
-            size: report.reading.body.len(),
+            size: report.document.body.len(),
             summary: report.summary(),
             rank: (report.worst(), codes.iter().map(bulk::weight).sum()),
             is_unqualified: labels::is_unqualified(report),

@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use crate::analysis::Report;
 use crate::checks::Severity;
+use crate::document::{Document, Region, RegionKind};
 use crate::encoding::entropy;
 use crate::parser::SIZE_LIMIT;
-use crate::reading::{Reading, Region, RegionKind};
 use crate::report::labels::region_label;
 use crate::span::Span;
 use crate::words;
@@ -52,9 +52,9 @@ pub struct Part {
 
 impl Picture {
     pub fn new(report: &Report<'_>) -> Self {
-        let (reading, size) = (&report.reading, report.reading.body.len());
-        let live = reading.policy.rules.iter().map(|rule| rule.span);
-        let dead = reading.dead_directives().0.filter(|it| it.key.is_rule()).map(|it| it.span);
+        let (document, size) = (&report.document, report.document.body.len());
+        let live = document.policy.rules.iter().map(|rule| rule.span);
+        let dead = document.dead_directives().0.filter(|it| it.key.is_rule()).map(|it| it.span);
         let (live, dead) = (marks(size, live), marks(size, dead));
         let found = |severity| {
             let alike = report.findings.iter().filter(move |it| it.severity == severity);
@@ -63,10 +63,10 @@ impl Picture {
         };
         let mut rules = vec![("dead", dead), ("live", live)];
         let mut findings: Vec<_> = Severity::ALL.into_iter().rev().map(found).collect();
-        rules.retain(|(_, path)| reading.is_served() && !path.is_empty());
+        rules.retain(|(_, path)| document.is_served() && !path.is_empty());
         findings.retain(|(_, path)| !path.is_empty());
         let limit = (size > SIZE_LIMIT).then(|| 100.0 * SIZE_LIMIT as f64 / size as f64);
-        Self { bars: bars(reading), rules, findings, limit, parts: parts(reading) }
+        Self { bars: bars(document), rules, findings, limit, parts: parts(document) }
     }
 
     pub fn lanes(&self) -> [(&'static str, &[Path]); 2] {
@@ -84,12 +84,12 @@ const fn look(kind: RegionKind) -> &'static str {
     }
 }
 
-fn bars(reading: &Reading<'_>) -> Vec<Path> {
-    let (body, mut paths) = (reading.body, Vec::<Path>::new());
+fn bars(document: &Document<'_>) -> Vec<Path> {
+    let (body, mut paths) = (document.body, Vec::<Path>::new());
     for column in 0..COLUMNS {
         let middle = (2 * column + 1) * body.len() / (2 * COLUMNS);
-        let index = reading.regions.partition_point(|region| region.span.end <= middle);
-        let Some(region) = reading.regions.get(index) else { break };
+        let index = document.regions.partition_point(|region| region.span.end <= middle);
+        let Some(region) = document.regions.get(index) else { break };
         let width = ENTROPY_WINDOW.max(body.len() / COLUMNS);
         let start = middle.saturating_sub(width / 2).min(body.len().saturating_sub(width));
         let window = Span::at(start, width).clip(Span::at(0, body.len()));
@@ -121,22 +121,22 @@ fn marks(size: usize, spans: impl Iterator<Item = Span>) -> String {
     path
 }
 
-fn parts(reading: &Reading<'_>) -> Vec<Part> {
-    let runs = runs(reading);
+fn parts(document: &Document<'_>) -> Vec<Part> {
+    let runs = runs(document);
     let largest = runs.iter().map(|run| extent(run).len()).max().unwrap_or(0);
-    let holds_rules = |span| reading.is_served() && reading.policy.has_rule_in(span);
+    let holds_rules = |span| document.is_served() && document.policy.has_rule_in(span);
     let weight = |run: &[Region]| {
         let (span, heaviest) = (extent(run), 6);
         let least = if holds_rules(span) { 4 } else { 2 };
         heaviest - (largest / span.len().max(1)).ilog2().min(heaviest - least)
     };
     let (total, mut passed) = (runs.iter().map(|run| weight(run)).sum::<u32>(), 0);
-    let to_scale = |offset: usize| (offset * COLUMNS) as f64 / reading.body.len() as f64;
+    let to_scale = |offset: usize| (offset * COLUMNS) as f64 / document.body.len() as f64;
     let enlarged = |weights: u32| f64::from(weights) * COLUMNS as f64 / f64::from(total);
     let parts = runs.iter().filter_map(|run| {
         let (span, weight) = (extent(run), weight(run));
         let kind = run.iter().max_by_key(|region| region.span.len())?.kind;
-        let (name, detail) = label(reading, run, Region { span, kind });
+        let (name, detail) = label(document, run, Region { span, kind });
         let is_unread = span.start >= SIZE_LIMIT;
         passed += weight;
         Some(Part {
@@ -153,14 +153,14 @@ fn parts(reading: &Reading<'_>) -> Vec<Part> {
     parts.collect()
 }
 
-fn label(reading: &Reading<'_>, run: &[Region], whole: Region) -> (String, String) {
+fn label(document: &Document<'_>, run: &[Region], whole: Region) -> (String, String) {
     let (name, detail) = if run.len() == 1 {
-        region_label(reading, &whole)
+        region_label(document, &whole)
     } else {
         let mut kinds: Vec<RegionKind> = run.iter().map(|region| region.kind).collect();
         kinds.sort_unstable_by_key(|&kind| (kind != whole.kind, kind.name()));
         kinds.dedup();
-        let (_, rules) = region_label(reading, &Region { kind: RegionKind::Rest, ..whole });
+        let (_, rules) = region_label(document, &Region { kind: RegionKind::Rest, ..whole });
         let mut details = vec![words::count(run.len(), "region").to_string(), rules];
         details.retain(|detail| !detail.is_empty());
         (words::list(kinds.iter().map(|kind| kind.name().replace('-', " "))), details.join("; "))
@@ -175,18 +175,18 @@ fn extent(run: &[Region]) -> Span {
 
 /// The regions, cut at the size limit and gathered into at most [`PARTS`] runs. Those that matter
 /// most stand alone, and what lies between two of them is one run.
-fn runs(reading: &Reading<'_>) -> Vec<Vec<Region>> {
+fn runs(document: &Document<'_>) -> Vec<Vec<Region>> {
     let sides = [Span::at(0, SIZE_LIMIT), Span::new(SIZE_LIMIT, usize::MAX)];
     let cut =
         |region: &Region| sides.map(|side| Region { span: region.span.clip(side), ..*region });
     let regions: Vec<Region> =
-        reading.regions.iter().flat_map(cut).filter(|region| !region.span.is_empty()).collect();
+        document.regions.iter().flat_map(cut).filter(|region| !region.span.is_empty()).collect();
     let is_routine = |it: &Region| matches!(look(it.kind), "directives" | "quiet");
     let is_crowded = regions.len() > PARTS;
     let mut units: Vec<&[Region]> = regions
         .chunk_by(|a, b| is_crowded && is_routine(a) && is_routine(b) && b.span.start != SIZE_LIMIT)
         .collect();
-    let holds_rules = |unit: &[Region]| reading.policy.has_rule_in(extent(unit));
+    let holds_rules = |unit: &[Region]| document.policy.has_rule_in(extent(unit));
     units.sort_by_cached_key(|unit| Reverse(extent(unit).len()));
     // The rules are what the file is for, however few bytes they are.
     let main_rules = units.iter().copied().find(|unit| holds_rules(unit)).map(extent);
@@ -194,7 +194,7 @@ fn runs(reading: &Reading<'_>) -> Vec<Vec<Region>> {
         (Some(extent(unit)) != main_rules, unit.iter().all(is_routine), !holds_rules(unit))
     });
 
-    let mut cuts = vec![0, SIZE_LIMIT.min(reading.body.len()), reading.body.len()];
+    let mut cuts = vec![0, SIZE_LIMIT.min(document.body.len()), document.body.len()];
     for Span { start, end } in units.into_iter().map(extent) {
         let mut more = [&cuts[..], &[start, end]].concat();
         more.sort_unstable();

@@ -1,11 +1,11 @@
 //! The rules that Google recovers, the directives that it loses, and what that leaves each crawler.
 
 use super::breadcrumbs;
+use crate::document::Document;
 use crate::escape;
-use crate::jobs::check::standings;
+use crate::jobs::check::access_levels;
 use crate::policy::crawlers::{Crawler, Purpose};
-use crate::policy::{Agent, Standing};
-use crate::reading::Reading;
+use crate::policy::{AccessLevel, Agent};
 use crate::report::labels::purpose_label;
 use crate::span::Span;
 
@@ -20,7 +20,7 @@ pub struct Rules<'a> {
     pub omitted: usize,
     pub omitted_groups: usize,
     pub omitted_dead: usize,
-    standings: Vec<(&'static Crawler, Standing)>,
+    access_levels: Vec<(&'static Crawler, AccessLevel)>,
 }
 
 pub struct Group<'a> {
@@ -40,13 +40,13 @@ pub struct Entry {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(reading: &'a Reading<'a>) -> Self {
-        let policy = &reading.policy;
+    pub fn new(document: &'a Document<'a>) -> Self {
+        let policy = &document.policy;
         // Under another status than 2xx, Google reads none of it.
-        let served = if reading.is_served() { policy.groups.as_slice() } else { &[] };
-        let groups = groups(reading, served.get(..GROUPS).unwrap_or(served));
+        let served = if document.is_served() { policy.groups.as_slice() } else { &[] };
+        let groups = groups(document, served.get(..GROUPS).unwrap_or(served));
         let live = served.iter().flat_map(|it| policy.rules_of(it)).filter(|rule| !rule.implied);
-        let (dead, all_dead) = reading.dead_directives();
+        let (dead, all_dead) = document.dead_directives();
         let dead = dead.take(DEAD).map(|directive| Entry {
             key: escape::excerpt(directive.name().as_ref(), 40).to_string(),
             value: escape::excerpt(directive.value, 80).to_string(),
@@ -54,14 +54,14 @@ impl<'a> Rules<'a> {
             span: directive.span,
             remark: Some(directive.status.describe().to_owned()),
         });
-        let dead: Vec<Entry> = if reading.is_served() { dead.collect() } else { Vec::new() };
+        let dead: Vec<Entry> = if document.is_served() { dead.collect() } else { Vec::new() };
         Self {
             omitted: live.count() - groups.iter().map(|group| group.rules.len()).sum::<usize>(),
             omitted_groups: served.len() - groups.len(),
             omitted_dead: if dead.is_empty() { 0 } else { all_dead.saturating_sub(dead.len()) },
             groups,
             dead,
-            standings: standings(reading),
+            access_levels: access_levels(document),
         }
     }
 
@@ -70,31 +70,36 @@ impl<'a> Rules<'a> {
     }
 
     /// The crawlers under each heading.
-    pub fn crawlers(&self) -> [(&'static str, Vec<&(&'static Crawler, Standing)>); 4] {
+    pub fn crawlers(&self) -> [(&'static str, Vec<&(&'static Crawler, AccessLevel)>); 4] {
         [Purpose::Search, Purpose::AiTraining, Purpose::AiSearch, Purpose::AiUser].map(|purpose| {
-            let alike = self.standings.iter().filter(|(crawler, _)| crawler.purpose == purpose);
+            let alike = self.access_levels.iter().filter(|(crawler, _)| crawler.purpose == purpose);
             (purpose_label(purpose), alike.collect())
         })
     }
 
     /// How many crawlers have each standing that any has.
     pub fn tally(&self) -> Vec<String> {
-        let tally = [Standing::Open, Standing::Restricted, Standing::Blocked].map(|standing| {
-            match self.standings.iter().filter(|&&(_, its)| its == standing).count() {
+        let tally = [AccessLevel::Open, AccessLevel::Restricted, AccessLevel::Blocked].map(
+            |access_level| match self
+                .access_levels
+                .iter()
+                .filter(|&&(_, its)| its == access_level)
+                .count()
+            {
                 0 => None,
-                all if all == self.standings.len() => {
-                    Some(format!("All {all} {}", standing.name()))
+                all if all == self.access_levels.len() => {
+                    Some(format!("All {all} {}", access_level.name()))
                 }
-                some => Some(format!("{some} {}", standing.name())),
-            }
-        });
+                some => Some(format!("{some} {}", access_level.name())),
+            },
+        );
         tally.into_iter().flatten().collect()
     }
 }
 
 /// Each group gets a share of the room, so that a long one does not crowd out the others.
-fn groups<'a>(reading: &'a Reading<'a>, shown: &[crate::policy::Group]) -> Vec<Group<'a>> {
-    let (policy, mut locate, mut room) = (&reading.policy, reading.locator(), RULES);
+fn groups<'a>(document: &'a Document<'a>, shown: &[crate::policy::Group]) -> Vec<Group<'a>> {
+    let (policy, mut locate, mut room) = (&document.policy, document.locator(), RULES);
     let groups = shown.iter().enumerate().map(|(index, group)| {
         let later = shown.iter().skip(index + 1);
         let reserved: usize =

@@ -30,7 +30,7 @@ pub struct Shell {
 
 #[derive(Template)]
 #[template(path = "shell.html", config = "src/report/html/askama.toml")]
-struct Document<'a> {
+struct Page<'a> {
     shell: &'a Shell,
     title: &'a dyn Display,
     body: &'a dyn Display,
@@ -53,6 +53,6 @@ impl Shell {
 
     /// The whole document. `body` is a template, and so escapes what it holds.
     pub fn around<'a>(&'a self, title: &'a dyn Display, body: &'a impl Template) -> impl Template {
-        Document { shell: self, title, body }
+        Page { shell: self, title, body }
     }
 }

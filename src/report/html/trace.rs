@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::document::Document;
 use crate::jobs::trace::{self, Effect, Step};
 use crate::parser::{Reach, SIZE_LIMIT};
-use crate::reading::Reading;
 use crate::report::trace::describe;
 use crate::span::Span;
 use crate::{escape, words};
@@ -27,7 +27,7 @@ pub struct Row {
     pub text: String,
     /// `kept`, `idle`, `dropped` or `stretch`.
     pub effect: &'static str,
-    pub fate: String,
+    pub kind: String,
     pub remarks: Vec<String>,
     /// How many lines were left out before it.
     pub gap: usize,
@@ -37,9 +37,9 @@ pub struct Row {
 
 impl Trace {
     /// The line that each `wanted` span is about gets a row.
-    pub fn new(reading: &Reading<'_>, wanted: &[Span]) -> Self {
-        let (body, policy) = (reading.whole_lines(), &reading.policy);
-        let head = trace::trace(reading, policy).filter_map(|row| Row::new(reading, row));
+    pub fn new(document: &Document<'_>, wanted: &[Span]) -> Self {
+        let (body, policy) = (document.whole_lines(), &document.policy);
+        let head = trace::trace(document, policy).filter_map(|row| Row::new(document, row));
         let mut rows: Vec<Row> = head.take(HEAD).collect();
         let mut lines = rows.last().map_or(0, |row| row.last);
         if rows.len() == HEAD {
@@ -80,16 +80,16 @@ fn subject(body: &[u8], span: Span) -> usize {
 }
 
 impl Row {
-    fn new(reading: &Reading<'_>, row: trace::Row) -> Option<Self> {
+    fn new(document: &Document<'_>, row: trace::Row) -> Option<Self> {
         match row {
-            trace::Row::Line(step) => Some(Self::of_step(reading.body, *step)),
+            trace::Row::Line(step) => Some(Self::of_step(document.body, *step)),
             trace::Row::Stretch(stretch) => Some(Self {
                 first: stretch.first,
                 last: stretch.last,
                 span: stretch.span,
-                text: describe(reading, stretch),
+                text: describe(document, stretch),
                 effect: "stretch",
-                fate: "no directive".to_owned(),
+                kind: "no directive".to_owned(),
                 remarks: Vec::new(),
                 gap: 0,
                 follows_limit: false,
@@ -98,7 +98,7 @@ impl Row {
         }
     }
 
-    fn of_step(body: &[u8], Step { line, effect, fate, remarks }: Step) -> Self {
+    fn of_step(body: &[u8], Step { line, effect, kind, remarks }: Step) -> Self {
         let bytes = line.span.of(body);
         // An escaped byte is four characters wide.
         let room =
@@ -113,7 +113,7 @@ impl Row {
                 Effect::Idle => "idle",
                 Effect::Dropped => "dropped",
             },
-            fate,
+            kind,
             remarks,
             gap: 0,
             follows_limit: false,

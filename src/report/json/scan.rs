@@ -9,10 +9,10 @@ use super::{Streamed, Value};
 use crate::analysis::Report;
 use crate::checks::{Code, Finding};
 use crate::digest::sha256;
+use crate::document::{Document, Region, RegionKind, Status};
 use crate::http::{Provenance, Response};
-use crate::jobs::check::standings;
+use crate::jobs::check::access_levels;
 use crate::payload::Payload;
-use crate::reading::{Reading, Region, RegionKind, Status};
 use crate::report::Origin;
 
 /// The version of the format. It changes only if a field goes away or changes its meaning.
@@ -33,7 +33,7 @@ pub struct ScanJson<'a> {
 
 impl Serialize for ScanJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (report, reading) = (self.report, &self.report.reading);
+        let (report, document) = (self.report, &self.report.document);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("schema", &SCHEMA)?;
         map.serialize_entry("source", self.source)?;
@@ -41,13 +41,13 @@ impl Serialize for ScanJson<'_> {
             map.serialize_entry("archive", archive)?;
             map.serialize_entry("offset", &offset)?;
         }
-        map.serialize_entry("size", &reading.body.len())?;
-        map.serialize_entry("sha256", &sha256(reading.body))?;
+        map.serialize_entry("size", &document.body.len())?;
+        map.serialize_entry("sha256", &sha256(document.body))?;
         map.serialize_entry("conforms", &report.conformance())?;
-        map.serialize_entry("http", &reading.response.map(HttpJson::new))?;
-        let payloads = reading.inventory.payloads.iter().map(PayloadJson::new);
+        map.serialize_entry("http", &document.response.map(HttpJson::new))?;
+        let payloads = document.inventory.payloads.iter().map(PayloadJson::new);
         map.serialize_entry("payloads", &Streamed::new(payloads))?;
-        let mut numbers = reading.line_numbers();
+        let mut numbers = document.line_numbers();
         let findings = report.findings.iter().map(|finding| {
             FindingJson::new(finding, finding.span.map(|span| numbers.at(span.start)))
         });
@@ -60,12 +60,11 @@ impl Serialize for ScanJson<'_> {
             map.serialize_entry("filter", &FilterJson::new(report))?;
         }
         if !self.brief {
-            let regions = reading.regions.iter().map(|region| RegionJson::new(reading, region));
+            let regions = document.regions.iter().map(|region| RegionJson::new(document, region));
             map.serialize_entry("regions", &Streamed::new(regions))?;
-            map.serialize_entry("directives", &Streamed::new(directives(reading)))?;
-            let crawlers = standings(reading).into_iter().map(|(crawler, standing)| CrawlerJson {
-                token: crawler.token,
-                standing: standing.name(),
+            map.serialize_entry("directives", &Streamed::new(directives(document)))?;
+            let crawlers = access_levels(document).into_iter().map(|(crawler, access_level)| {
+                CrawlerJson { token: crawler.token, standing: access_level.name() }
             });
             map.serialize_entry("crawlers", &Streamed::new(crawlers))?;
         }
@@ -169,9 +168,9 @@ struct RegionJson<'a> {
 }
 
 impl<'a> RegionJson<'a> {
-    fn new(reading: &'a Reading<'a>, &Region { span, kind }: &Region) -> Self {
+    fn new(document: &'a Document<'a>, &Region { span, kind }: &Region) -> Self {
         let holder =
-            reading.inventory.holders(span.start).next().filter(|_| kind == RegionKind::Payload);
+            document.inventory.holders(span.start).next().filter(|_| kind == RegionKind::Payload);
         let (format, chunk) =
             holder.map(|(payload, chunk)| (payload.format.name, &*chunk.path)).unzip();
         Self { start: span.start, end: span.end, kind: kind.name(), format, chunk }
@@ -221,9 +220,9 @@ struct DirectiveJson<'a> {
     why_not: Option<&'static str>,
 }
 
-fn directives<'a>(reading: &'a Reading<'a>) -> impl Iterator<Item = DirectiveJson<'a>> {
-    let mut locate = reading.locator();
-    reading.directives().map(move |directive| {
+fn directives<'a>(document: &'a Document<'a>) -> impl Iterator<Item = DirectiveJson<'a>> {
+    let mut locate = document.locator();
+    document.directives().map(move |directive| {
         let live = directive.status == Status::Live;
         DirectiveJson {
             line: directive.line,

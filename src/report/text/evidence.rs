@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::document::{Document, LineNumbers};
 use crate::escape;
-use crate::reading::{LineNumbers, Reading};
 use crate::report::evidence::{Evidence, MarkedLine};
 use crate::report::hex::{self, Mark};
 use crate::report::style::{Palette, Tone, wrapped};
@@ -14,17 +14,17 @@ use crate::span::Span;
 
 pub(in crate::report) fn write_evidence(
     out: &mut dyn Write,
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     span: Span,
     tone: Tone,
     numbers: &mut LineNumbers<'_>,
     palette: Palette,
 ) -> io::Result<()> {
-    let (lines, last) = match Evidence::of(reading, span, numbers) {
+    let (lines, last) = match Evidence::of(document, span, numbers) {
         Evidence::Lines(lines, last) => (lines, last),
         Evidence::Hex(window) => {
             let mark = Mark { span, stroke: '^', tone, label: String::new() };
-            return hex::write_rows(out, reading.body, window, &[mark], "  ", palette);
+            return hex::write_rows(out, document.body, window, &[mark], "  ", palette);
         }
     };
     let gutter = |label: &dyn Display| palette.paint(Tone::Faint, format!("{label:>6} │"));

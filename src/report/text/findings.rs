@@ -4,8 +4,8 @@ use std::io;
 
 use super::{Page, write_evidence, write_remark};
 use crate::checks::{Confidence, Finding, Severity};
+use crate::document::LineNumbers;
 use crate::escape;
-use crate::reading::LineNumbers;
 use crate::report::style::Tone;
 
 /// How many findings of one code and severity are shown.
@@ -13,7 +13,7 @@ const PER_CODE: usize = 3;
 
 impl Page<'_> {
     pub(super) fn findings(&mut self) -> io::Result<()> {
-        let mut numbers = self.report.reading.line_numbers();
+        let mut numbers = self.report.document.line_numbers();
         for (tally, mut shown) in self.report.grouped_findings() {
             if !self.all && tally.severity == Severity::Note {
                 continue;
@@ -47,7 +47,7 @@ impl Page<'_> {
         }
         let Some(span) = finding.span else { return writeln!(self.out) };
         writeln!(self.out, "  {}", self.palette.paint(Tone::Faint, format!("bytes {span}")))?;
-        write_evidence(self.out, &self.report.reading, span, tone, numbers, self.palette)
+        write_evidence(self.out, &self.report.document, span, tone, numbers, self.palette)
     }
 
     fn remark(&mut self, text: &str) -> io::Result<()> {

@@ -45,7 +45,7 @@ pub fn write(
     page.answer(&summary)?;
     page.byte_map()?;
     page.findings()?;
-    if report.reading.is_served() {
+    if report.document.is_served() {
         page.rules(summary.rules)?;
         page.crawlers()?;
     }

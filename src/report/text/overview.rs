@@ -4,11 +4,11 @@ use std::io;
 
 use super::Page;
 use crate::analysis::Summary;
+use crate::document::{Region, RegionKind};
 use crate::http::Provenance;
-use crate::jobs::check::standings;
-use crate::policy::Standing;
+use crate::jobs::check::access_levels;
+use crate::policy::AccessLevel;
 use crate::policy::crawlers::Purpose;
-use crate::reading::{Region, RegionKind};
 use crate::report::labels::{purpose_label, region_label};
 use crate::report::style::{Tone, offsets, padded, wrapped};
 use crate::{escape, words};
@@ -17,10 +17,10 @@ const MAP_ROWS: usize = 16;
 
 impl Page<'_> {
     pub(super) fn title(&mut self, source: &str) -> io::Result<()> {
-        let reading = &self.report.reading;
+        let document = &self.report.document;
         let name = self.palette.paint(Tone::Strong, escape::text(source));
-        write!(self.out, "{name} · {}", words::size(reading.body.len()))?;
-        match reading.response {
+        write!(self.out, "{name} · {}", words::size(document.body.len()))?;
+        match document.response {
             Some(response) => {
                 write!(self.out, " · {}", response.status)?;
                 if let Some(media_type) = response.header("content-type") {
@@ -49,11 +49,11 @@ impl Page<'_> {
 
     /// A file of directives and comments needs no map.
     pub(super) fn byte_map(&mut self) -> io::Result<()> {
-        let reading = &self.report.reading;
+        let document = &self.report.document;
         let is_odd = |region: &Region| !region.kind.is_text() && region.kind != RegionKind::Bom;
-        let (share, size) = (self.report.directive_share(), reading.body.len());
-        let is_worth_it = reading.is_served()
-            && (reading.regions.iter().any(is_odd) || (share < 0.1 && size > 2048));
+        let (share, size) = (self.report.directive_share(), document.body.len());
+        let is_worth_it = document.is_served()
+            && (document.regions.iter().any(is_odd) || (share < 0.1 && size > 2048));
         if size == 0 || !(self.all || is_worth_it) {
             return Ok(());
         }
@@ -62,15 +62,15 @@ impl Page<'_> {
             &format!("live groups and rules are {} of the file", words::percent(share)),
         )?;
         // When not all fit, what is out of the ordinary and what holds rules come first.
-        let holds_rules = |region: &Region| reading.policy.has_rule_in(region.span);
-        let mut shown: Vec<&Region> = reading.regions.iter().collect();
+        let holds_rules = |region: &Region| document.policy.has_rule_in(region.span);
+        let mut shown: Vec<&Region> = document.regions.iter().collect();
         shown.sort_by_key(|region| {
             (!is_odd(region), !holds_rules(region), std::cmp::Reverse(region.span.len()))
         });
         shown.truncate(self.room(MAP_ROWS));
         shown.sort_by_key(|region| region.span);
 
-        let labels: Vec<_> = shown.iter().map(|region| region_label(reading, region)).collect();
+        let labels: Vec<_> = shown.iter().map(|region| region_label(document, region)).collect();
         let width = labels.iter().map(|(kind, _)| kind.len()).max().unwrap_or(0).min(32);
         for (region, (kind, detail)) in shown.iter().zip(labels) {
             let offset = self.palette.paint(Tone::Faint, offsets(size)(region.span.start));
@@ -82,13 +82,13 @@ impl Page<'_> {
                 label.trim_end()
             )?;
         }
-        self.more(reading.regions.len() - shown.len(), "region")
+        self.more(document.regions.len() - shown.len(), "region")
     }
 
     pub(super) fn crawlers(&mut self) -> io::Result<()> {
-        let standings = standings(&self.report.reading);
-        let Some(&(_, first)) = standings.first() else { return Ok(()) };
-        if standings.iter().all(|&(_, standing)| standing == first) {
+        let access_levels = access_levels(&self.report.document);
+        let Some(&(_, first)) = access_levels.first() else { return Ok(()) };
+        if access_levels.iter().all(|&(_, access_level)| access_level == first) {
             let heading = self.palette.paint(Tone::Strong, "Search and AI crawlers");
             return writeln!(
                 self.out,
@@ -99,13 +99,14 @@ impl Page<'_> {
         self.heading("Search and AI crawlers", "by their documented tokens")?;
         for purpose in [Purpose::Search, Purpose::AiTraining, Purpose::AiSearch, Purpose::AiUser] {
             let mut label = purpose_label(purpose);
-            for standing in [Standing::Blocked, Standing::Restricted, Standing::Open] {
-                let alike =
-                    standings.iter().filter(|(c, s)| c.purpose == purpose && *s == standing);
+            for access_level in [AccessLevel::Blocked, AccessLevel::Restricted, AccessLevel::Open] {
+                let alike = access_levels
+                    .iter()
+                    .filter(|(c, s)| c.purpose == purpose && *s == access_level);
                 let tokens: Vec<&str> = alike.map(|(crawler, _)| crawler.token).collect();
-                let mut word = standing.name();
+                let mut word = access_level.name();
                 for line in wrapped(&tokens.join(", "), 70).iter().filter(|line| !line.is_empty()) {
-                    let painted = self.palette.paint(tone(standing), padded(word, 10));
+                    let painted = self.palette.paint(tone(access_level), padded(word, 10));
                     writeln!(self.out, "  {label:<13}  {painted}  {line}")?;
                     (label, word) = ("", "");
                 }
@@ -115,10 +116,10 @@ impl Page<'_> {
     }
 }
 
-const fn tone(standing: Standing) -> Tone {
-    match standing {
-        Standing::Open => Tone::Good,
-        Standing::Restricted => Tone::Plain,
-        Standing::Blocked => Tone::Bad,
+const fn tone(access_level: AccessLevel) -> Tone {
+    match access_level {
+        AccessLevel::Open => Tone::Good,
+        AccessLevel::Restricted => Tone::Plain,
+        AccessLevel::Blocked => Tone::Bad,
     }
 }

@@ -23,10 +23,10 @@ struct Entry {
 
 impl Page<'_> {
     pub(super) fn rules(&mut self, count: RuleCount) -> io::Result<()> {
-        let reading = &self.report.reading;
+        let document = &self.report.document;
         let is_clean = self.report.worst() < Some(Severity::Warning);
         let room = self.room(if is_clean { 5 } else { 10 });
-        let policy = &reading.policy;
+        let policy = &document.policy;
         let live = policy.groups.iter().flat_map(|group| {
             let mut agents = Some(group);
             policy.rules_of(group).iter().filter(|rule| !rule.implied).map(move |rule| Entry {
@@ -41,7 +41,7 @@ impl Page<'_> {
         let shown = self.list("Recovered rules (google)", live.take(room))?;
         self.more(count.live - shown, "rule")?;
 
-        let (lost, all) = reading.dead_directives();
+        let (lost, all) = document.dead_directives();
         let lost = lost.map(|directive| Entry {
             agents: String::new(),
             key: escape::text(directive.name().as_ref()).to_string(),
@@ -60,13 +60,13 @@ impl Page<'_> {
         heading: &str,
         mut entries: impl Iterator<Item = Entry>,
     ) -> io::Result<usize> {
-        let reading = &self.report.reading;
+        let document = &self.report.document;
         let first: Vec<Entry> = entries.by_ref().take(200).collect();
         let widest = |width: fn(&Entry) -> usize| first.iter().map(width).max().unwrap_or(0);
         let (agents, keys) = (widest(|e| e.agents.chars().count()), widest(|e| e.key.len()));
         let (values, lines) =
             (widest(|e| e.value.len()).min(44), widest(|e| e.line.to_string().len()));
-        let mut locate = reading.locator();
+        let mut locate = document.locator();
         let mut rows = 0;
         for entry in first.into_iter().chain(entries) {
             if rows == 0 {
@@ -77,7 +77,7 @@ impl Page<'_> {
             let place = format!(
                 "line {:<lines$}  {}",
                 entry.line,
-                offsets(reading.body.len())(entry.span.start)
+                offsets(document.body.len())(entry.span.start)
             );
             let (value, place) =
                 (padded(&entry.value, values), self.palette.paint(Tone::Faint, place));

@@ -98,7 +98,7 @@ fn an_ogg_page_boundary_breaks_a_rule() {
 fn top_sites_hold_one_icon_and_nothing_else() {
     let mut found = Vec::new();
     for (name, body) in corpus() {
-        let inventory = robotscope::analyze(&body, None).reading.inventory;
+        let inventory = robotscope::analyze(&body, None).document.inventory;
         assert_eq!(inventory.truncated, [], "{name}");
         found.extend(inventory.payloads.iter().map(|payload| format!("{name}: {payload}")));
     }

@@ -2,23 +2,23 @@
 //!
 //! These findings have no fix of their own. Removing the binary bytes keeps the directives.
 
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Description, Findings, Severity};
+use crate::document::embedded::live_records;
+use crate::document::{Directive, Document, RegionKind, Status};
 use crate::encoding::text::{is_break, is_control, line_start};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT};
 use crate::payload::{Chunk, Kind, Payload, Role};
-use crate::reading::embedded::live_records;
-use crate::reading::{Directive, Reading, RegionKind, Status};
 use crate::span::{Span, SpanSet};
 
-pub(super) fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    if reading.inventory.payloads.is_empty() && reading.survey.binary.is_empty() {
+pub(super) fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    if document.inventory.payloads.is_empty() && document.encoding.binary.is_empty() {
         return;
     }
     let mut breaking_frames = Vec::new();
-    for payload in reading.inventory.all() {
+    for payload in document.inventory.all() {
         for chunk in payload.chunks.iter().filter(|chunk| !chunk.seams.is_empty()) {
-            breaking_frames.extend(broken_by_framing(reading.body, payload, chunk, findings));
+            breaking_frames.extend(broken_by_framing(document.body, payload, chunk, findings));
         }
     }
     let breaking_frames = SpanSet::new(breaking_frames);
@@ -27,27 +27,27 @@ pub(super) fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
         matches!(it.status, Status::Glued | Status::BehindNul | Status::PastLineLimit)
     };
     let mut previous_line = 0;
-    for directive in reading.lost_directives().filter(is_buried) {
+    for directive in document.lost_directives().filter(is_buried) {
         if directive.line != previous_line {
-            bytes_before(reading, &directive, &breaking_frames, findings);
+            bytes_before(document, &directive, &breaking_frames, findings);
         }
         previous_line = directive.line;
     }
-    for record in live_records(reading.body) {
-        bytes_after(reading, record, findings);
+    for record in live_records(document.body) {
+        bytes_after(document, record, findings);
     }
 }
 
 /// Reports a directive whose key does not start its line, if binary bytes are the reason.
 fn bytes_before(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     directive: &Directive<'_>,
     breaking_frames: &SpanSet,
     findings: &mut Findings<'_>,
 ) {
-    let (body, span) = (reading.body, directive.span);
+    let (body, span) = (document.body, directive.span);
     let lead = Span::new(line_start(body, span.start), span.start);
-    let is_glued = match reading.inventory.holders(span.start).last() {
+    let is_glued = match document.inventory.holders(span.start).last() {
         // A program that speaks HTTP has a `User-Agent:` string of its own.
         Some((payload, chunk)) if chunk.role == Role::Data => {
             payload.format.kind != Kind::Program
@@ -58,30 +58,30 @@ fn bytes_before(
         }
         None => {
             let last_visible = lead.start + lead.of(body).trim_ascii_end().len().saturating_sub(1);
-            binary_at(reading, last_visible).or_else(|| binary_at(reading, lead.start)).is_some()
+            binary_at(document, last_visible).or_else(|| binary_at(document, lead.start)).is_some()
         }
     };
     if !is_glued || breaking_frames.overlaps(lead.join(span)) {
         return;
     }
     findings.add(Severity::Error, span, || {
-        let (text, source) = (quoted(span.of(body)), name_bytes(reading, lead.start));
+        let (text, source) = (quoted(span.of(body)), name_bytes(document, lead.start));
         let lost_agent = "The rules after it are dropped, or join the group before.";
-        Detail::new(format!("{text} is lost: {source} come before it on its line"))
+        Description::new(format!("{text} is lost: {source} come before it on its line"))
             .notes((directive.key == Key::UserAgent).then_some(lost_agent))
             .misleading_google()
     });
 }
 
 /// Reports a live directive whose value runs on into binary bytes.
-fn bytes_after(reading: &Reading<'_>, record: Record, findings: &mut Findings<'_>) {
-    let (body, start) = (reading.body, record.spelling.start);
+fn bytes_after(document: &Document<'_>, record: Record, findings: &mut Findings<'_>) {
+    let (body, start) = (document.body, record.spelling.start);
     let mut meant_end = record.value.end;
-    if let Some((_, chunk)) = reading.inventory.holders(start).last() {
+    if let Some((_, chunk)) = document.inventory.holders(start).last() {
         meant_end = meant_end.min(chunk.data.end.max(record.value.start));
     } else {
         while let Some(binary) =
-            binary_at(reading, meant_end - 1).filter(|binary| binary.start > start)
+            binary_at(document, meant_end - 1).filter(|binary| binary.start > start)
         {
             meant_end = binary.start;
         }
@@ -91,9 +91,9 @@ fn bytes_after(reading: &Reading<'_>, record: Record, findings: &mut Findings<'_
     }
     findings.add(Severity::Error, record.span(), || {
         let meant = quoted(Span::new(start, meant_end).of(body));
-        Detail::new(format!(
+        Description::new(format!(
             "{meant} is altered: {} follow it on its line",
-            name_bytes(reading, meant_end)
+            name_bytes(document, meant_end)
         ))
         .note(format!("Crawlers read its value as {}.", quoted(record.value.of(body))))
         .misleading_google()
@@ -131,7 +131,7 @@ fn broken_by_framing(
         breaking.push(frame);
         findings.add(Severity::Error, frame, || {
             let framing = if frame.len() == 1 { "a length byte" } else { "a page boundary" };
-            Detail::new(format!(
+            Description::new(format!(
                 "{framing} of the {} breaks {}",
                 payload.format.noun,
                 quoted(span.of(&text))
@@ -144,13 +144,13 @@ fn broken_by_framing(
 }
 
 /// The payload chunk or the binary data that holds the byte at `offset`.
-fn binary_at(reading: &Reading<'_>, offset: usize) -> Option<Span> {
-    let region = reading.foreign_at(offset)?;
+fn binary_at(document: &Document<'_>, offset: usize) -> Option<Span> {
+    let region = document.foreign_at(offset)?;
     matches!(region.kind, RegionKind::Payload | RegionKind::Binary).then_some(region.span)
 }
 
-fn name_bytes(reading: &Reading<'_>, offset: usize) -> String {
-    match reading.inventory.holders(offset).last() {
+fn name_bytes(document: &Document<'_>, offset: usize) -> String {
+    match document.inventory.holders(offset).last() {
         Some((payload, _)) => format!("bytes of the {}", payload.format.noun),
         None => "binary bytes".to_owned(),
     }

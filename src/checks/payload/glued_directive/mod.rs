@@ -4,7 +4,7 @@ mod binary;
 mod text;
 
 use crate::checks::{Check, Code, Family, Findings, Scope};
-use crate::reading::Reading;
+use crate::document::Document;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -23,7 +23,7 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    binary::run(reading, findings);
-    text::run(reading, findings);
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    binary::run(document, findings);
+    text::run(document, findings);
 }

@@ -2,22 +2,24 @@
 
 use crate::checks::support::group_verdicts::GroupVerdicts;
 use crate::checks::support::parsers::after_lost_agent;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Description, Findings, Severity};
+use crate::document::Document;
+use crate::document::syntax::{Form, SyntaxLine};
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::{from, opens_with};
+use crate::encoding::text::{from, starts_with_ignore_case};
 use crate::escape::quoted;
 use crate::parser::{Key, LINE_LIMIT, Record, buried_records};
-use crate::reading::Reading;
-use crate::reading::syntax::{Form, SyntaxLine};
 use crate::span::Span;
 
-pub(super) fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let mut verdicts = GroupVerdicts::new(&reading.policy);
-    for line in &reading.syntax.lines {
+pub(super) fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let mut verdicts = GroupVerdicts::new(&document.policy);
+    for line in &document.syntax.lines {
         match line.form {
-            Form::TextBefore(record) => text_before(reading, line, record, &mut verdicts, findings),
+            Form::TextBefore(record) => {
+                text_before(document, line, record, &mut verdicts, findings)
+            }
             Form::MarkupAfter(record, offset) => {
-                markup_after(reading, line, record, offset, &mut verdicts, findings)
+                markup_after(document, line, record, offset, &mut verdicts, findings)
             }
             _ => {}
         }
@@ -27,14 +29,14 @@ pub(super) fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
 
 /// The directive is lost, because it does not start its line.
 fn text_before(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     line: &SyntaxLine,
     record: Record,
     verdicts: &mut GroupVerdicts<'_>,
     findings: &mut Findings<'_>,
 ) {
-    let body = reading.body;
-    let is_markup = reading.is_markup(line.content.start);
+    let body = document.body;
+    let is_markup = document.is_markup(line.content.start);
     let lead = Span::new(line.content.start, record.spelling.start);
     let rest = Span::new(lead.end, if is_markup { line.end } else { line.content.end });
     let mut lost = buried_records(body, rest.clip(Span::at(rest.start, LINE_LIMIT)));
@@ -51,7 +53,7 @@ fn text_before(
         } else {
             quoted(lead.of(body).trim_ascii()).to_string()
         };
-        Detail::new(format!(
+        Description::new(format!(
             "{} is lost: {lead} comes before it on its line",
             quoted(record.span().of(body))
         ))
@@ -66,7 +68,7 @@ fn text_before(
                 Fix::new(
                     applicability,
                     "put each directive on a line of its own",
-                    own_lines(reading, rest),
+                    own_lines(document, rest),
                 )
             } else if is_one_word {
                 Fix::new(
@@ -78,7 +80,7 @@ fn text_before(
                 Fix::new(
                     applicability,
                     "put the directive on a line of its own",
-                    [Edit::insert(lead.end, reading.line_ending())],
+                    [Edit::insert(lead.end, document.line_ending())],
                 )
             };
             fix.verbatim()
@@ -88,14 +90,14 @@ fn text_before(
 
 /// The directive is altered, because the markup at `offset` is read as part of its value.
 fn markup_after(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     line: &SyntaxLine,
     record: Record,
     offset: usize,
     verdicts: &mut GroupVerdicts<'_>,
     findings: &mut Findings<'_>,
 ) {
-    let body = reading.body;
+    let body = document.body;
     let (meant, rest) =
         (Span::new(record.value.start, offset).of(body), Span::new(offset, line.end));
     let hides_more = buried_records(body, rest).next().is_some();
@@ -106,16 +108,16 @@ fn markup_after(
 
     let describe = || {
         let meant = quoted(Span::new(record.spelling.start, offset).of(body).trim_ascii());
-        Detail::new(format!("{meant} is altered: markup follows it on its line"))
+        Description::new(format!("{meant} is altered: markup follows it on its line"))
             .note(format!("Crawlers read its value as {}.", quoted(record.value.of(body))))
             .notes(hides_more.then_some("The directives after it on the line are lost."))
             .misleading_google()
     };
     findings.add_grouped("after", Severity::error_if(changes_verdict), line.content, describe).fix(
         || {
-            let edits = [Edit::insert(offset, reading.line_ending())]
+            let edits = [Edit::insert(offset, document.line_ending())]
                 .into_iter()
-                .chain(own_lines(reading, rest));
+                .chain(own_lines(document, rest));
             let fix = Fix::new(
                 Applicability::of_correction(changes_verdict),
                 "end the line before the markup",
@@ -124,18 +126,18 @@ fn markup_after(
             // Any other markup may have been put in the middle of the value.
             let ends_text = ["<br", "</", "-->", "]]>"]
                 .iter()
-                .any(|it| opens_with(from(body, offset), it.as_bytes()));
+                .any(|it| starts_with_ignore_case(from(body, offset), it.as_bytes()));
             if ends_text { fix.verbatim() } else { fix }
         },
     );
 }
 
 /// Line breaks around each directive in `span`.
-fn own_lines(reading: &Reading<'_>, span: Span) -> Vec<Edit> {
-    let records = buried_records(reading.body, span.clip(Span::at(span.start, LINE_LIMIT)));
+fn own_lines(document: &Document<'_>, span: Span) -> Vec<Edit> {
+    let records = buried_records(document.body, span.clip(Span::at(span.start, LINE_LIMIT)));
     let mut offsets: Vec<usize> =
         records.flat_map(|it| [it.spelling.start, it.value.end]).collect();
     offsets.dedup();
     offsets.retain(|&offset| offset < span.end);
-    offsets.into_iter().map(|offset| Edit::insert(offset, reading.line_ending())).collect()
+    offsets.into_iter().map(|offset| Edit::insert(offset, document.line_ending())).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::document::terminal::sequence_len;
 use crate::encoding::text::{self, from, is_plain, until};
 use crate::escape::is_hidden;
-use crate::reading::terminal::sequence_len;
 use crate::span::Span;
 
 /// Letters with accents, then Cyrillic and Greek ones, above the ASCII letters that they pass for.

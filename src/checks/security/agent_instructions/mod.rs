@@ -15,11 +15,11 @@ mod sentence;
 
 use bstr::ByteSlice;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::free_text::{is_blank, uncommented};
+use crate::document::{Document, FreeText, Place};
 use crate::edit::{self, Fix};
 use crate::encoding::text::{is_break, line_start};
-use crate::reading::free_text::{is_blank, uncommented};
-use crate::reading::{FreeText, Place, Reading};
 use crate::span::Span;
 use crate::{escape, words};
 use grammar::Order;
@@ -44,25 +44,25 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for text in reading.free_text() {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for text in document.free_text() {
         for span in other_languages::overrides(text.bytes()) {
             let injection =
                 Injection { span, orders: vec![Order::Override], is_from_shopify: false };
-            report(reading, &text, &injection, findings);
+            report(document, &text, &injection, findings);
         }
         let folded = fold::fold(text.bytes());
         let follows_directive = !is_blank(text.line_before(text.span.start));
         let is_invisible = fold::has_tag_text(text.bytes());
         injection::for_each(&folded, follows_directive, is_invisible, |injection| {
             let span = fold::unfold(text.bytes(), &folded, injection.span);
-            report(reading, &text, &Injection { span, ..injection }, findings);
+            report(document, &text, &Injection { span, ..injection }, findings);
         });
     }
 }
 
 fn report(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     text: &FreeText<'_>,
     injection: &Injection,
     findings: &mut Findings<'_>,
@@ -75,7 +75,7 @@ fn report(
         [Order::Steer] => (Severity::Warning, Confidence::Possible),
         _ => (Severity::Error, Confidence::Likely),
     };
-    let detail = || {
+    let description = || {
         let what = match severity {
             _ if is_invisible => "invisible text",
             Severity::Note => "Shopify's stock text",
@@ -85,15 +85,15 @@ fn report(
         let orders = words::list(injection.orders.iter().map(|order| order.describe()));
         let read = if is_invisible { fold::fold(text.get(span)) } else { text.get(span).into() };
         let stock_text = "The platform adds this to its shops; it is no sign of a break-in.";
-        Detail::new(format!("{what} tells an AI agent to {orders}"))
+        Description::new(format!("{what} tells an AI agent to {orders}"))
             .note(format!("A model reads: `{}`", escape::excerpt(&unwrapped(&read), 400)))
             .notes((severity == Severity::Note).then_some(stock_text))
             .notes(text.view.place_note())
             .confidence(confidence)
     };
-    let added = findings.add(severity, text.view.to_body(span), detail);
+    let added = findings.add(severity, text.view.to_body(span), description);
     if severity > Severity::Note {
-        added.fixes(|| removal(reading, text, span));
+        added.fixes(|| removal(document, text, span));
     }
 }
 
@@ -122,10 +122,10 @@ fn locate(text: &FreeText<'_>, sentences: Span) -> Span {
 }
 
 /// Removes the sentences at `span`. Any words after them keep the `#` that starts their line.
-fn removal(reading: &Reading<'_>, text: &FreeText<'_>, span: Span) -> Option<Fix> {
+fn removal(document: &Document<'_>, text: &FreeText<'_>, span: Span) -> Option<Fix> {
     let remove = |span| {
         let span = text.view.removable(span)?;
-        Some(edit::remove(reading, span, "remove the instructions"))
+        Some(edit::remove(document, span, "remove the instructions"))
     };
     let after = text.get(Span::new(span.end, text.span.end));
     let spaces = after.iter().take_while(|&&byte| byte == b' ').count();

@@ -6,9 +6,9 @@ mod untagged;
 
 use regex::bytes::regex;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
-use crate::reading::free_text::{is_comment, uncommented};
-use crate::reading::{FreeText, Reading};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::free_text::{is_comment, uncommented};
+use crate::document::{Document, FreeText};
 use crate::span::Span;
 use crate::{edit, escape, script, words};
 use tagged::{Block, Kind};
@@ -38,39 +38,39 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for text in reading.free_text() {
-        check_free_text(reading, &text, findings);
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for text in document.free_text() {
+        check_free_text(document, &text, findings);
     }
     // Scripts are normal in a page and pixels spell anything, but PHP runs wherever its tag is.
-    if let Some(page) = reading.page_view().map(FreeText::whole) {
+    if let Some(page) = document.page_view().map(FreeText::whole) {
         for block in tagged::php_blocks(&page) {
-            report_block(reading, &page, block, findings);
+            report_block(document, &page, block, findings);
         }
     }
-    for data in reading.data_views().map(FreeText::whole) {
+    for data in document.data_views().map(FreeText::whole) {
         for text in tagged::text_from_php_tags(&data) {
             for block in tagged::php_blocks(&text) {
-                report_block(reading, &text, block, findings);
+                report_block(document, &text, block, findings);
             }
         }
     }
 }
 
-fn check_free_text(reading: &Reading<'_>, text: &FreeText<'_>, findings: &mut Findings<'_>) {
+fn check_free_text(document: &Document<'_>, text: &FreeText<'_>, findings: &mut Findings<'_>) {
     let mut done = text.span.start;
     let mut has_reported_page = false;
     for block in tagged::blocks(text) {
-        check_untagged(reading, text, Span::new(done, block.span.start), findings);
+        check_untagged(document, text, Span::new(done, block.span.start), findings);
         done = block.span.end;
         // One finding stands for all the scripts of a page.
         let is_part_of_page = is_part_of_page(text, block);
         if !(is_part_of_page && has_reported_page) {
-            report_block(reading, text, block, findings);
+            report_block(document, text, block, findings);
         }
         has_reported_page |= is_part_of_page;
     }
-    check_untagged(reading, text, Span::new(done, text.span.end), findings);
+    check_untagged(document, text, Span::new(done, text.span.end), findings);
 }
 
 fn is_part_of_page(text: &FreeText<'_>, block: Block) -> bool {
@@ -78,7 +78,7 @@ fn is_part_of_page(text: &FreeText<'_>, block: Block) -> bool {
 }
 
 fn report_block(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     text: &FreeText<'_>,
     block: Block,
     findings: &mut Findings<'_>,
@@ -103,17 +103,17 @@ fn report_block(
         ),
     };
     let span = text.with_comment_mark(block.span);
-    let detail = || {
+    let description = || {
         describe(block.kind.name(), text.is_in_comment(block.span.start), code)
             .note(effect)
             .notes(text.view.place_note())
     };
-    findings.add(severity, text.view.to_body(span), detail).fixes(|| {
+    findings.add(severity, text.view.to_body(span), description).fixes(|| {
         let (span, title) = match page {
             Some(page) => (page, "remove the web page"),
             None => (span, "remove the script"),
         };
-        text.view.removable(span).map(|span| edit::remove(reading, span, title))
+        text.view.removable(span).map(|span| edit::remove(document, span, title))
     });
 }
 
@@ -126,7 +126,7 @@ fn can_do_harm(code: &[u8]) -> bool {
 
 /// Reports each run of code lines in `area` that either does something dangerous or is long.
 fn check_untagged(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     text: &FreeText<'_>,
     area: Span,
     findings: &mut Findings<'_>,
@@ -147,22 +147,24 @@ fn check_untagged(
         } else {
             continue;
         };
-        let detail = || {
+        let description = || {
             describe("code", is_comment(code), uncommented(code))
                 .notes(text.view.place_note())
                 .confidence(confidence)
         };
-        findings.add(severity, text.view.to_body(span), detail).fixes(|| {
-            text.view.removable(span).map(|span| edit::remove(reading, span, "remove the code"))
+        findings.add(severity, text.view.to_body(span), description).fixes(|| {
+            text.view.removable(span).map(|span| edit::remove(document, span, "remove the code"))
         });
     }
 }
 
-fn describe(what: &str, is_in_comment: bool, code: &[u8]) -> Detail {
+fn describe(what: &str, is_in_comment: bool, code: &[u8]) -> Description {
     let place = if is_in_comment { " in a comment" } else { "" };
-    let detail = Detail::new(format!("{what}{place}: {}", escape::quoted(code)));
+    let description = Description::new(format!("{what}{place}: {}", escape::quoted(code)));
     match script::powers(code) {
-        powers if powers.is_empty() => detail,
-        powers => detail.note(format!("It {}.", words::list(powers.iter().map(|p| p.describe())))),
+        powers if powers.is_empty() => description,
+        powers => {
+            description.note(format!("It {}.", words::list(powers.iter().map(|p| p.describe()))))
+        }
     }
 }

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use crate::encoding::text::{first_line, from, is_break, opens_with, until};
-use crate::reading::free_text::uncommented;
+use crate::document::free_text::uncommented;
+use crate::encoding::text::{first_line, from, is_break, starts_with_ignore_case, until};
 use crate::script::{self, Mark, Power};
 use crate::span::Span;
 
@@ -93,7 +93,7 @@ fn is_in_use(code: &[u8], mark: Mark) -> bool {
         }
         b"/dev/tcp/" => before.find_byteset("<>").is_some(),
         _ if name.contains_str("/bin/") => before.ends_with(b"-e ") || after.starts_with(b" -"),
-        b"powershell -" => opens_with(after, b"e") || after.contains_str(" -"),
+        b"powershell -" => starts_with_ignore_case(after, b"e") || after.contains_str(" -"),
         // An object, such as `document.cookie`, whose member is called or assigned to.
         _ => {
             let member = after.iter().take_while(|&&b| b == b'.' || b.is_ascii_alphabetic());

@@ -7,10 +7,10 @@ use bstr::ByteSlice;
 use regex::bytes::{Regex, regex};
 
 use super::syntax::{self, MAX_OPENING};
-use crate::encoding::text::{first_line, from, is_plain, opens_with, until};
+use crate::document::FreeText;
+use crate::document::free_text::is_comment;
+use crate::encoding::text::{first_line, from, is_plain, starts_with_ignore_case, until};
 use crate::markup::{Role, Tag};
-use crate::reading::FreeText;
-use crate::reading::free_text::is_comment;
 use crate::script;
 use crate::span::Span;
 
@@ -67,7 +67,7 @@ pub(super) fn php_blocks(text: &FreeText<'_>) -> impl Iterator<Item = Block> {
     let candidates = text.bytes().find_iter("<?").map(|at| text.span.start + at);
     let opens_php = |at: &usize| {
         let rest = from(text.up_to_end(), *at);
-        opens_with(rest, b"<?php") || rest.starts_with(b"<?=")
+        starts_with_ignore_case(rest, b"<?php") || rest.starts_with(b"<?=")
     };
     blocks_at(text, candidates.filter(opens_php))
 }
@@ -103,12 +103,12 @@ fn blocks_at(
 fn opening_tag(text: &[u8], angle: usize) -> Option<Block> {
     let rest = from(text, angle);
     let (kind, len) = match rest {
-        _ if opens_with(rest, b"<?php") => (Kind::Php, 5),
+        _ if starts_with_ignore_case(rest, b"<?php") => (Kind::Php, 5),
         [_, b'?', b'=', ..] => (Kind::Php, 3),
         [_, b'?', b'\t'..=b' ' | b'$' | b'@', ..] => (Kind::Php, 2),
         [_, b'?', ..] if script::marks(until(rest, 20)).next().is_some() => (Kind::Php, 2),
         [_, b'%', ..] => (Kind::Template, 2),
-        _ if opens_with(rest, b"<!--#exec ") => (Kind::Include, 10),
+        _ if starts_with_ignore_case(rest, b"<!--#exec ") => (Kind::Include, 10),
         _ => {
             let tag = Tag::at(text, angle)?;
             match tag.role {
@@ -129,7 +129,7 @@ fn opening_tag(text: &[u8], angle: usize) -> Option<Block> {
 fn is_active(text: &[u8], tag: Tag<'_>) -> bool {
     let element = tag.name.to_ascii_lowercase();
     tag.attributes(text).any(|(name, value)| match (&element[..], &name.to_ascii_lowercase()[..]) {
-        _ if opens_with(value, b"javascript:") => true,
+        _ if starts_with_ignore_case(value, b"javascript:") => true,
         (_, [b'o', b'n', ..]) => value.find_byteset("(=`").is_some(),
         (b"iframe" | b"frame" | b"embed" | b"object", b"src" | b"srcdoc" | b"data") => true,
         (b"meta", b"content") => value.to_ascii_lowercase().contains_str("url="),

@@ -3,10 +3,10 @@
 use std::iter;
 
 use super::syntax;
-use crate::encoding::text::opens_directive;
-use crate::reading::FreeText;
-use crate::reading::diagnostics::{is_message, is_stack_frame};
-use crate::reading::free_text::uncommented;
+use crate::document::FreeText;
+use crate::document::diagnostics::{is_message, is_stack_frame};
+use crate::document::free_text::uncommented;
+use crate::encoding::text::starts_with_directive;
 use crate::script;
 use crate::span::Span;
 
@@ -59,5 +59,5 @@ fn is_only_quoted(text: &FreeText<'_>, line: Span) -> bool {
 
 fn is_commented_rule(line: &[u8]) -> bool {
     let line = uncommented(line);
-    opens_directive(line) && line.split(|&byte| byte == b' ').count() <= 2
+    starts_with_directive(line) && line.split(|&byte| byte == b' ').count() <= 2
 }

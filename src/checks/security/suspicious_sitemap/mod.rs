@@ -6,13 +6,13 @@ use std::net::IpAddr;
 
 use url::Host;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::free_text::SUSPICIOUS;
+use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix};
 use crate::encoding::text::until;
 use crate::http::urls::{self, Parts};
 use crate::parser::Line;
-use crate::reading::free_text::SUSPICIOUS;
-use crate::reading::{Place, Reading, View};
 use crate::span::Span;
 use crate::{escape, words};
 use doorway::{AllSitemaps, is_named_for_sitemaps};
@@ -51,20 +51,20 @@ const LOCAL_SCHEMES: &[&str] = &[
     "data",
 ];
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let own_url = reading.response.and_then(|response| response.url.as_deref());
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let own_url = document.response.and_then(|response| response.url.as_deref());
     let is_private_site = own_url
         .is_some_and(|url| network(Parts::of(&url.to_ascii_lowercase()).host) != Network::Public);
-    for view in reading.text_views() {
-        let sitemaps = || reading.sitemap_lines_of(&view).map(|line| Sitemap::on(&view, &line));
+    for view in document.text_views() {
+        let sitemaps = || document.sitemap_lines_of(&view).map(|line| Sitemap::on(&view, &line));
         let mut all = AllSitemaps::default();
         sitemaps().for_each(|sitemap| all.add(Parts::of(&sitemap.url)));
         for sitemap in sitemaps() {
             let Some(suspicion) = suspicion(&sitemap, &all, is_private_site) else { continue };
-            let detail = || suspicion.describe(sitemap.written).notes(view.place_note());
+            let description = || suspicion.describe(sitemap.written).notes(view.place_note());
             findings
-                .add(suspicion.severity(), view.to_body(sitemap.line), detail)
-                .fixes(|| fix(reading, &view, sitemap.line));
+                .add(suspicion.severity(), view.to_body(sitemap.line), description)
+                .fixes(|| fix(document, &view, sitemap.line));
         }
     }
 }
@@ -127,10 +127,11 @@ impl Suspicion {
         }
     }
 
-    fn describe(&self, url: &[u8]) -> Detail {
+    fn describe(&self, url: &[u8]) -> Description {
         let url = urls::redact(&String::from_utf8_lossy(until(url, 1024)));
-        let sitemap =
-            |what: &str| Detail::new(format!("a sitemap {what}: `{}`", escape::excerpt(&url, 100)));
+        let sitemap = |what: &str| {
+            Description::new(format!("a sitemap {what}: `{}`", escape::excerpt(&url, 100)))
+        };
         match self {
             Self::NotOnTheWeb => sitemap("that is not on the web")
                 .note("A careless crawler would open this on its own machine."),
@@ -153,11 +154,11 @@ impl Suspicion {
 }
 
 /// The line is kept as a comment, since it may be the owner's after all.
-fn fix(reading: &Reading<'_>, view: &View<'_>, line: Span) -> Option<Fix> {
+fn fix(document: &Document<'_>, view: &View<'_>, line: Span) -> Option<Fix> {
     let span = view.removable(line)?;
     Some(match view.place {
         Place::Body => Fix::safe("comment the sitemap out", [Edit::insert(span.start, SUSPICIOUS)]),
-        _ => edit::remove(reading, span, "remove the encoded text"),
+        _ => edit::remove(document, span, "remove the encoded text"),
     })
 }
 

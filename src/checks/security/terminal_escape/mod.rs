@@ -10,14 +10,14 @@ use std::iter;
 use bstr::ByteSlice;
 use encoding_rs::ISO_2022_JP;
 
-use crate::checks::{Check, Code, Confidence, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::document::free_text::{is_blank, is_comment};
+use crate::document::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
+use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix, spelling};
-use crate::encoding::text::{first_line, from, line_start, opens_directive, until};
+use crate::encoding::text::{first_line, from, line_start, starts_with_directive, until};
 use crate::escape;
 use crate::parser::buried_records;
-use crate::reading::free_text::{is_blank, is_comment};
-use crate::reading::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
-use crate::reading::{Place, Reading, View};
 use crate::span::Span;
 use screen::{Effect, Screen};
 
@@ -38,22 +38,22 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    for view in reading.text_views() {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    for view in document.text_views() {
         let mut done = 0;
         while let Some(sequence) = next_sequence(view.bytes, done) {
             let row = row_at(view.bytes, sequence.start);
-            check_row(reading, &view, row, findings);
+            check_row(document, &view, row, findings);
             done = row.end;
         }
         for carriage_return in overprinting_returns(view.bytes) {
-            report_overprinting(reading, &view, carriage_return, findings);
+            report_overprinting(document, &view, carriage_return, findings);
         }
     }
 }
 
 /// Reports the sequences in a row, by the worst that any of them does.
-fn check_row(reading: &Reading<'_>, view: &View<'_>, row: Span, findings: &mut Findings<'_>) {
+fn check_row(document: &Document<'_>, view: &View<'_>, row: Span, findings: &mut Findings<'_>) {
     let text = view.bytes;
     let screen = Screen::print(row.of(text));
     let all = sequences(text, row).reduce(Span::join).unwrap_or(row);
@@ -67,24 +67,24 @@ fn check_row(reading: &Reading<'_>, view: &View<'_>, row: Span, findings: &mut F
         _ => Severity::Error,
     };
     for span in injected_spans(text, row, screen.effect > Effect::Colour) {
-        let detail = || {
+        let description = || {
             describe(screen.effect).notes(contrast(&screen, row.of(text))).notes(view.place_note())
         };
-        findings.add(severity, view.to_body(span), detail).fixes(|| {
-            view.removable(span).map(|it| edit::remove(reading, it, "remove the control sequence"))
+        findings.add(severity, view.to_body(span), description).fixes(|| {
+            view.removable(span).map(|it| edit::remove(document, it, "remove the control sequence"))
         });
     }
 }
 
 /// Reports colours or Japanese text in a comment. `all` reaches from the first sequence to the last.
 fn report_harmless(view: &View<'_>, all: Span, effect: Effect, findings: &mut Findings<'_>) {
-    let detail = || describe(effect).notes(view.place_note());
+    let description = || describe(effect).notes(view.place_note());
     if view.place != Place::Body {
-        findings.add(Severity::Note, view.to_body(all), detail);
+        findings.add(Severity::Note, view.to_body(all), description);
         return;
     }
     // Coloured art is one cause, however many lines it has.
-    let added = findings.add_grouped(effect, Severity::Note, view.to_body(all), detail);
+    let added = findings.add_grouped(effect, Severity::Note, view.to_body(all), description);
     added.fixes(|| {
         let decoded = (effect == Effect::Shift).then(|| decode_japanese(view, all.start)).flatten();
         decoded.or_else(|| strip_sequences(view, all))
@@ -109,28 +109,28 @@ fn strip_sequences(view: &View<'_>, span: Span) -> Option<Fix> {
 }
 
 fn report_overprinting(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     view: &View<'_>,
     carriage_return: usize,
     findings: &mut Findings<'_>,
 ) {
     let row = row_at(view.bytes, carriage_return);
     let span = Span::new(carriage_return, row.end);
-    let detail = || {
+    let description = || {
         let hidden = Span::new(row.start, carriage_return).of(view.bytes);
-        Detail::new("a carriage return lets other text print over a directive")
+        Description::new("a carriage return lets other text print over a directive")
             .notes(contrast(&Screen::print(row.of(view.bytes)), hidden))
             .notes(view.place_note())
             .confidence(Confidence::Likely)
     };
-    findings.add(Severity::Error, view.to_body(span), detail).fixes(|| {
+    findings.add(Severity::Error, view.to_body(span), description).fixes(|| {
         let title = "remove the text that prints over the directive";
-        view.removable(span).map(|span| edit::remove(reading, span, title))
+        view.removable(span).map(|span| edit::remove(document, span, title))
     });
 }
 
-fn describe(effect: Effect) -> Detail {
-    Detail::new(format!("a control sequence {}", effect.describe()))
+fn describe(effect: Effect) -> Description {
+    Description::new(format!("a control sequence {}", effect.describe()))
 }
 
 /// One sentence for what a person sees, and one for what crawlers read.
@@ -161,7 +161,7 @@ fn injected_spans(text: &[u8], row: Span, deceives: bool) -> impl Iterator<Item 
         let before = Span::new(start_of_line, span.start);
         // A directive that would start its line without the sequences is the author's own.
         let opens_own_directive =
-            is_blank(before.of(text)) && opens_directive(from(text, span.end));
+            is_blank(before.of(text)) && starts_with_directive(from(text, span.end));
         if deceives && !opens_own_directive {
             span = with_decoy(text, before, span);
         }

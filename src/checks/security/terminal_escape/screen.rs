@@ -1,7 +1,7 @@
 //! Enough of a terminal (ECMA-48) to say what one line looks like once it is printed.
 
+use crate::document::terminal::{BACKSPACE, ESC, sequence_len};
 use crate::encoding::text::{self, first_line, from, until};
-use crate::reading::terminal::{BACKSPACE, ESC, sequence_len};
 
 /// The columns that are kept.
 const WIDTH: usize = 256;

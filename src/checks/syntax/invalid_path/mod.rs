@@ -7,12 +7,12 @@ use flaw::Flaw;
 use crate::checks::support::correction::{quoted_directive, replace_value};
 use crate::checks::support::group_verdicts::{ANY_URL, GroupVerdicts};
 use crate::checks::support::parsers::who_matches;
-use crate::checks::{Check, Code, Detail, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::document::Document;
+use crate::document::syntax::Value;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::Key;
-use crate::reading::Reading;
-use crate::reading::syntax::Value;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -34,21 +34,21 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-fn run(reading: &Reading<'_>, findings: &mut Findings<'_>) {
-    let mut verdicts = GroupVerdicts::new(&reading.policy);
-    for path in reading.values(Key::is_rule) {
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let mut verdicts = GroupVerdicts::new(&document.policy);
+    for path in document.values(Key::is_rule) {
         if let Some(flaw) = Flaw::of(path.text) {
-            report_flaw(reading, path, flaw, &mut verdicts, findings);
+            report_flaw(document, path, flaw, &mut verdicts, findings);
         }
-        if let Some(fragment) = fragment(reading.body, path) {
-            report_fragment(reading, path, fragment, &mut verdicts, findings);
+        if let Some(fragment) = fragment(document.body, path) {
+            report_fragment(document, path, fragment, &mut verdicts, findings);
         }
     }
     verdicts.finish(findings);
 }
 
 fn report_flaw(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     path: Value<'_>,
     flaw: Flaw,
     verdicts: &mut GroupVerdicts<'_>,
@@ -67,7 +67,7 @@ fn report_flaw(
     };
     let applicability = match flaw {
         Flaw::Floating | Flaw::Host | Flaw::Garbled | Flaw::LiteralDollar => Applicability::Choice,
-        Flaw::Url if names_another_host(reading, path.text) => Applicability::Choice,
+        Flaw::Url if names_another_host(document, path.text) => Applicability::Choice,
         _ => Applicability::of_correction(changes_verdict),
     };
 
@@ -81,7 +81,7 @@ fn report_flaw(
             (_, None) => "Only `*` and a final `$` are special; the rest is literal.",
         };
         let is_harmless = severity == Severity::Note && flaw != Flaw::LiteralDollar;
-        Detail::new(format!("the path {} {}", quoted(path.text), flaw.complaint()))
+        Description::new(format!("the path {} {}", quoted(path.text), flaw.complaint()))
             .note(consequence)
             .notes(
                 matches!(flaw, Flaw::Url | Flaw::Host)
@@ -96,13 +96,13 @@ fn report_flaw(
     findings.add_grouped(kind, severity, path.line.content, describe).fixes(|| match flaw {
         _ if meant.is_empty() => None,
         Flaw::Remark => Some(comment_out_remark(path, applicability)),
-        _ => Some(replace_value(reading, path, &meant, applicability)),
+        _ => Some(replace_value(document, path, &meant, applicability)),
     });
 }
 
 /// Whether the URL is known to be of another site than the file.
-fn names_another_host(reading: &Reading<'_>, url: &str) -> bool {
-    let site = reading.response.and_then(|response| response.requested_url());
+fn names_another_host(document: &Document<'_>, url: &str) -> bool {
+    let site = document.response.and_then(|response| response.requested_url());
     site.is_some_and(|site| {
         flaw::host(site)
             .is_some_and(|own| flaw::host(url).is_some_and(|it| !it.eq_ignore_ascii_case(own)))
@@ -127,7 +127,7 @@ fn fragment(body: &[u8], path: Value<'_>) -> Option<Span> {
 }
 
 fn report_fragment(
-    reading: &Reading<'_>,
+    document: &Document<'_>,
     path: Value<'_>,
     fragment: Span,
     verdicts: &mut GroupVerdicts<'_>,
@@ -140,14 +140,14 @@ fn report_fragment(
     let rule = quoted_directive(path.key.spelling(), path.text.as_bytes());
     let describe = || {
         let consequence = if closes_site { ", which closes the whole site" } else { "" };
-        Detail::new(format!("`#` starts a comment, so this rule is {rule}{consequence}")).note(
+        Description::new(format!("`#` starts a comment, so this rule is {rule}{consequence}")).note(
             "No rule can match a fragment, which crawlers never send. A `#` in a name is `%23`.",
         )
     };
     findings
         .add_grouped("fragment", Severity::error_if(closes_site), content.join(fragment), describe)
         .fixes(|| {
-            let encoded = String::from_utf8_lossy(fragment.of(reading.body)).replace('#', "%23");
+            let encoded = String::from_utf8_lossy(fragment.of(document.body)).replace('#', "%23");
             [
                 Fix::choice("write the `#` as `%23`", [Edit::replace(fragment, encoded)]),
                 Fix::choice(

@@ -1,9 +1,9 @@
 //! The marks that version control leaves around the two sides of a merge conflict.
 
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Description, Findings, Severity};
+use crate::document::Document;
 use crate::edit::{Fix, lines};
 use crate::escape::quoted;
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// The lines that mark one conflict. Any but the first may have been deleted by hand.
@@ -20,10 +20,10 @@ struct Conflict {
 }
 
 /// Reports the conflicts, and returns the lines of their marks.
-pub(super) fn report(reading: &Reading<'_>, findings: &mut Findings<'_>) -> Vec<Span> {
-    let body = reading.body;
+pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Vec<Span> {
+    let body = document.body;
     let mut conflicts: Vec<Conflict> = Vec::new();
-    for &line in &reading.syntax.stray_lines {
+    for &line in &document.syntax.stray_lines {
         let open = conflicts.last_mut().filter(|conflict| conflict.end.is_none());
         match (line.of(body), open) {
             (text, _) if text.starts_with(b"<<<<<<< ") => {
@@ -40,7 +40,7 @@ pub(super) fn report(reading: &Reading<'_>, findings: &mut Findings<'_>) -> Vec<
     for conflict in &conflicts {
         findings
             .add(Severity::Warning, conflict.start, || {
-                Detail::new(format!(
+                Description::new(format!(
                     "crawlers drop the marks of a merge conflict: {}",
                     quoted(conflict.start.of(body))
                 ))

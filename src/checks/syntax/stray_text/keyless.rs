@@ -3,25 +3,25 @@
 use bstr::ByteSlice;
 
 use crate::checks::support::correction::quoted_directive;
-use crate::checks::{Detail, Findings, Severity};
+use crate::checks::{Description, Findings, Severity};
+use crate::document::Document;
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::{line_start, opens_comment, opens_with, until};
+use crate::encoding::text::{line_start, starts_with_comment, starts_with_ignore_case, until};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE_UNLIMITED, Key, Record};
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// Reports them, and returns their lines.
-pub(super) fn report(reading: &Reading<'_>, findings: &mut Findings<'_>) -> Vec<Span> {
-    let body = reading.body;
+pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Vec<Span> {
+    let body = document.body;
     let mut reported: Vec<Span> = Vec::new();
     // The key of the rule above a list of paths.
     let mut rule_key = None;
-    for &line in reading.syntax.stray_lines.iter().filter(|line| !reading.is_markup(line.start)) {
+    for &line in document.syntax.stray_lines.iter().filter(|line| !document.is_markup(line.start)) {
         let text = line.of(body);
-        let is_sitemap = opens_with(text, b"http")
+        let is_sitemap = starts_with_ignore_case(text, b"http")
             && (text.contains_str("sitemap") || text.contains_str(".xml"));
-        let is_path = text.starts_with(b"/") && !opens_comment(text);
+        let is_path = text.starts_with(b"/") && !starts_with_comment(text);
         if text.contains(&b' ') || !(is_sitemap || is_path) {
             continue;
         }
@@ -46,7 +46,7 @@ pub(super) fn report(reading: &Reading<'_>, findings: &mut Findings<'_>) -> Vec<
         };
         findings
             .add_grouped((noun, applicability), severity, line, || {
-                Detail::new(format!("crawlers drop {noun}: {}", quoted(text)))
+                Description::new(format!("crawlers drop {noun}: {}", quoted(text)))
             })
             .fix(|| {
                 Fix::new(

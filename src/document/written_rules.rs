@@ -1,10 +1,10 @@
 //! The rules as a person who reads the whole file finds them.
 
-use super::Reading;
+use super::Document;
 use crate::parser::Key;
 use crate::span::Span;
 
-impl Reading<'_> {
+impl Document<'_> {
     /// Shows `each` the key, span and path of every rule in a group, also past Google's size limit.
     pub(crate) fn for_each_written_rule(&self, mut each: impl FnMut(Key, Span, &[u8])) {
         for rule in self.policy.rules.iter().filter(|rule| !rule.implied) {

@@ -1,7 +1,7 @@
 //! The one pass over the lines, and all that is gathered on the way.
 
 use super::{PastLimit, Region, regions};
-use crate::parser::{Fate, GOOGLE, Key, Line, Lines, Reach, buried_records, grammar};
+use crate::parser::{GOOGLE, Key, Line, LineKind, Lines, Reach, buried_records, grammar};
 use crate::policy::Builder;
 use crate::span::Span;
 
@@ -10,13 +10,13 @@ const STORED_LINES: usize = 8192;
 
 pub(super) struct Pass<'a, 'f> {
     body: &'a [u8],
-    filler: Filler<'a, 'f>,
+    foreign_lines: ForeignLines<'a, 'f>,
     has_agent: bool,
     pub policy: Builder<'a>,
     pub map: regions::Builder<'a, 'f>,
-    pub breach: Option<Line>,
+    pub first_grammar_error: Option<Line>,
     pub past_limit: Option<PastLimit>,
-    pub notable: Vec<Line>,
+    pub unusual: Vec<Line>,
     pub unstored: Option<Lines<'a>>,
 }
 
@@ -24,14 +24,14 @@ impl<'a, 'f> Pass<'a, 'f> {
     pub fn new(body: &'a [u8], foreign: &'f [Region]) -> Self {
         Self {
             body,
-            filler: Filler::new(body, foreign),
+            foreign_lines: ForeignLines::new(body, foreign),
             has_agent: false,
             policy: Builder::new(&GOOGLE, body),
             map: regions::Builder::new(body, foreign),
-            breach: None,
+            first_grammar_error: None,
             past_limit: None,
             // About one line in five is notable, and growing the list would copy them all.
-            notable: Vec::with_capacity(body.len().min(16 << 10) / 128),
+            unusual: Vec::with_capacity(body.len().min(16 << 10) / 128),
             unstored: None,
         }
     }
@@ -58,8 +58,8 @@ impl<'a, 'f> Pass<'a, 'f> {
         while let Some(line) = lines.any_line() {
             self.map.add(&line);
             self.add(&line, grammar::admits(line.span.of(self.body)));
-            if !self.filler.holds(&line) {
-                self.notable.push(line);
+            if !self.foreign_lines.holds(&line) {
+                self.unusual.push(line);
             }
         }
         self.map.add_cut_line(text.len());
@@ -71,8 +71,8 @@ impl<'a, 'f> Pass<'a, 'f> {
         if line.reach == Reach::Past {
             self.count_past_limit(line);
         }
-        if self.breach.is_none() && !(is_admitted && self.is_in_place(line)) {
-            self.breach = Some(*line);
+        if self.first_grammar_error.is_none() && !(is_admitted && self.is_in_place(line)) {
+            self.first_grammar_error = Some(*line);
         }
     }
 
@@ -80,7 +80,7 @@ impl<'a, 'f> Pass<'a, 'f> {
     fn add_run(&mut self, line: &Line, lines: &mut Lines<'a>) {
         match &mut self.past_limit {
             Some(past) if line.reach == Reach::Past => {
-                lines.more_disallows(line, |_, span, _| past.add(span, Fate::Rule));
+                lines.more_disallows(line, |_, span, _| past.add(span, LineKind::Rule));
             }
             _ => self.policy.add_run(line, lines),
         }
@@ -89,15 +89,18 @@ impl<'a, 'f> Pass<'a, 'f> {
     #[inline(never)]
     fn add_unusual(&mut self, line: &Line, lines: &mut Lines<'a>) {
         self.map.add(line);
-        self.add(line, self.breach.is_none() && grammar::admits(line.span.of(self.body)));
-        if self.filler.holds(line) {
+        self.add(
+            line,
+            self.first_grammar_error.is_none() && grammar::admits(line.span.of(self.body)),
+        );
+        if self.foreign_lines.holds(line) {
             // With conformance settled, the rest of the filler can tell nothing more.
-            if self.breach.is_some() {
-                lines.skip_keyless(self.map.end().min(self.filler.next_buried));
+            if self.first_grammar_error.is_some() {
+                lines.skip_keyless(self.map.end().min(self.foreign_lines.next_buried));
             }
         } else if self.unstored.is_none() {
-            self.notable.push(*line);
-            self.unstored = (self.notable.len() == STORED_LINES).then(|| lines.clone());
+            self.unusual.push(*line);
+            self.unstored = (self.unusual.len() == STORED_LINES).then(|| lines.clone());
         }
     }
 
@@ -117,32 +120,32 @@ impl<'a, 'f> Pass<'a, 'f> {
 
     #[inline(always)]
     fn count_past_limit(&mut self, line: &Line) {
-        if line.key().is_some() && line.fate != Fate::Orphan {
+        if line.key().is_some() && line.kind != LineKind::Orphan {
             let first = PastLimit { span: line.span, ..PastLimit::default() };
-            self.past_limit.get_or_insert(first).add(line.span, line.fate);
+            self.past_limit.get_or_insert(first).add(line.span, line.kind);
         }
     }
 }
 
 impl PastLimit {
     #[inline]
-    fn add(&mut self, line: Span, fate: Fate) {
+    fn add(&mut self, line: Span, kind: LineKind) {
         self.span.end = line.end;
         self.directives += 1;
-        self.rules += usize::from(fate == Fate::Rule);
-        self.groups += usize::from(fate == Fate::OpensGroup);
+        self.rules += usize::from(kind == LineKind::Rule);
+        self.groups += usize::from(kind == LineKind::OpensGroup);
     }
 }
 
 /// Knows the lines that are only a piece of something else: foreign bytes with no directive.
-pub(super) struct Filler<'a, 'f> {
+pub(super) struct ForeignLines<'a, 'f> {
     body: &'a [u8],
     ahead: &'f [Region],
     /// No buried directive starts between the last foreign line and here.
     next_buried: usize,
 }
 
-impl<'a, 'f> Filler<'a, 'f> {
+impl<'a, 'f> ForeignLines<'a, 'f> {
     pub fn new(body: &'a [u8], foreign: &'f [Region]) -> Self {
         Self { body, ahead: foreign, next_buried: 0 }
     }

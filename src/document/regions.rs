@@ -1,9 +1,9 @@
 //! The byte map: every byte of the body in exactly one region.
 
-use crate::encoding::Survey;
+use crate::encoding::EncodingScan;
 use crate::markup::Markup;
 use crate::parser::grammar::is_token_byte;
-use crate::parser::{Fate, Line};
+use crate::parser::{Line, LineKind};
 use crate::payload::Inventory;
 use crate::span::Span;
 
@@ -73,13 +73,17 @@ impl RegionKind {
 }
 
 /// The regions that are not robots.txt text, in order.
-pub(super) fn foreign(inventory: &Inventory, survey: &Survey, markup: &Markup) -> Vec<Region> {
+pub(super) fn foreign(
+    inventory: &Inventory,
+    encoding: &EncodingScan,
+    markup: &Markup,
+) -> Vec<Region> {
     // A payload in base64 or hex has no chunks: to a parser it is text like any other.
     let chunks = inventory.payloads.iter().flat_map(|it| &it.chunks).map(|chunk| chunk.span);
     let of = |kind| move |span| Region { span, kind };
     let mut regions: Vec<Region> = chunks.map(of(RegionKind::Payload)).collect();
-    regions.extend(survey.wide.iter().map(|wide| wide.span).map(of(RegionKind::Wide)));
-    regions.extend(survey.binary.iter().copied().map(of(RegionKind::Binary)));
+    regions.extend(encoding.wide.iter().map(|wide| wide.span).map(of(RegionKind::Wide)));
+    regions.extend(encoding.binary.iter().copied().map(of(RegionKind::Binary)));
     regions.extend(markup.spans.iter().copied().map(of(RegionKind::Markup)));
     regions.sort_unstable_by_key(|region| region.span);
     regions
@@ -150,11 +154,11 @@ impl<'a, 'f> Builder<'a, 'f> {
                     && !record.value.of(self.body).starts_with(b"//")
             })
         };
-        match line.fate {
-            Fate::Blank if line.cut.is_none() => RegionKind::Blank,
-            Fate::Comment => RegionKind::Comments,
-            Fate::Blank | Fate::NoRecord => RegionKind::Text,
-            Fate::UnknownKey if !is_record() => RegionKind::Text,
+        match line.kind {
+            LineKind::Blank if line.cut.is_none() => RegionKind::Blank,
+            LineKind::Comment => RegionKind::Comments,
+            LineKind::Blank | LineKind::NoRecord => RegionKind::Text,
+            LineKind::UnknownKey if !is_record() => RegionKind::Text,
             _ => RegionKind::Directives,
         }
     }

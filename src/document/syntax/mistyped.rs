@@ -1,6 +1,6 @@
 //! Keys that are misspelt or lack their colon.
 
-use crate::encoding::text::{from, opens_with};
+use crate::encoding::text::{from, starts_with_ignore_case};
 use crate::keys::{KNOWN_KEYS, KnownKey};
 use crate::parser::grammar::is_token_byte;
 use crate::parser::{Key, Record};
@@ -36,7 +36,7 @@ impl Mistyped {
     /// `Sitemap 2:` and `Sitemap-news:` do for Google what their author wanted.
     pub(super) fn numbered_sitemap(body: &[u8], record: Record) -> Option<Self> {
         let Record { key, spelling, has_colon, value } = record;
-        (key == Key::Sitemap && opens_with(value.of(body), b"http")).then_some(Self {
+        (key == Key::Sitemap && starts_with_ignore_case(value.of(body), b"http")).then_some(Self {
             name: key.spelling(),
             key,
             spelling,

@@ -3,7 +3,7 @@
 use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
 use super::free_text::{is_blank, is_comment};
-use crate::encoding::text::{from, opens_directive, until};
+use crate::encoding::text::{from, starts_with_directive, until};
 use crate::span::Span;
 
 pub const ESC: u8 = 0x1b;
@@ -66,7 +66,7 @@ pub fn overprinting_returns(text: &[u8]) -> impl Iterator<Item = usize> {
         done = row.end;
         let hidden = Span::new(row.start, at).of(text);
         let cover = Span::new(at + 1, row.end).of(text);
-        opens_directive(hidden)
+        starts_with_directive(hidden)
             && (is_comment(cover) || is_blank(cover))
             && cover.len() >= hidden.trim_ascii_end().len().saturating_sub(2)
             && memchr2(b'\r', ESC, cover).is_none()

@@ -2,8 +2,8 @@
 
 use memchr::memmem;
 
-use super::Reading;
-use crate::encoding::text::{from, is_break, opens_with, until};
+use super::Document;
+use crate::encoding::text::{from, is_break, starts_with_ignore_case, until};
 use crate::markup;
 use crate::parser::{Key, SIZE_LIMIT, buried_records};
 use crate::span::Span;
@@ -11,7 +11,7 @@ use crate::span::Span;
 /// How many words a page may show besides its directives and still be only their wrapper.
 const MAX_WRAPPER_WORDS: usize = 4;
 
-impl Reading<'_> {
+impl Document<'_> {
     /// Whether the body is a page or an XML document that was never meant as a robots.txt.
     pub(crate) fn is_page(&self) -> bool {
         self.is_bare_page() && !self.is_wrapped_in_page
@@ -29,27 +29,27 @@ impl Reading<'_> {
 }
 
 /// Whether the body is a robots.txt that was wrapped in a page, as a template or an editor does it.
-pub(super) fn is_wrapper(reading: &Reading<'_>) -> bool {
-    if reading.markup.kind.is_none() {
+pub(super) fn is_wrapper(document: &Document<'_>) -> bool {
+    if document.markup.kind.is_none() {
         return false;
     }
-    if !reading.is_bare_page() {
-        return !reading.is_article();
+    if !document.is_bare_page() {
+        return !document.is_article();
     }
-    let has_lost = |test: fn(Key) -> bool| reading.lost_directives().any(|it| test(it.key));
+    let has_lost = |test: fn(Key) -> bool| document.lost_directives().any(|it| test(it.key));
     if !has_lost(Key::is_rule) || !has_lost(|key| key == Key::UserAgent) {
         return false;
     }
-    let after_page = from(reading.body, reading.markup.spans.first().map_or(0, |span| span.end));
+    let after_page = from(document.body, document.markup.spans.first().map_or(0, |span| span.end));
     let mut comments =
-        memmem::find_iter(reading.body, b"<!--").map(|at| from(reading.body, at + 4));
+        memmem::find_iter(document.body, b"<!--").map(|at| from(document.body, at + 4));
     has_directive(after_page)
-        || comments.any(|text| opens_with(text.trim_ascii_start(), b"user-agent"))
-        || (visible_text(reading).any(has_directive) && !reading.is_article())
+        || comments.any(|text| starts_with_ignore_case(text.trim_ascii_start(), b"user-agent"))
+        || (visible_text(document).any(has_directive) && !document.is_article())
 }
 
-fn visible_text<'a>(reading: &Reading<'a>) -> impl Iterator<Item = &'a [u8]> {
-    let page = reading.markup.spans.first().map_or(&[][..], |span| span.of(reading.body));
+fn visible_text<'a>(document: &Document<'a>) -> impl Iterator<Item = &'a [u8]> {
+    let page = document.markup.spans.first().map_or(&[][..], |span| span.of(document.body));
     let page = until(page, SIZE_LIMIT);
     markup::visible_text(page).map(|span| span.of(page))
 }

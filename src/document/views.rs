@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use super::Reading;
+use super::Document;
 use crate::encoding::text::is_control;
 use crate::encoding::{Offsets, Wide};
 use crate::parser::{GOOGLE, Key, Line};
@@ -103,7 +103,7 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-impl Reading<'_> {
+impl Document<'_> {
     /// The body, if it is a web page or an error response with no rules. Scripts, menus and prose
     /// are normal there, so it has no [text views](Self::text_views).
     pub(crate) fn page_view(&self) -> Option<View<'_>> {
@@ -116,7 +116,7 @@ impl Reading<'_> {
     /// payloads, and compressed streams.
     pub(crate) fn text_views(&self) -> impl Iterator<Item = View<'_>> {
         let all = || {
-            let wide = self.survey.wide.iter().map(View::wide);
+            let wide = self.encoding.wide.iter().map(View::wide);
             let payloads = self.inventory.all().flat_map(|payload| text_in(payload, self.body));
             self.body_views().chain(wide).chain(self.encoded_views()).chain(payloads)
         };
@@ -125,7 +125,7 @@ impl Reading<'_> {
 
     /// The other parts of the body: noise, pixels, samples, and the files in an archive.
     pub(crate) fn data_views(&self) -> impl Iterator<Item = View<'_>> {
-        let noise = self.survey.binary.iter();
+        let noise = self.encoding.binary.iter();
         let noise = noise.map(|&span| View::raw(self.body, span, Place::Binary));
         noise.chain(self.inventory.all().flat_map(|payload| data_in(payload, self.body)))
     }
@@ -133,7 +133,7 @@ impl Reading<'_> {
     /// The lines of a view. Routine lines may be left out: each is one directive and no more.
     pub(crate) fn lines_of<'v>(&'v self, view: &View<'v>) -> Box<dyn Iterator<Item = Line> + 'v> {
         if self.is_all_lines(view) {
-            Box::new(self.notable_lines())
+            Box::new(self.unusual_lines())
         } else {
             Box::new(GOOGLE.lines(view.bytes))
         }
@@ -161,8 +161,8 @@ impl Reading<'_> {
     fn body_views(&self) -> impl Iterator<Item = View<'_>> {
         let files = self.inventory.payloads.iter().filter(|payload| !payload.is_decoded());
         let mut opaque: Vec<Span> = files.map(|payload| payload.span).collect();
-        opaque.extend(self.survey.wide.iter().map(|wide| wide.span));
-        opaque.extend(&self.survey.binary);
+        opaque.extend(self.encoding.wide.iter().map(|wide| wide.span));
+        opaque.extend(&self.encoding.binary);
         opaque.sort_unstable();
         Span::at(0, self.body.len()).without(opaque).map(|area| {
             let page = self.markup.page.map(|page| page.clip(area));

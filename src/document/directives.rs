@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 
-use super::Reading;
+use super::Document;
 use crate::byte_set::ByteSet;
-use crate::encoding::text::{is_plain, opens_comment};
-use crate::parser::{Cut, Fate, GOOGLE, Key, Line, Reach, Record, buried_records, grammar};
+use crate::encoding::text::{is_plain, starts_with_comment};
+use crate::parser::{Cut, GOOGLE, Key, Line, LineKind, Reach, Record, buried_records, grammar};
 use crate::span::Span;
 
 /// A `key: value` in the body.
@@ -85,7 +85,7 @@ impl<'a> Directive<'a> {
     }
 }
 
-impl Reading<'_> {
+impl Document<'_> {
     /// All directives: those in the bytes as they are, in order, then those in wide and in
     /// compressed text. They are read as they are asked for, so any number takes no memory.
     pub fn directives(&self) -> impl Iterator<Item = Directive<'_>> {
@@ -105,7 +105,7 @@ impl Reading<'_> {
     /// The directives that are lost to a fault in the bytes, other than lying
     /// [past the limit](Self::past_limit). This does not read the routine lines again.
     pub fn lost_directives(&self) -> impl Iterator<Item = Directive<'_>> {
-        self.directives_on(self.notable_lines_with(const { ByteSet::of(b":") })).filter(
+        self.directives_on(self.unusual_lines_with(const { ByteSet::of(b":") })).filter(
             |directive| {
                 !matches!(directive.status, Status::Live | Status::Unsupported | Status::PastLimit)
             },
@@ -142,7 +142,7 @@ impl Reading<'_> {
         let raw = lines
             .filter(|line| !self.is_remark(line))
             .flat_map(|line| on_line(self.body, line, self.foreign_at(line.span.start).is_some()));
-        let wide = self.survey.wide.iter().flat_map(|wide| {
+        let wide = self.encoding.wide.iter().flat_map(|wide| {
             let mut offsets = wide.offsets();
             in_decoded(wide.text.as_bytes(), Status::Wide)
                 .map(move |directive| Directive { span: offsets.span(directive.span), ..directive })
@@ -158,7 +158,7 @@ impl Reading<'_> {
     /// Whether the whole line is switched off on purpose, as another language would do it.
     fn is_remark(&self, line: &Line) -> bool {
         let text = line.content.of(self.body);
-        if line.key().is_some() || line.cut.is_some() || !opens_comment(text) {
+        if line.key().is_some() || line.cut.is_some() || !starts_with_comment(text) {
             return false;
         }
         let ends_line = |end: &[u8]| memmem::find(text, end).map(|at| at + end.len() == text.len());
@@ -180,7 +180,7 @@ fn on_line(body: &[u8], line: Line, starts_foreign: bool) -> impl Iterator<Item 
     // Text after a `#` is switched off on purpose, unless that `#` is a byte of something else.
     let end = line.comment_start.filter(|_| !starts_foreign).unwrap_or(line.span.end);
     let mut start = line.key().and(own).map_or(line.span.start, |record| record.value.start);
-    if starts_foreign && line.fate == Fate::Comment {
+    if starts_foreign && line.kind == LineKind::Comment {
         start += line.span.of(body).iter().take_while(|&&byte| is_plain(byte)).count();
     }
     let buried = buried_records(body, Span::new(start, end)).map(move |record| {
@@ -192,9 +192,9 @@ fn on_line(body: &[u8], line: Line, starts_foreign: bool) -> impl Iterator<Item 
         };
         (record, status)
     });
-    let status = match line.fate {
-        Fate::UnknownKey => Status::Unsupported,
-        Fate::Orphan => Status::Orphan,
+    let status = match line.kind {
+        LineKind::UnknownKey => Status::Unsupported,
+        LineKind::Orphan => Status::Orphan,
         _ if line.reach == Reach::Past => Status::PastLimit,
         _ => Status::Live,
     };

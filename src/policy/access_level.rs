@@ -5,7 +5,7 @@ use super::{Verdict, Visit};
 
 /// How much of a site a crawler may fetch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum AccessLevel {
     /// Everything.
     Open,
     /// Some URLs and not others.
@@ -14,7 +14,7 @@ pub enum Standing {
     Blocked,
 }
 
-impl Standing {
+impl AccessLevel {
     /// `open`, `restricted` or `blocked`.
     pub const fn name(self) -> &'static str {
         match self {
@@ -30,12 +30,12 @@ impl Visit<'_> {
     ///
     /// Where the longest pattern wins, this is exact: a rule that loses on its own
     /// [filled](super::witness::filled) form loses everywhere.
-    pub fn standing(&self) -> Standing {
+    pub fn access_level(&self) -> AccessLevel {
         if let Some(answer) = self.blanket {
             return if answer.verdict == Verdict::Allow {
-                Standing::Open
+                AccessLevel::Open
             } else {
-                Standing::Blocked
+                AccessLevel::Blocked
             };
         }
         let rules = self.selection.rules();
@@ -47,9 +47,9 @@ impl Visit<'_> {
             .flat_map(|rule| filled(&rule.pattern, free))
             .filter(|path| path != "/robots.txt");
         match (usual, exceptions.any(|path| allows(&path) != usual)) {
-            (_, true) => Standing::Restricted,
-            (true, false) => Standing::Open,
-            (false, false) => Standing::Blocked,
+            (_, true) => AccessLevel::Restricted,
+            (true, false) => AccessLevel::Open,
+            (false, false) => AccessLevel::Blocked,
         }
     }
 }
@@ -63,19 +63,19 @@ mod tests {
     #[test]
     fn only_a_rule_that_can_win_counts() {
         for (rules, expected) in [
-            ("Disallow:", Standing::Open),
-            ("Disallow: /\nAllow: /", Standing::Open),
-            ("Disallow: admin", Standing::Open),
-            ("Disallow: /a", Standing::Restricted),
-            ("Disallow: /\nAllow: /$", Standing::Restricted),
-            ("Disallow: *", Standing::Blocked),
-            ("Disallow: /*\nAllow: /", Standing::Blocked),
-            ("Disallow: /\nAllow: /robots.txt$", Standing::Blocked),
+            ("Disallow:", AccessLevel::Open),
+            ("Disallow: /\nAllow: /", AccessLevel::Open),
+            ("Disallow: admin", AccessLevel::Open),
+            ("Disallow: /a", AccessLevel::Restricted),
+            ("Disallow: /\nAllow: /$", AccessLevel::Restricted),
+            ("Disallow: *", AccessLevel::Blocked),
+            ("Disallow: /*\nAllow: /", AccessLevel::Blocked),
+            ("Disallow: /\nAllow: /robots.txt$", AccessLevel::Blocked),
         ] {
             let body = format!("User-agent: *\n{rules}\n");
             let policy = Policy::parse(&GOOGLE, body.as_bytes());
             let visit = Visit::new(&policy, "Googlebot", Circumstances::default());
-            assert_eq!(visit.standing(), expected, "{rules}");
+            assert_eq!(visit.access_level(), expected, "{rules}");
         }
     }
 }

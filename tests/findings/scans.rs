@@ -1,7 +1,7 @@
 //! The surveys that tell wide text, noise and markup from the lines of a robots.txt.
 
 use proptest::prelude::*;
-use robotscope::encoding::{self, Census, Legacy, Survey, WideEncoding};
+use robotscope::encoding::{self, ByteClasses, EncodingScan, Legacy, WideEncoding};
 use robotscope::markup::{self, Kind, Markup};
 use robotscope::span::Span;
 
@@ -9,12 +9,12 @@ const RULES: &str = "User-agent: *\r\nDisallow: /vault\r\n";
 const WIDE: [WideEncoding; 4] =
     [WideEncoding::Utf16Le, WideEncoding::Utf16Be, WideEncoding::Utf32Le, WideEncoding::Utf32Be];
 
-fn survey(body: &[u8]) -> Survey {
-    encoding::survey(body, Census::of(body), &[])
+fn scan(body: &[u8]) -> EncodingScan {
+    encoding::scan(body, ByteClasses::of(body), &[])
 }
 
 fn markup(body: &str) -> Markup {
-    markup::survey(body.as_bytes(), Census::of(body.as_bytes()), &[])
+    markup::scan(body.as_bytes(), ByteClasses::of(body.as_bytes()), &[])
 }
 
 fn blocks(body: &str) -> Vec<&str> {
@@ -51,7 +51,7 @@ fn wide_text_is_found_to_the_byte() {
             for after in neighbours.iter().filter(|after| after.is_empty() || text.ends_with('\n'))
             {
                 let wide = widen(&format!("{bom}{text}"), encoding);
-                let found = survey(&[before.as_bytes(), &wide, after.as_bytes()].concat());
+                let found = scan(&[before.as_bytes(), &wide, after.as_bytes()].concat());
                 let found: Vec<_> =
                     found.wide.iter().map(|w| (w.span, w.encoding, w.has_bom, &w.text)).collect();
                 let expected =
@@ -74,7 +74,7 @@ fn damaged_wide_text_is_still_one_stretch() {
         [&whole[..], &whole].concat(),
     ];
     for body in bodies {
-        let found = survey(&body);
+        let found = scan(&body);
         let wide: Vec<_> = found.wide.iter().map(|wide| (wide.span, wide.encoding)).collect();
         assert_eq!(wide, [(Span::at(0, body.len()), WideEncoding::Utf16Le)]);
         assert_eq!(found.binary, []);
@@ -85,7 +85,7 @@ fn damaged_wide_text_is_still_one_stretch() {
 fn wide_offsets_lead_back_to_the_body() {
     for encoding in WIDE {
         let body = widen("\u{feff}# é🤖\nDisallow: /x\n", encoding);
-        let wide = &survey(&body).wide[0];
+        let wide = &scan(&body).wide[0];
         let rule = Span::at(wide.text.find('D').unwrap(), 12);
         assert_eq!(wide.offsets().span(rule).of(&body), widen("Disallow: /x", encoding));
     }
@@ -96,7 +96,7 @@ fn noise_is_one_span_and_leaves_the_rules_out() {
     for seed in 0..300 {
         let noise = noise(seed, 200 + 37 * usize::try_from(seed).unwrap());
         let body = [RULES.as_bytes(), &noise, b"\n", RULES.as_bytes()].concat();
-        let found = survey(&body);
+        let found = scan(&body);
         assert_eq!((found.wide.len(), found.binary.len()), (0, 1), "seed {seed}");
         let (span, truth) = (found.binary[0], Span::at(RULES.len(), noise.len()));
         assert!(truth.covers(span) && span.len() + 16 > truth.len(), "{seed}: {span} in {truth}");
@@ -106,7 +106,7 @@ fn noise_is_one_span_and_leaves_the_rules_out() {
 #[test]
 fn a_rule_in_noise_splits_it() {
     let body = [&noise(1, 999)[..], b"\x01Allow: /\n\x02", &noise(2, 999)].concat();
-    assert_eq!(survey(&body).binary, [Span::new(0, 1000), Span::new(1009, body.len())]);
+    assert_eq!(scan(&body).binary, [Span::new(0, 1000), Span::new(1009, body.len())]);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn text_with_faults_is_not_noise() {
     let strays = "Disallow: /a\0\x01\x02\n".repeat(40);
     let legacy = b"# \xcf\xf0\xe8\xe2\xe5\xf2 \x83\x8d\x83\x7b\n\x1a".repeat(40);
     for body in [&padded, coloured.as_bytes(), strays.as_bytes(), &legacy, b"\xff\xfeAllow: /\n"] {
-        assert_eq!(survey(body), Survey::default(), "{}", body.escape_ascii());
+        assert_eq!(scan(body), EncodingScan::default(), "{}", body.escape_ascii());
     }
 }
 
@@ -221,7 +221,7 @@ proptest! {
 
     #[test]
     fn the_census_agrees_with_its_definition(body in hostile()) {
-        let expected = Census {
+        let expected = ByteClasses {
             non_ascii: !body.is_ascii(),
             invalid_utf8: str::from_utf8(&body).is_err(),
             control: body.iter().any(|b| b.is_ascii_control() && !b"\t\n\r".contains(b)),
@@ -229,17 +229,17 @@ proptest! {
             lone_cr: (0..body.len()).any(|at| body[at] == b'\r' && body.get(at + 1) != Some(&b'\n')),
             angle: body.contains(&b'<'),
         };
-        prop_assert_eq!(Census::of(&body), expected);
+        prop_assert_eq!(ByteClasses::of(&body), expected);
     }
 
     #[test]
     fn surveyed_spans_are_disjoint_and_in_bounds(body in hostile(), at in 0..200_usize) {
-        let (census, whole) = (Census::of(&body), Span::at(0, body.len()));
+        let (byte_classes, whole) = (ByteClasses::of(&body), Span::at(0, body.len()));
         let mut spans: Vec<Span> = whole.without([Span::at(0, at), Span::at(at + 9, 9999)]).collect();
-        let found = encoding::survey(&body, census, &spans);
+        let found = encoding::scan(&body, byte_classes, &spans);
         spans.extend(found.wide.iter().map(|wide| wide.span).chain(found.binary));
         spans.sort();
-        spans.extend(markup::survey(&body, census, &spans).spans);
+        spans.extend(markup::scan(&body, byte_classes, &spans).spans);
         spans.sort();
         prop_assert!(spans.iter().all(|&span| whole.covers(span) && !span.is_empty()));
         prop_assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start));

@@ -1,7 +1,7 @@
 //! An incomplete file. Its last line may have gone on, so nothing is concluded from it:
 //! `Disallow: /` may be the start of `Disallow: /private`.
 
-use super::{Reading, ShortCuts};
+use super::{Document, ShortCuts};
 use crate::encoding::text::{line_start, until};
 use crate::http::{Access, Loss, Response};
 
@@ -28,7 +28,7 @@ impl Cut {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Document<'a> {
     /// The body, without the cut line of an incomplete file.
     pub fn whole_lines(&self) -> &'a [u8] {
         self.cut.as_ref().map_or(self.body, |cut| until(self.body, cut.lines_end))

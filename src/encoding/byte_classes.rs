@@ -8,7 +8,7 @@ use crate::byte_set::{ByteSet, find_sequence};
 /// Which kinds of unusual byte a body holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts, not a state")]
-pub struct Census {
+pub struct ByteClasses {
     /// A byte of 0x80 or more.
     pub non_ascii: bool,
     /// Bytes that are not UTF-8.
@@ -26,7 +26,7 @@ pub struct Census {
 const RETURN: ByteSet = ByteSet::of(b"\r");
 const ANGLE: ByteSet = ByteSet::of(b"<");
 
-impl Census {
+impl ByteClasses {
     /// That of a body which has every kind.
     pub const ALL: Self = Self {
         non_ascii: true,
@@ -39,14 +39,14 @@ impl Census {
 
     /// Classifies the bytes of `body`.
     pub fn of(body: &[u8]) -> Self {
-        let mut census = Self::default();
+        let mut byte_classes = Self::default();
         let mut unseen = const { CONTROLS.or(ByteSet::NON_ASCII).or(RETURN).or(ANGLE) };
         let mut rest = body;
         while let Some(at) = unseen.find(rest) {
             rest = from(rest, at);
-            unseen = unseen.minus(census.record(rest));
+            unseen = unseen.minus(byte_classes.record(rest));
         }
-        census
+        byte_classes
     }
 
     /// Records the kind of byte that `rest` starts with, and returns all bytes of that kind.

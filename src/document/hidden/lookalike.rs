@@ -6,6 +6,8 @@ use crate::escape::is_hidden;
 use crate::keys::KNOWN_KEYS;
 use crate::span::Span;
 
+const COLONS: [char; 9] = [':', '：', '﹕', '︓', '︰', '∶', '꞉', 'ː', '։'];
+
 /// A key and colon in which some character stands in for an ASCII one.
 #[derive(Clone, Copy)]
 pub struct LookalikeKey {

@@ -11,13 +11,13 @@ pub use glued::key_offsets;
 pub use mistyped::Mistyped;
 pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
 
-use super::Reading;
+use super::Document;
 use super::hidden::HiddenLine;
-use crate::encoding::text::{CONTROLS, from, opens_with};
+use crate::encoding::text::{CONTROLS, from, starts_with_ignore_case};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
 use crate::parser::{
-    Cut, Fate, GOOGLE, Key, Line, PROTEGO, Reach, Record, buried_records, grammar,
+    Cut, GOOGLE, Key, Line, LineKind, PROTEGO, Reach, Record, buried_records, grammar,
 };
 use crate::span::Span;
 
@@ -75,7 +75,7 @@ pub struct Value<'a> {
     pub text: &'a str,
 }
 
-impl Reading<'_> {
+impl Document<'_> {
     /// The lines with a known key that is misspelt or lacks its colon.
     pub(crate) fn mistyped_lines(&self) -> impl Iterator<Item = (&SyntaxLine, Mistyped)> {
         self.syntax.lines.iter().filter_map(|line| match line.form {
@@ -100,63 +100,69 @@ impl Reading<'_> {
 }
 
 impl Syntax {
-    pub fn of(reading: &Reading<'_>) -> Self {
+    pub fn of(document: &Document<'_>) -> Self {
         let mut syntax = Self::default();
-        for line in reading.notable_lines().take_while(|line| line.reach != Reach::Past) {
-            syntax.add(reading, &line);
+        for line in document.unusual_lines().take_while(|line| line.reach != Reach::Past) {
+            syntax.add(document, &line);
         }
         syntax
     }
 
-    fn add(&mut self, reading: &Reading<'_>, line: &Line) {
+    fn add(&mut self, document: &Document<'_>, line: &Line) {
         let form = match line.record {
             _ if line.cut == Some(Cut::SizeLimit) => None,
-            _ if line.cut == Some(Cut::Nul) => self.add_damaged(reading, line),
+            _ if line.cut == Some(Cut::Nul) => self.add_damaged(document, line),
             _ if line.content.is_empty() => {
                 self.has_lost_agent |=
-                    Withheld::on(reading.body, line).is_some_and(|it| it.key == Key::UserAgent);
+                    Withheld::on(document.body, line).is_some_and(|it| it.key == Key::UserAgent);
                 None
             }
             // The formatting of rich text hides some keys, and runs on into the values.
-            _ if reading.inventory.holders(line.content.start).any(|(it, _)| it.is_rich_text()) => {
+            _ if document
+                .inventory
+                .holders(line.content.start)
+                .any(|(it, _)| it.is_rich_text()) =>
+            {
                 None
             }
-            Some(record) if record.key != Key::Other && record.is_well_spelt(reading.body) => {
-                self.add_orphan(reading, line);
-                Some(glued::value_form(reading, record).unwrap_or(Form::Directive(record)))
+            Some(record) if record.key != Key::Other && record.is_well_spelt(document.body) => {
+                self.add_orphan(document, line);
+                Some(glued::value_form(document, record).unwrap_or(Form::Directive(record)))
             }
-            _ if is_damaged(reading, line) => self.add_damaged(reading, line),
-            _ => self.add_other(reading, line),
+            _ if is_damaged(document, line) => self.add_damaged(document, line),
+            _ => self.add_other(document, line),
         };
         let (content, end, group) = (line.content, line.span.end, line.group);
         self.lines.extend(form.map(|form| SyntaxLine { content, end, group, form }));
     }
 
     /// A line whose bytes keep it from being read has no form.
-    fn add_damaged(&mut self, reading: &Reading<'_>, line: &Line) -> Option<Form> {
+    fn add_damaged(&mut self, document: &Document<'_>, line: &Line) -> Option<Form> {
         if line.group.is_none() && !self.has_lost_agent {
             let is_agent = |record: Record| record.key == Key::UserAgent;
-            let repaired = repaired(reading, line);
+            let repaired = repaired(document, line);
             self.has_lost_agent = GOOGLE.lines(&repaired).filter_map(|it| it.record).any(is_agent)
-                || (reading.is_opaque(line.span)
-                    && buried_records(reading.body, line.span).any(is_agent));
+                || (document.is_opaque(line.span)
+                    && buried_records(document.body, line.span).any(is_agent));
         }
         None
     }
 
     /// A line with content that is not a proper directive.
-    fn add_other(&mut self, reading: &Reading<'_>, line: &Line) -> Option<Form> {
-        let is_text = reading.foreign_at(line.content.start).is_none();
-        let own_form = is_text.then(|| form_by_key(reading, line)).flatten();
-        let form = own_form.or_else(|| glued::text_before(reading, line).map(Form::TextBefore));
+    fn add_other(&mut self, document: &Document<'_>, line: &Line) -> Option<Form> {
+        let is_text = document.foreign_at(line.content.start).is_none();
+        let own_form = is_text.then(|| form_by_key(document, line)).flatten();
+        let form = own_form.or_else(|| glued::text_before(document, line).map(Form::TextBefore));
         match form {
             Some(Form::Mistyped(Mistyped { key, .. }) | Form::TextBefore(Record { key, .. })) => {
                 self.has_lost_agent |= key == Key::UserAgent;
-                self.add_orphan(reading, line);
+                self.add_orphan(document, line);
             }
             Some(_) => {}
             None => {
-                match line.record.filter(|&record| is_text && self.is_record(reading, line, record))
+                match line
+                    .record
+                    .filter(|&record| is_text && self.is_record(document, line, record))
                 {
                     Some(record) => return Some(Form::UnknownKey(record)),
                     None => self.stray_lines.push(line.content),
@@ -166,12 +172,12 @@ impl Syntax {
         form
     }
 
-    fn add_orphan(&mut self, reading: &Reading<'_>, line: &Line) {
-        let Some(record) = line.record.filter(|_| line.fate == Fate::Orphan) else { return };
+    fn add_orphan(&mut self, document: &Document<'_>, line: &Line) {
+        let Some(record) = line.record.filter(|_| line.kind == LineKind::Orphan) else { return };
         let start = record.spelling.start;
         // A script may have `allow: true`, and a payload any bytes at all.
-        let is_chance =
-            reading.foreign_at(start).is_some() && !record.value.of(reading.body).starts_with(b"/");
+        let is_chance = document.foreign_at(start).is_some()
+            && !record.value.of(document.body).starts_with(b"/");
         if !self.has_lost_agent && !is_chance {
             self.orphans.push(record);
         }
@@ -179,15 +185,16 @@ impl Syntax {
 
     /// Whether `key: value` is meant as a record. It may also be more of the text above it, or a
     /// message that is all that the file holds.
-    fn is_record(&self, reading: &Reading<'_>, line: &Line, record: Record) -> bool {
-        let body = reading.body;
+    fn is_record(&self, document: &Document<'_>, line: &Line, record: Record) -> bool {
+        let body = document.body;
         let is_blank = |span: Span| span.of(body).iter().all(u8::is_ascii_whitespace);
         let text_above =
             self.stray_lines.last().filter(|it| is_blank(Span::new(it.end, line.content.start)));
         let is_alone = line.number == 1 && from(body, line.span.end).trim_ascii().is_empty();
         let is_like_directive =
             record.spelling.of(body).contains(&b'-') || record.value.of(body).starts_with(b"/");
-        let is_header = text_above.is_some() && opens_with(self.run_start(body).of(body), b"HTTP/");
+        let is_header = text_above.is_some()
+            && starts_with_ignore_case(self.run_start(body).of(body), b"HTTP/");
         record.has_colon
             && grammar::admits(record.span().of(body))
             && !is_header
@@ -211,8 +218,8 @@ impl Syntax {
 }
 
 /// The form of a line that starts with something like a key.
-fn form_by_key(reading: &Reading<'_>, line: &Line) -> Option<Form> {
-    let body = reading.body;
+fn form_by_key(document: &Document<'_>, line: &Line) -> Option<Form> {
+    let body = document.body;
     let with_colon = line.record.filter(|record| record.has_colon && record.key == Key::Other);
     if let Some(record) = with_colon
         && let Some(extension) = KnownKey::named(record.spelling.of(body))
@@ -227,30 +234,30 @@ fn form_by_key(reading: &Reading<'_>, line: &Line) -> Option<Form> {
     let read = line.record.filter(|record| record.key != Key::Other);
     let mistyped =
         Mistyped::of(body, line.content).or_else(|| Mistyped::numbered_sitemap(body, read?));
-    mistyped.map(Form::Mistyped).or(read.filter(|_| line.fate != Fate::Orphan).map(Form::Prose))
+    mistyped.map(Form::Mistyped).or(read.filter(|_| line.kind != LineKind::Orphan).map(Form::Prose))
 }
 
 /// Whether the line is no directive, comment or blank only because of the bytes that are in it.
-fn is_damaged(reading: &Reading<'_>, line: &Line) -> bool {
-    let content = line.content.of(reading.body);
-    if reading.is_opaque(line.content)
+fn is_damaged(document: &Document<'_>, line: &Line) -> bool {
+    let content = line.content.of(document.body);
+    if document.is_opaque(line.content)
         || CONTROLS.find(content).is_some()
         || str::from_utf8(content).is_err()
     {
         return true;
     }
-    let hidden = HiddenLine::new(reading.body, line.span);
+    let hidden = HiddenLine::new(document.body, line.span);
     if hidden.runs().next().is_none_or(|run| hidden.is_in_comment(run)) {
         return false;
     }
-    let repaired = repaired(reading, line);
+    let repaired = repaired(document, line);
     let is_sound = |line: Line| line.content.is_empty() || line.key().is_some();
     [&GOOGLE, &PROTEGO].iter().any(|profile| profile.lines(&repaired).all(is_sound))
 }
 
 /// The line without its hidden characters and bad bytes.
-fn repaired(reading: &Reading<'_>, line: &Line) -> Vec<u8> {
-    let repaired = HiddenLine::new(reading.body, line.span).repaired();
+fn repaired(document: &Document<'_>, line: &Line) -> Vec<u8> {
+    let repaired = HiddenLine::new(document.body, line.span).repaired();
     repaired.utf8_chunks().flat_map(|chunk| chunk.valid().bytes()).collect()
 }
 

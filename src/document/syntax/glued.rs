@@ -4,20 +4,22 @@ use bstr::ByteSlice;
 use memchr::{memchr, memchr_iter};
 
 use super::Form;
-use crate::encoding::text::{closing_key, from, opens_comment, opens_with, until};
+use crate::document::Document;
+use crate::encoding::text::{
+    closing_key, from, starts_with_comment, starts_with_ignore_case, until,
+};
 use crate::parser::{Key, Line, Record, buried_records};
-use crate::reading::Reading;
 use crate::span::Span;
 
 /// The form of a proper directive whose value runs on into something else.
-pub(super) fn value_form(reading: &Reading<'_>, record: Record) -> Option<Form> {
-    if reading.is_opaque(record.value) {
+pub(super) fn value_form(document: &Document<'_>, record: Record) -> Option<Form> {
+    if document.is_opaque(record.value) {
         return None;
     }
-    if let Some(offset) = markup_in_value(reading, record) {
+    if let Some(offset) = markup_in_value(document, record) {
         return Some(Form::MarkupAfter(record, offset));
     }
-    key_offsets(reading.body, record.value).next().map(|_| Form::RunTogether(record))
+    key_offsets(document.body, record.value).next().map(|_| Form::RunTogether(record))
 }
 
 /// Where each well-known key in `span` starts that a colon and a fitting value follow.
@@ -25,7 +27,7 @@ pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
     let text = span.of(body);
     memchr_iter(b':', text).filter_map(move |colon| {
         let start = closing_key(until(text, colon))?;
-        let key_is = |key: &[u8]| opens_with(from(text, start), key);
+        let key_is = |key: &[u8]| starts_with_ignore_case(from(text, start), key);
         // `/wiki/Sitemap:Index` is a path, and so is `/search?q=allow:all`.
         let has_fitting_value = match from(text, colon + 1) {
             [] => start <= 1 || key_is(b"disallow"),
@@ -34,7 +36,7 @@ pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
             value @ [first, ..] => {
                 key_is(b"user")
                     || (key_is(b"crawl") && first.is_ascii_digit())
-                    || opens_with(value, b"http")
+                    || starts_with_ignore_case(value, b"http")
             }
         };
         has_fitting_value.then_some(span.start + start)
@@ -42,8 +44,8 @@ pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
 }
 
 /// The offset at which markup starts in the value of `record`.
-fn markup_in_value(reading: &Reading<'_>, record: Record) -> Option<usize> {
-    let value = record.value.of(reading.body);
+fn markup_in_value(document: &Document<'_>, record: Record) -> Option<usize> {
+    let value = record.value.of(document.body);
     let closing_mark = || {
         let before = until(value, memchr(b'>', value)?);
         (before.ends_with(b"--") || before.ends_with(b"]]")).then(|| before.len() - 2)
@@ -51,20 +53,21 @@ fn markup_in_value(reading: &Reading<'_>, record: Record) -> Option<usize> {
     let index = memchr(b'<', value).or_else(closing_mark)?;
     let is_line_break = ["<br>", "<br/>", "<br />"]
         .iter()
-        .any(|tag| opens_with(from(value, index), tag.as_bytes()));
+        .any(|tag| starts_with_ignore_case(from(value, index), tag.as_bytes()));
     // `Disallow: /*<br>` defends against markup in links.
     let is_defence = record.key.is_rule() && until(value, index).ends_with(b"*");
     let offset = record.value.start + index;
-    (reading.is_markup(offset) || (is_line_break && !is_defence)).then_some(offset)
+    (document.is_markup(offset) || (is_line_break && !is_defence)).then_some(offset)
 }
 
 /// The first directive of a line on which text or markup comes before it.
-pub(super) fn text_before(reading: &Reading<'_>, line: &Line) -> Option<Record> {
-    let body = reading.body;
+pub(super) fn text_before(document: &Document<'_>, line: &Line) -> Option<Record> {
+    let body = document.body;
     // In markup, a `#` is more likely a colour or an anchor than a comment.
-    let within = if reading.is_markup(line.content.start) { line.span } else { line.content };
-    let pages_quote_rules = reading.markup.kind.is_some() && !reading.is_wrapped_in_page;
-    let is_quoted = |record: &Record| pages_quote_rules && reading.is_markup(record.spelling.start);
+    let within = if document.is_markup(line.content.start) { line.span } else { line.content };
+    let pages_quote_rules = document.markup.kind.is_some() && !document.is_wrapped_in_page;
+    let is_quoted =
+        |record: &Record| pages_quote_rules && document.is_markup(record.spelling.start);
     let record = buried_records(body, within).find(|record| !is_quoted(record))?;
     let before = Span::new(within.start, record.spelling.start).of(body).trim_ascii_start();
     let rest = Span::new(record.spelling.start, within.end).of(body);
@@ -76,7 +79,7 @@ pub(super) fn text_before(reading: &Reading<'_>, line: &Line) -> Option<Record> 
 
 /// Whether what comes `before` a directive switches it off, as another language would.
 fn is_commented_out(before: &[u8], rest: &[u8]) -> bool {
-    if before.contains_str("<!--") { rest.contains_str("-->") } else { opens_comment(before) }
+    if before.contains_str("<!--") { rest.contains_str("-->") } else { starts_with_comment(before) }
 }
 
 /// Whether a sentence leads up to the directive that starts `rest`, or goes on after it.

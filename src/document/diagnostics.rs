@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::free_text::{is_comment, uncommented};
-use crate::encoding::text::{from, opens_with, until};
+use crate::encoding::text::{from, starts_with_ignore_case, until};
 
 /// No message is shorter.
 pub const MIN_MESSAGE: usize = 10;
@@ -52,7 +52,7 @@ pub const SIGNATURES: &[&str] = &[
 
 /// Whether the line says that something failed.
 pub fn is_message(line: &[u8]) -> bool {
-    if line.len() < MIN_MESSAGE || opens_with(line, b"<script") {
+    if line.len() < MIN_MESSAGE || starts_with_ignore_case(line, b"<script") {
         return false;
     }
     if is_comment(line) {
@@ -73,7 +73,7 @@ fn is_message_in_comment(line: &[u8]) -> bool {
     let text = without_tags(line);
     let has_absolute_path = matches!(source_file(&text), Some([b'/', ..] | [_, b':', ..]));
     (has_absolute_path && has_label(&without_tags(label)) && !is_cross_reference(&text))
-        || opens_with(uncommented(line), b"Traceback (most recent call last):")
+        || starts_with_ignore_case(uncommented(line), b"Traceback (most recent call last):")
 }
 
 pub fn has_label(text: &[u8]) -> bool {
@@ -109,7 +109,7 @@ pub fn source_file(text: &[u8]) -> Option<&[u8]> {
         (has_line && SOURCE_EXTENSIONS.iter().any(is_source)).then_some(before)
     })?;
     let path = up_to_extension.rsplit(|byte| b" \t\"'(".contains(byte)).next()?;
-    (!opens_with(path, b"http")).then_some(path)
+    (!starts_with_ignore_case(path, b"http")).then_some(path)
 }
 
 /// Whether the line is one frame of a stack trace.
@@ -119,7 +119,7 @@ pub fn is_stack_frame(line: &[u8]) -> bool {
         [b'#', b'0'..=b'9', ..] => {
             ["{main}", "): ", "[internal"].iter().any(|part| text.contains_str(part))
         }
-        _ if opens_with(uncommented(&text), b"at ") => {
+        _ if starts_with_ignore_case(uncommented(&text), b"at ") => {
             (text.ends_with(b")") && text.contains(&b'(')) || source_file(&text).is_some()
         }
         _ => source_file(&text).is_some() && !is_cross_reference(&text),

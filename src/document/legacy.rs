@@ -4,7 +4,7 @@ use std::{fmt, iter};
 
 use url::Url;
 
-use super::Reading;
+use super::Document;
 use super::hidden::false_bom_len;
 use crate::encoding::Legacy;
 use crate::encoding::text::{first_line, from, line_start, until};
@@ -37,11 +37,12 @@ impl InvalidLine {
     }
 }
 
-impl Reading<'_> {
+impl Document<'_> {
     /// The lines that are not UTF-8, apart from those that are partly binary data or wide text.
     pub(crate) fn invalid_lines(&self) -> impl Iterator<Item = InvalidLine> {
         let body = self.body;
-        let text_start = if self.census.invalid_utf8 { false_bom_len(body) } else { body.len() };
+        let text_start =
+            if self.byte_classes.invalid_utf8 { false_bom_len(body) } else { body.len() };
         let mut offset = text_start;
         iter::from_fn(move || {
             loop {
@@ -83,10 +84,10 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// `None` if the body has no [invalid lines](Reading::invalid_lines).
-    pub fn of(reading: &Reading<'_>) -> Option<Self> {
-        let body = reading.body;
-        let sample: Vec<InvalidLine> = reading.invalid_lines().take(SAMPLED_LINES).collect();
+    /// `None` if the body has no [invalid lines](Document::invalid_lines).
+    pub fn of(document: &Document<'_>) -> Option<Self> {
+        let body = document.body;
+        let sample: Vec<InvalidLine> = document.invalid_lines().take(SAMPLED_LINES).collect();
         if sample.is_empty() {
             return None;
         }
@@ -101,12 +102,12 @@ impl Origin {
         if good_characters > 2 * bad_bytes {
             return Some(Self::BrokenUtf8);
         }
-        let label = reading.response.and_then(|response| response.media_type()?.charset);
+        let label = document.response.and_then(|response| response.media_type()?.charset);
         Some(label.and_then(Legacy::declared).map_or_else(
             || {
                 let lines = sample.iter().map(|line| line.sample(body));
                 Self::Guessed {
-                    encoding: Legacy::guess(lines, host(reading).as_deref()),
+                    encoding: Legacy::guess(lines, host(document).as_deref()),
                     bad_bytes,
                 }
             },
@@ -146,11 +147,11 @@ impl fmt::Display for Origin {
 }
 
 /// The site's host name: that of the URL, or else of the first sitemap.
-fn host(reading: &Reading<'_>) -> Option<String> {
+fn host(document: &Document<'_>) -> Option<String> {
     let sitemap = || {
-        let line = reading.sitemap_lines().next()?;
-        str::from_utf8(line.record?.value.of(reading.body)).ok()
+        let line = document.sitemap_lines().next()?;
+        str::from_utf8(line.record?.value.of(document.body)).ok()
     };
-    let url = reading.response.and_then(Response::requested_url).or_else(sitemap)?;
+    let url = document.response.and_then(Response::requested_url).or_else(sitemap)?;
     Some(Url::parse(url).ok()?.domain()?.to_owned())
 }

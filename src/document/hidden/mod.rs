@@ -11,10 +11,10 @@ use memchr::memchr;
 pub use lookalike::{LookalikeKey, imitates};
 pub use run::{HiddenKind, HiddenRun, false_bom_len, is_direction_mark};
 
-use super::Reading;
+use super::Document;
 use crate::byte_set::ByteSet;
 use crate::encoding::Bom;
-use crate::encoding::text::{CONTROLS, first_line, from, line_start, opens_directive, until};
+use crate::encoding::text::{CONTROLS, first_line, from, line_start, starts_with_directive, until};
 use crate::parser::LINE_LIMIT;
 use crate::span::Span;
 
@@ -27,9 +27,9 @@ pub struct HiddenCharacters {
 }
 
 impl HiddenCharacters {
-    pub fn find(reading: &Reading<'_>) -> Self {
+    pub fn find(document: &Document<'_>) -> Self {
         let mut found = Self::default();
-        for line in unusual_lines(reading, Span::at(0, reading.body.len())) {
+        for line in unusual_lines(document, Span::at(0, document.body.len())) {
             for run in line.runs() {
                 let first = if found.kinds.is_empty() { line.span } else { found.span };
                 found.span = first.join(line.span);
@@ -42,7 +42,7 @@ impl HiddenCharacters {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Document<'a> {
     /// Each line that has a run of this kind, with the first such run. Lines that are partly
     /// binary data or wide text are left out.
     pub(crate) fn hidden_runs(
@@ -59,9 +59,12 @@ impl<'a> Reading<'a> {
 }
 
 /// The first line, since the mark of UTF-7 is ASCII, and all that are not printable ASCII.
-fn unusual_lines<'a>(reading: &Reading<'a>, within: Span) -> impl Iterator<Item = HiddenLine<'a>> {
+fn unusual_lines<'a>(
+    document: &Document<'a>,
+    within: Span,
+) -> impl Iterator<Item = HiddenLine<'a>> {
     const UNUSUAL: ByteSet = CONTROLS.or(ByteSet::NON_ASCII);
-    let text = until(reading.body, within.end);
+    let text = until(document.body, within.end);
     let mut offset = within.start;
     iter::from_fn(move || {
         while offset < text.len() {
@@ -69,10 +72,10 @@ fn unusual_lines<'a>(reading: &Reading<'a>, within: Span) -> impl Iterator<Item 
                 if offset == 0 { 0 } else { offset + UNUSUAL.find(from(text, offset))? };
             let end = unusual + first_line(from(text, unusual)).len();
             let line = Span::new(line_start(text, unusual), end);
-            let opaque = reading.foreign_in(line).find(|region| region.kind.is_opaque());
+            let opaque = document.foreign_in(line).find(|region| region.kind.is_opaque());
             offset = opaque.map_or(0, |region| region.span.end).max(end + 1);
             if opaque.is_none() {
-                return Some(HiddenLine::new(reading.body, line));
+                return Some(HiddenLine::new(document.body, line));
             }
         }
         None
@@ -124,7 +127,7 @@ impl<'a> HiddenLine<'a> {
         let (before, after) = (until(self.text, run.span.start), from(self.text, run.span.end));
         // The `allow:` behind `Dis` is no new directive.
         let replaces_line_break = || {
-            opens_directive(after)
+            starts_with_directive(after)
                 && !before.is_empty()
                 && !self.is_in_comment(run)
                 && !before.trim_ascii().eq_ignore_ascii_case(b"dis")
@@ -134,7 +137,9 @@ impl<'a> HiddenLine<'a> {
                 return format!("{}:", key.meant).into();
             }
             HiddenKind::Space => " ",
-            HiddenKind::Separator if after.starts_with(b"#") || opens_directive(after) => "\n",
+            HiddenKind::Separator if after.starts_with(b"#") || starts_with_directive(after) => {
+                "\n"
+            }
             HiddenKind::Nul | HiddenKind::Control | HiddenKind::Bom if replaces_line_break() => {
                 "\n"
             }

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::Reading;
-use crate::encoding::text::{first_line, from, is_break, opens_comment, until};
+use super::Document;
+use crate::encoding::text::{first_line, from, is_break, starts_with_comment, until};
 use crate::markup;
 use crate::parser::{GOOGLE, Key, Line, Reach, Record};
 use crate::payload::{Chunk, Payload, Role};
@@ -89,7 +89,7 @@ pub enum QuotationKind {
     Example,
 }
 
-impl Reading<'_> {
+impl Document<'_> {
     /// The payloads in which Google finds directives.
     pub(crate) fn directives_in_payloads(&self) -> Vec<PayloadDirectives<'_>> {
         let mut all: Vec<PayloadDirectives<'_>> = Vec::new();
@@ -173,7 +173,7 @@ impl Reading<'_> {
                 });
             }
             if let Some(start) = text.rfind("/*")
-                && opens_comment(from(text, start))
+                && starts_with_comment(from(text, start))
                 && !from(text, start).contains_str("*/")
             {
                 open_comment.get_or_insert(Span::new(run.start + start, run.end));

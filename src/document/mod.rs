@@ -25,11 +25,11 @@ pub use line_numbers::LineNumbers;
 pub use regions::{Region, RegionKind};
 pub(crate) use views::{Place, View};
 
-use pass::{Filler, Pass};
+use pass::{ForeignLines, Pass};
 
 use crate::byte_set::ByteSet;
 use crate::encoding::text::{from, line_start, until};
-use crate::encoding::{self, Census, Survey};
+use crate::encoding::{self, ByteClasses, EncodingScan};
 use crate::http::{Access, Response};
 use crate::limits::{Limits, Truncation};
 use crate::markup::{self, Markup};
@@ -40,7 +40,7 @@ use crate::span::Span;
 
 /// What a body holds, and what Google's parser makes of it.
 #[derive(Clone, Debug)]
-pub struct Reading<'a> {
+pub struct Document<'a> {
     /// The bytes, as a crawler gets them.
     pub body: &'a [u8],
     /// How they came, if that is known.
@@ -51,12 +51,12 @@ pub struct Reading<'a> {
     pub limits: Limits,
     /// Which kinds of unusual byte there are.
     #[doc(hidden)]
-    pub census: Census,
+    pub byte_classes: ByteClasses,
     /// The embedded files.
     pub inventory: Inventory,
     /// The wide text and the noise.
     #[doc(hidden)]
-    pub survey: Survey,
+    pub encoding: EncodingScan,
     /// The HTML and XML.
     #[doc(hidden)]
     pub markup: Markup,
@@ -65,7 +65,7 @@ pub struct Reading<'a> {
     /// The byte map, which tiles the body.
     pub regions: Vec<Region>,
     /// The first line that the grammar of RFC 9309 does not admit where it stands.
-    pub breach: Option<Line>,
+    pub first_grammar_error: Option<Line>,
     /// The directives that Google would use if they were not past its size limit.
     pub past_limit: Option<PastLimit>,
     /// The regions that are not robots.txt text. Unlike `regions`, this list is never cut.
@@ -75,7 +75,7 @@ pub struct Reading<'a> {
     hidden: hidden::HiddenCharacters,
     /// Whether the body is a robots.txt inside a page that shows nothing else.
     is_wrapped_in_page: bool,
-    notable: Vec<Line>,
+    unusual: Vec<Line>,
     /// Where to go on reading for the notable lines that were not stored.
     unstored: Option<Lines<'a>>,
     free_text: OnceLock<Vec<free_text::Location>>,
@@ -102,7 +102,7 @@ pub struct PastLimit {
     pub groups: usize,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Document<'a> {
     /// Reads `body`.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
         let cut = response.and_then(|response| Cut::of(body, response));
@@ -122,60 +122,63 @@ impl<'a> Reading<'a> {
         cut: Option<Cut>,
         short_cuts: ShortCuts,
     ) -> Self {
-        let census = Census::of(body);
+        let byte_classes = ByteClasses::of(body);
         // A search is skipped if the body lacks the bytes that it looks for.
-        let searched = if short_cuts == ShortCuts::On { census } else { Census::ALL };
+        let searched = if short_cuts == ShortCuts::On { byte_classes } else { ByteClasses::ALL };
         let mut inventory = if searched.control || searched.invalid_utf8 {
             payload::find(body, limits.max_size)
         } else {
             payload::find_in_text(body, limits.max_size)
         };
         let mut skip: Vec<Span> = inventory.payloads.iter().map(|payload| payload.span).collect();
-        let survey = encoding::survey(body, searched, &skip);
-        skip.extend(survey.wide.iter().map(|wide| wide.span).chain(survey.binary.iter().copied()));
+        let encoding = encoding::scan(body, searched, &skip);
+        skip.extend(
+            encoding.wide.iter().map(|wide| wide.span).chain(encoding.binary.iter().copied()),
+        );
         skip.sort_unstable();
-        let markup = markup::survey(body, searched, &skip);
+        let markup = markup::scan(body, searched, &skip);
         inventory.add_encoded(body, markup.kind.and(markup.spans.first().copied()));
-        let foreign = regions::foreign(&inventory, &survey, &markup);
+        let foreign = regions::foreign(&inventory, &encoding, &markup);
 
         let lines = cut.as_ref().map_or(body, |cut| until(body, cut.lines_end));
         // The cut may have split a character.
-        let census = if lines.len() < body.len() { Census::of(lines) } else { census };
+        let byte_classes =
+            if lines.len() < body.len() { ByteClasses::of(lines) } else { byte_classes };
         let mut pass = Pass::new(body, &foreign);
         match short_cuts {
             ShortCuts::On => pass.run(lines),
             ShortCuts::Off => pass.run_without_short_cuts(lines),
         }
-        let Pass { policy, map, breach, past_limit, notable, unstored, .. } = pass;
+        let Pass { policy, map, first_grammar_error, past_limit, unusual, unstored, .. } = pass;
         let (policy, (regions, omitted_regions)) = (policy.finish(), map.finish());
-        let mut reading = Self {
+        let mut document = Self {
             body,
             response,
             cut,
             limits,
-            census,
+            byte_classes,
             inventory,
-            survey,
+            encoding,
             markup,
             policy,
             regions,
-            breach,
+            first_grammar_error,
             past_limit,
             foreign,
             omitted_regions,
-            notable,
+            unusual,
             unstored,
             syntax: syntax::Syntax::default(),
             hidden: hidden::HiddenCharacters::default(),
             is_wrapped_in_page: false,
             free_text: OnceLock::new(),
         };
-        reading.is_wrapped_in_page = page::is_wrapper(&reading);
-        if reading.is_served() && !reading.is_page() {
-            reading.syntax = syntax::Syntax::of(&reading);
-            reading.hidden = hidden::HiddenCharacters::find(&reading);
+        document.is_wrapped_in_page = page::is_wrapper(&document);
+        if document.is_served() && !document.is_page() {
+            document.syntax = syntax::Syntax::of(&document);
+            document.hidden = hidden::HiddenCharacters::find(&document);
         }
-        reading
+        document
     }
 
     /// The lines that a check may have something to say about, as Google reads them, also past
@@ -184,15 +187,15 @@ impl<'a> Reading<'a> {
     /// - [routine](Line::is_routine) lines, whose agents and rules are in [`policy`](Self::policy);
     /// - lines wholly within [`foreign`](Self::foreign_at) bytes that hold no directive, not even
     ///   a buried one.
-    pub fn notable_lines(&self) -> impl Iterator<Item = Line> {
-        self.notable_lines_after(|_| {})
+    pub fn unusual_lines(&self) -> impl Iterator<Item = Line> {
+        self.unusual_lines_after(|_| {})
     }
 
-    /// The [notable lines](Self::notable_lines) that have a key or one of these `bytes`, and
+    /// The [notable lines](Self::unusual_lines) that have a key or one of these `bytes`, and
     /// perhaps some others. In a flood of lines, this is many times quicker.
-    pub(crate) fn notable_lines_with(&self, bytes: ByteSet) -> impl Iterator<Item = Line> {
+    pub(crate) fn unusual_lines_with(&self, bytes: ByteSet) -> impl Iterator<Item = Line> {
         let mut next = 0;
-        self.notable_lines_after(move |lines| {
+        self.unusual_lines_after(move |lines| {
             let start = lines.offset();
             if next < start {
                 next = start + bytes.complement().run_len(from(self.body, start));
@@ -213,7 +216,7 @@ impl<'a> Reading<'a> {
 
     /// The `Sitemap` lines.
     pub fn sitemap_lines(&self) -> impl Iterator<Item = Line> {
-        self.notable_lines_with(ByteSet::of(b"")).filter(|line| line.key() == Some(Key::Sitemap))
+        self.unusual_lines_with(ByteSet::of(b"")).filter(|line| line.key() == Some(Key::Sitemap))
     }
 
     /// Shows `each` the key, span and path of every rule that lies past Google's size limit.
@@ -236,11 +239,11 @@ impl<'a> Reading<'a> {
     }
 
     /// The stored lines, then those that are read again, each after a chance to `skip` ahead.
-    fn notable_lines_after(
+    fn unusual_lines_after(
         &self,
         mut skip: impl FnMut(&mut Lines<'a>),
     ) -> impl Iterator<Item = Line> {
-        let mut filler = Filler::new(self.body, &self.foreign);
+        let mut foreign_lines = ForeignLines::new(self.body, &self.foreign);
         let mut unstored = self.unstored.clone();
         let reread = std::iter::from_fn(move || {
             let lines = unstored.as_mut()?;
@@ -248,12 +251,12 @@ impl<'a> Reading<'a> {
                 skip(lines);
                 while lines.routine_line().is_some() {}
                 let line = lines.any_line()?;
-                if !filler.holds(&line) {
+                if !foreign_lines.holds(&line) {
                     return Some(line);
                 }
             }
         });
-        self.notable.iter().copied().chain(reread)
+        self.unusual.iter().copied().chain(reread)
     }
 
     /// The payload chunk, wide text, noise or markup that holds the byte at `offset`.
@@ -306,14 +309,14 @@ impl<'a> Reading<'a> {
 
     /// A map from offsets to line numbers.
     pub fn line_numbers(&self) -> LineNumbers<'a> {
-        LineNumbers::new(self.body, self.census.lone_cr)
+        LineNumbers::new(self.body, self.byte_classes.lone_cr)
     }
 
     /// The caps that were hit.
     pub fn truncations(&self) -> impl Iterator<Item = Truncation> {
         let omitted = self.omitted_regions;
         let regions = (omitted > 0).then(|| Truncation { what: "regions".to_owned(), omitted });
-        let surveys = self.inventory.truncated.iter().chain(&self.survey.truncated);
-        surveys.chain(&self.markup.truncated).cloned().chain(regions)
+        let scans = self.inventory.truncated.iter().chain(&self.encoding.truncated);
+        scans.chain(&self.markup.truncated).cloned().chain(regions)
     }
 }
