@@ -36,8 +36,20 @@ pub struct TooDense {
 /// Refuses a body whose policy would take more than 8 times its size, plus 24 MiB.
 pub fn ensure_fits(profile: &'static Profile, body: &[u8]) -> Result<(), TooDense> {
     let read = Span::at(0, body.len().min(profile.size_limit)).of(body);
-    first_overflow(profile, read, 8 * read.len() + ALLOWANCE)
+    first_overflow(profile, read, max_room(read))
         .map_or(Ok(()), |line| Err(TooDense { parser: profile.name, line: line.number }))
+}
+
+/// The lines of `body` that every parser can hold within the memory limit.
+#[cfg(feature = "report")]
+pub(crate) fn fitting_prefix(body: &[u8]) -> &[u8] {
+    let overflows = COSTLIEST_PARSERS.map(|parser| first_overflow(parser, body, max_room(body)));
+    let end = overflows.into_iter().flatten().map(|line| line.span.start).min();
+    end.map_or(body, |end| Span::at(0, end).of(body))
+}
+
+const fn max_room(body: &[u8]) -> usize {
+    8 * body.len() + ALLOWANCE
 }
 
 /// The most that a policy of `body` may take if it is to be compared with another.

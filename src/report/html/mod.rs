@@ -25,6 +25,7 @@ use crate::analysis::{Report, Summary};
 use crate::checks::{Finding, Severity};
 use crate::http::Browser;
 use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
+use crate::policy::memory_estimate::fitting_prefix;
 use crate::reading::Reading;
 use crate::span::Span;
 use crate::{digest, escape, words};
@@ -122,7 +123,7 @@ impl<'a> Details<'a> {
     pub fn new(report: &'a Report<'a>) -> Self {
         let reading = &report.reading;
         let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(reading));
-        let compared = opening(reading.whole_lines());
+        let compared = fitting_prefix(opening(reading.whole_lines()));
         let (findings, comparison) = (findings::kinds(report), compare_briefly(compared));
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
