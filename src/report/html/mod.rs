@@ -26,6 +26,7 @@ use crate::checks::{Finding, Severity};
 use crate::document::Document;
 use crate::http::Browser;
 use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
+use crate::policy::memory_estimate::fitting_prefix;
 use crate::span::Span;
 use crate::{digest, escape, words};
 
@@ -123,7 +124,7 @@ impl<'a> Details<'a> {
     pub fn new(report: &'a Report<'a>) -> Self {
         let document = &report.document;
         let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(document));
-        let compared = opening(document.whole_lines());
+        let compared = fitting_prefix(opening(document.whole_lines()));
         let (findings, comparison) = (findings::kinds(report), compare_briefly(compared));
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
