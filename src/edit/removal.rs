@@ -117,7 +117,9 @@ impl<'r> Removal<'r> {
         match record {
             Some(record) if self.span.contains(record.spelling.start) => {
                 if is_plausible(body, record) {
-                    pending.into_iter().for_each(|comments| self.keep("", comments));
+                    if let Some(comments) = pending {
+                        self.keep("", comments);
+                    }
                     self.directive_inside(line, record);
                     self.follows_directive = true;
                 }

@@ -40,8 +40,9 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             // The first run speaks for its line, unless a later one carries something.
             if !is_covert(&first) {
                 let runs = first.line.runs().filter(|run| run.kind == kind);
-                let covert = runs.map(|run| Hidden { run, ..first }).find(is_covert);
-                covert.into_iter().for_each(|covert| report(covert, findings));
+                if let Some(covert) = runs.map(|run| Hidden { run, ..first }).find(is_covert) {
+                    report(covert, findings);
+                }
             }
         }
     }

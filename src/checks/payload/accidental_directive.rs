@@ -3,7 +3,7 @@
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::embedded::{LiveRules, QuotationKind, live_records};
 use crate::document::{Document, RegionKind};
-use crate::edit::{Fix, lines};
+use crate::edit::{Edit, Fix, lines};
 use crate::escape::quoted;
 use crate::parser::Record;
 use crate::payload::{self, Role};
@@ -69,13 +69,22 @@ fn report_data(
     source: &str,
     findings: &mut Findings<'_>,
 ) {
-    findings.add(Severity::Error, first.span(), || {
-        let directive = quoted(first.span().of(document.body));
-        Description::new(format!("crawlers take {source} for the directive {directive}")).notes(
-            (more > 0)
-                .then(|| format!("They find {} after it.", words::count(more, "more directive"))),
-        )
-    });
+    findings
+        .add(Severity::Error, first.span(), || {
+            let directive = quoted(first.span().of(document.body));
+            Description::new(format!("crawlers take {source} for the directive {directive}")).notes(
+                (more > 0).then(|| {
+                    format!("They find {} after it.", words::count(more, "more directive"))
+                }),
+            )
+        })
+        // The same number of bytes keeps the file around them whole.
+        .fix(|| {
+            Fix::choice(
+                "overwrite it with spaces",
+                [Edit::replace(first.span(), " ".repeat(first.span().len()))],
+            )
+        });
 }
 
 /// Rules in a `<!-- -->` comment, or in an example on a help page.

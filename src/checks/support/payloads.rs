@@ -27,7 +27,7 @@ pub fn holder(parent: Option<&Payload>) -> String {
 /// an error if the body is binary, and a warning if it is text.
 pub fn outermost<'r>(document: &'r Document<'_>) -> impl Iterator<Item = (&'r Payload, Severity)> {
     let mut polyglots = document.directives_in_payloads();
-    polyglots.retain(|it| it.are_deliberate());
+    polyglots.retain(crate::document::embedded::PayloadDirectives::are_deliberate);
     let is_binary = document.byte_classes.control || document.byte_classes.invalid_utf8;
     let raw = document.inventory.payloads.iter().filter(|payload| payload.encoding.is_none());
     raw.map(move |payload| {

@@ -228,12 +228,15 @@ fn listed_names(value: &str) -> impl Iterator<Item = &str> {
     names.map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// The token in a whole header, if it is a field of its own and not the last word of a name.
+/// A crawler's token in a whole header, if it is a field of its own and not the last word of a name.
 fn token_in_header(header: &str) -> Option<&str> {
     let token = product_token(header);
     let mut fields =
         header.split([';', '(', ')']).skip(1).filter_map(|it| it.trim().split('/').next());
-    fields.any(|field| field.eq_ignore_ascii_case(token)).then_some(token)
+    let name = token.to_ascii_lowercase();
+    let is_crawler = Crawler::by_token(token).is_some()
+        || ["bot", "spider", "crawler"].iter().any(|it| name.ends_with(it));
+    (is_crawler && fields.any(|field| field.eq_ignore_ascii_case(token))).then_some(token)
 }
 
 /// The known token that differs from `name` only in one space or punctuation mark.

@@ -41,7 +41,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         match extension.support {
             Support::Current => {}
             Support::Delay => {
-                report_delay(document, line, record.value.of(document.body), findings)
+                report_delay(document, line, record.value.of(document.body), findings);
             }
             Support::Unused(why) => {
                 findings.add_grouped(extension.name, Severity::Note, line.content, || ignored(why));

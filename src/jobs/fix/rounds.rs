@@ -28,7 +28,8 @@ pub(super) struct Rounds<'a> {
     response: Option<&'a Response>,
     limits: Limits,
     revive: &'a Revive,
-    rounds_left: usize,
+    /// How many more rounds there may be.
+    left: usize,
     budget: Budget,
     /// The fixes that were found to do more than the user allows.
     rejected: HashSet<FixId>,
@@ -53,7 +54,7 @@ impl<'a> Rounds<'a> {
             response,
             limits,
             revive,
-            rounds_left: (MAX_ANALYSED_BYTES / size.max(1)).clamp(6, 100),
+            left: (MAX_ANALYSED_BYTES / size.max(1)).clamp(6, 100),
             budget: Budget::new(MAX_STEPS),
             rejected: HashSet::new(),
             unused_lines: named_lines.clone(),
@@ -159,12 +160,12 @@ impl<'a> Rounds<'a> {
         report: &Report<'_>,
         candidates: &[Candidate<'_>],
     ) -> Result<(), Refusal> {
-        let capacity = self.rounds_left * self.limits.findings_per_code;
+        let capacity = self.left * self.limits.findings_per_code;
         let mut floods = report.tallies.iter().filter(|tally| tally.count > capacity);
         if floods.any(|tally| candidates.iter().any(|it| it.finding.code == tally.code)) {
             return Err(Refusal::TooManyFaults);
         }
-        self.rounds_left -= 1;
+        self.left -= 1;
         Ok(())
     }
 

@@ -16,10 +16,10 @@ pub(super) fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     for line in &document.syntax.lines {
         match line.form {
             Form::TextBefore(record) => {
-                text_before(document, line, record, &mut verdicts, findings)
+                text_before(document, line, record, &mut verdicts, findings);
             }
             Form::MarkupAfter(record, offset) => {
-                markup_after(document, line, record, offset, &mut verdicts, findings)
+                markup_after(document, line, record, offset, &mut verdicts, findings);
             }
             _ => {}
         }

@@ -70,9 +70,7 @@ impl Flaw {
             _ if COMMENT_MARKS.iter().any(|mark| rest.starts_with(mark)) => Self::Remark,
             _ if first.ends_with('/') && rest.starts_with(ASIDE_MARKS) => Self::Remark,
             _ if path.contains('\u{fffd}') || undo_double_encoding(path).is_some() => Self::Garbled,
-            _ if listed_paths(path).nth(1).is_some() && listed_paths(path).all(is_whole_path) => {
-                Self::Several
-            }
+            _ if is_list(path) => Self::Several,
             [inner @ .., _] if inner.contains(&b'$') && rest.is_empty() => {
                 Self::of_inner_dollar(path)
             }
@@ -212,6 +210,15 @@ fn as_wildcards(regex: &str) -> Option<String> {
     let pattern = regex.trim_start_matches('^').replace(".*", "*");
     let pattern = pattern.replace(r"\.", ".").replace(r"\?", "?").replace(r"\/", "/");
     (!pattern.contains(['\\', '[', '(', '{', '+'])).then_some(pattern)
+}
+
+/// A comma may be part of a name, as in `/page,*print`, unless a whole path or extension follows.
+fn is_list(path: &str) -> bool {
+    let is_in_name =
+        |after_comma: &str| after_comma.starts_with('*') && !after_comma.starts_with("*.");
+    listed_paths(path).nth(1).is_some()
+        && listed_paths(path).all(is_whole_path)
+        && !path.split(',').skip(1).any(is_in_name)
 }
 
 fn listed_paths(path: &str) -> impl Iterator<Item = &str> {

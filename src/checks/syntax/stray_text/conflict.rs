@@ -27,10 +27,10 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Ve
         let open = conflicts.last_mut().filter(|conflict| conflict.end.is_none());
         match (line.of(body), open) {
             (text, _) if text.starts_with(b"<<<<<<< ") => {
-                conflicts.push(Conflict { start: line, ..Conflict::default() })
+                conflicts.push(Conflict { start: line, ..Conflict::default() });
             }
             (text, Some(open)) if text.starts_with(b"|||||||") && open.middle.is_none() => {
-                open.base = Some(line)
+                open.base = Some(line);
             }
             (b"=======", Some(open)) => open.middle = Some(line),
             (text, Some(open)) if text.starts_with(b">>>>>>>") => open.end = Some(line),

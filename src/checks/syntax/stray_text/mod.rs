@@ -66,7 +66,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
 }
 
 /// The markup that neither holds a directive nor touches the line of one.
-fn idle_markup<'r>(document: &'r Document<'_>) -> impl Iterator<Item = Span> {
+fn idle_markup(document: &Document<'_>) -> impl Iterator<Item = Span> {
     let is_glued =
         |form| matches!(form, Form::TextBefore(_) | Form::MarkupAfter(..) | Form::RunTogether(_));
     let glued = document.syntax.lines.iter().filter(|line| is_glued(line.form));
