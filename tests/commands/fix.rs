@@ -146,7 +146,7 @@ fn a_rule_that_the_size_limit_cuts_is_whole_or_withheld() {
     assert!(with_room.text.starts_with("User-agent: *\nDisallow: /private\n# padding"));
     assert!(!with_room.needs_attention() && !with_room.keeps_verdicts);
 
-    let rules: String = (0..32_000).map(|n| format!("Disallow:/{n:05}\n")).collect();
+    let rules = (0..32_000).map(|n| format!("Disallow:/{n:05}\n")).collect::<Vec<_>>().concat();
     let body = format!("User-agent:*\nDisallow:/abcdefghijklmn\n{rules}Disallow:/private\n");
     assert_eq!(&body[SIZE_LIMIT - 11..SIZE_LIMIT], "\nDisallow:/");
     let without_room = fixed(&body);
@@ -176,7 +176,7 @@ fn only_the_authors_own_ban_closes_a_site() {
         ("# User-agent: *\nDisallow: /\n", false),
         ("User-agent: all\nDisallow: /\n", false),
         ("User-agent: *\nDisallow: all\n", false),
-        ("User-agent: *\nDisallow: https://example.com/\n", false),
+        ("User-agent: *\nDisallow: '/'\n", false),
         ("-e User-agent: *\nDisallow: \"/\"\n", false),
         ("User-agent: *\nDisallow:\n/\n", false),
         ("User-agent: *\nDeny: /\n", false),
@@ -203,6 +203,13 @@ fn groups_are_parted_without_losing_the_rules_for_star() {
     let body = "User-agent: *\nCrawl-delay: 10\n\nUser-agent: BadBot\nDisallow: /\n";
     assert_eq!(revived(body).text, body);
     assert_eq!(chosen(body, 1).text, body.replace("10\n", "10\nDisallow:\n"));
+}
+
+#[test]
+fn a_rule_that_markup_spoils_is_not_passed_as_clean() {
+    let body = "<html><body><pre>\nUser-agent: *\nDisallow: /vault</pre></body></html>";
+    assert!(fixed(body).needs_attention());
+    assert_eq!(revived(body).text, VAULT);
 }
 
 #[test]

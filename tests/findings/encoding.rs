@@ -68,6 +68,7 @@ fn severity_follows_the_effect() {
         ("Disallow: /a«\0\0»»", "nul-byte", Warning),
         ("# a«\0»»Disallow: /b", "nul-byte", Note),
         ("Disallow: /a«\x1a»»", "control-character", Error),
+        ("# a«\x08»»b", "control-character", Note),
         ("«\x1a»»", "control-character", Note),
         ("«\u{feff}»»Disallow: /a", "stray-bom", Error),
         ("Disallow: /a«\u{feff}»»User-agent: b", "stray-bom", Error),
@@ -117,7 +118,6 @@ fn ordinary_writing_is_left_alone() {
         "Disallow: /à/商品\u{3000}一覧",
         "# Привет: это комментарий",
         "Привет: мир",
-        "# a\x08b",
         "# \x1b[31mred\x1b]0;title\x07",
     ] {
         assert_eq!(codes(in_group(line).as_bytes()), [], "{line:?}");

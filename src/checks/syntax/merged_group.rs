@@ -160,7 +160,10 @@ fn part(
     let star_groups =
         star.groups.iter().filter(|it| !(star_is_split_off && std::ptr::eq(**it, group)));
     let mut copy = String::new();
-    for rule in star_groups.flat_map(|it| policy.rules_of(it)).filter(|rule| !rule.implied) {
+    for rule in star_groups
+        .flat_map(|it| policy.rules_of(it))
+        .filter(|rule| rule.can_match() && !rule.implied)
+    {
         copy += ending;
         copy += &spelling::plain(rule.span.of(document.body));
     }

@@ -138,7 +138,8 @@ fn split(document: &Document<'_>, line: Span) -> Fix {
         if follows_comment { Applicability::Choice } else { Applicability::Intended };
 
     let first_few = pieces.iter().take(MAX_QUOTED).map(|piece| quoted(piece.of(body)).to_string());
-    let list =
+    let directives =
         words::list(first_few.chain((pieces.len() > MAX_QUOTED).then(|| "so on".to_owned())));
-    Fix::new(applicability, format!("give each its own line: {list}"), breaks.chain(end)).verbatim()
+    Fix::new(applicability, format!("give each its own line: {directives}"), breaks.chain(end))
+        .verbatim()
 }

@@ -30,7 +30,10 @@ pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
         let key_is = |key: &[u8]| starts_with_ignore_case(from(text, start), key);
         // `/wiki/Sitemap:Index` is a path, and so is `/search?q=allow:all`.
         let has_fitting_value = match from(text, colon + 1) {
-            [] => start <= 1 || key_is(b"disallow"),
+            [] => {
+                matches!(until(text, start).trim_ascii_end(), [] | [_] | [.., b':'])
+                    || key_is(b"disallow")
+            }
             [b' ' | b'\t' | b'/' | b'*', ..] => true,
             [b'\\', ..] => key_is(b"disallow"),
             value @ [first, ..] => {
@@ -51,13 +54,14 @@ fn markup_in_value(document: &Document<'_>, record: Record) -> Option<usize> {
         (before.ends_with(b"--") || before.ends_with(b"]]")).then(|| before.len() - 2)
     };
     let index = memchr(b'<', value).or_else(closing_mark)?;
-    let is_line_break = ["<br>", "<br/>", "<br />"]
-        .iter()
-        .any(|tag| starts_with_ignore_case(from(value, index), tag.as_bytes()));
+    let tag = from(value, index);
+    let is_tag =
+        ["<br>", "<br/>", "<br />"].iter().any(|it| starts_with_ignore_case(tag, it.as_bytes()))
+            || (tag.starts_with(b"</") && tag.ends_with(b">"));
     // `Disallow: /*<br>` defends against markup in links.
     let is_defence = record.key.is_rule() && until(value, index).ends_with(b"*");
     let offset = record.value.start + index;
-    (document.is_markup(offset) || (is_line_break && !is_defence)).then_some(offset)
+    (document.is_markup(offset) || (is_tag && !is_defence)).then_some(offset)
 }
 
 /// The first directive of a line on which text or markup comes before it.

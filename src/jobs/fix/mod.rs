@@ -145,7 +145,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
 
     let result = Report::new(draft.text(), None, limits);
     let mut remaining = remaining(&result, &draft);
-    remaining.extend(rounds.vanished_choices(&draft, &remaining));
+    remaining.extend(rounds.vanished(&draft, &remaining));
     let (errors, conforms) = (result.count(Severity::Error), result.conforms());
     let rules = result.document.policy.rules.iter().filter(|rule| !rule.implied).count();
     refusal::check_rules(&source, &result, limits)?;

@@ -37,8 +37,8 @@ pub(super) struct Rounds<'a> {
     unused_lines: BTreeSet<usize>,
     /// The named lines on which no choice has been made so far. One choice does not consent to the next.
     undecided_lines: BTreeSet<usize>,
-    /// The findings that awaited a choice in some round, by line and code.
-    open_choices: BTreeMap<(usize, &'static str), Finding>,
+    /// The findings whose fix was not allowed in some round, by line and code.
+    waiting: BTreeMap<(usize, &'static str), Finding>,
 }
 
 impl<'a> Rounds<'a> {
@@ -59,7 +59,7 @@ impl<'a> Rounds<'a> {
             rejected: HashSet::new(),
             unused_lines: named_lines.clone(),
             undecided_lines: named_lines,
-            open_choices: BTreeMap::new(),
+            waiting: BTreeMap::new(),
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a> Rounds<'a> {
             self.unused_lines.retain(|line| !lines.contains(line));
             if fix.applicability > Applicability::Safe {
                 self.undecided_lines.retain(|line| !lines.contains(line));
-                self.open_choices.retain(|(line, _), _| !lines.contains(line));
+                self.waiting.retain(|(line, _), _| !lines.contains(line));
             }
             applied.push(Applied {
                 line,
@@ -124,7 +124,7 @@ impl<'a> Rounds<'a> {
         let mut candidates = Vec::new();
         // `size_limit` deals with the limits once all else is done.
         for finding in report.findings.iter().filter(|it| it.code.family != Family::Limits) {
-            let Some((span, first_fix)) = finding.span.zip(finding.fixes.first()) else { continue };
+            let Some(span) = finding.span.filter(|_| !finding.fixes.is_empty()) else { continue };
             let lines = origins.lines(span);
             let consent = self.consent(&lines);
             let is_allowed = |fix: &&Fix| {
@@ -133,10 +133,8 @@ impl<'a> Rounds<'a> {
             };
             if let Some(fix) = finding.fixes.iter().find(is_allowed) {
                 candidates.push(Candidate { finding, fix, lines, consent });
-            } else if first_fix.applicability == Applicability::Choice
-                && finding.severity > Severity::Note
-            {
-                self.open_choices
+            } else if finding.severity > Severity::Note {
+                self.waiting
                     .entry((*lines.start(), finding.code.name))
                     .or_insert_with(|| finding.clone());
             }
@@ -173,10 +171,10 @@ impl<'a> Rounds<'a> {
         self.unused_lines.first().map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
     }
 
-    /// The findings that awaited a choice and no longer show, although their line is still live. An
+    /// The findings whose fix was not allowed and that no longer show, although their line is still live. An
     /// example on a page is still obeyed once the page around it has been removed.
-    pub fn vanished_choices(self, draft: &Draft<'_>, remaining: &[Remaining]) -> Vec<Remaining> {
-        let mut open = self.open_choices;
+    pub fn vanished(self, draft: &Draft<'_>, remaining: &[Remaining]) -> Vec<Remaining> {
+        let mut open = self.waiting;
         let reported: HashSet<usize> = remaining.iter().filter_map(|it| it.line).collect();
         open.retain(|(line, _), _| !reported.contains(line));
         if open.is_empty() {

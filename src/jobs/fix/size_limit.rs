@@ -16,8 +16,8 @@ use crate::words;
 
 /// What the limit did to the input.
 pub(super) struct SizeLimit {
-    /// The directive that it cut short.
-    cut: Option<Span>,
+    /// The line in which it fell, if it fell inside one.
+    across: Option<Line>,
     /// Where the first line starts that Google did not read at all.
     unread_start: usize,
     /// Whether the directives from there on have been withheld.
@@ -30,9 +30,8 @@ impl SizeLimit {
             if source.len() > SIZE_LIMIT { line_start(source, SIZE_LIMIT) } else { source.len() };
         let across =
             GOOGLE_UNLIMITED.lines_from(source, start).next().filter(|_| start < SIZE_LIMIT);
-        let cut = across.filter(|line| line.key().is_some() && line.content.end > SIZE_LIMIT);
         Self {
-            cut: cut.map(|line| line.content),
+            across,
             unread_start: across.map_or(start, |line| line.next_start()),
             has_withheld_all: source.len() <= SIZE_LIMIT,
         }
@@ -95,7 +94,8 @@ impl SizeLimit {
     /// That Google reads the first part of a line which the limit cuts is only an assumption, so
     /// that part is never written. The line is whole or withheld, and either changes verdicts.
     fn note_cut_directive(&self, draft: &mut Draft<'_>, withheld: &[Line]) {
-        let Some(cut) = self.cut else { return };
+        let is_cut = |line: &Line| line.key().is_some() && line.content.end > SIZE_LIMIT;
+        let Some(cut) = self.across.filter(is_cut).map(|line| line.content) else { return };
         let is_whole = !withheld.iter().any(|line| self.was_cut(draft, line));
         let (source, directive) = (draft.source(), quoted(cut.of(draft.source())));
         let title = if is_whole {
@@ -112,7 +112,8 @@ impl SizeLimit {
     }
 
     fn was_cut(&self, draft: &Draft<'_>, line: &Line) -> bool {
-        self.cut.is_some_and(|cut| cut.contains(origin(draft, line)))
+        let origin = origin(draft, line);
+        self.across.is_some_and(|across| across.span.contains(origin) && origin >= SIZE_LIMIT)
     }
 }
 

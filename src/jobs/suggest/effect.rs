@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::edit::Applicability;
 use crate::escape::quoted;
-use crate::jobs::diff::{Served, Shift, Verdicts};
+use crate::jobs::diff::{Change, Served, Shift, Verdicts};
 use crate::policy::crawlers::Crawler;
 use crate::policy::witness::{Budget, free_character};
 use crate::policy::{AccessLevel, Chosen, Circumstances, Policy, Verdict, Visit};
@@ -111,8 +111,12 @@ impl fmt::Display for Effect {
 }
 
 fn describe(shift: &Shift, site_change: Option<SiteChange>) -> String {
+    // A rule with a space in it matches a URL that no crawler sends.
+    let is_sent = |change: &&Change| !change.url.contains([' ', '\t']);
+    let has_sent = shift.changes.iter().any(|change| is_sent(&change));
     let clause = |verb: &str, verdict: Verdict, is_whole_site: bool| {
-        let changes = shift.changes.iter().filter(|change| change.new.verdict == verdict);
+        let changes = shift.changes.iter().filter(|change| is_sent(change) || !has_sent);
+        let changes = changes.filter(|change| change.new.verdict == verdict);
         let urls: Vec<&String> = changes.map(|change| &change.url).collect();
         let what = if is_whole_site { "the whole site".to_owned() } else { first_few(&urls) };
         (!urls.is_empty()).then(|| format!("{verb} {what}"))

@@ -37,7 +37,7 @@ fn a_void_path_is_an_error_if_a_verdict_depends_on_it() {
         ("Disallow: /a/,/b/,/c/", error, "several"),
         ("Disallow: /*.pdf,*.doc", error, "several"),
         ("Disallow:: /a", error, "write `Disallow: /a`"),
-        ("Disallow: /option,com_x/a:b,\nDisallow: *,*", "", ""),
+        ("Disallow: /option,com_x/a:b,\nDisallow: *,*\nDisallow: /page,*print", "", ""),
         ("Disallow: /a/ // old", error, "write `Disallow: /a/`, and"),
         ("Disallow: /a/ /* old */", error, "remark"),
         ("Disallow: /a/ ; old", error, "remark"),
@@ -109,7 +109,7 @@ fn advice_drops_the_punctuation_of_source_code_and_markdown() {
         ("disallow: '/private/',", "error invalid-path", "write `Disallow: /private/`"),
         ("sitemap: \"https://example.com/s.xml\";", "warning invalid-sitemap", "/s.xml`"),
         ("Sitemap: [map](https://example.com/s.xml)", "warning invalid-sitemap", "Markdown link"),
-        ("userAgent: '*',", "warning invalid-agent, warning misspelt-key", "write `User-agent: *`"),
+        ("userAgent: '*',", "warning misspelt-key, warning invalid-agent", ""),
     ]);
 }
 
@@ -164,11 +164,7 @@ fn advice_undoes_what_was_done_to_a_path() {
         ("Disallow: /Россия\nDisallow: /größe", "note unencoded-path", ""),
         ("Disallow: /page/[0-9]", warning, "regular expression"),
         ("Disallow: /*?a[]=\nDisallow: /*?b[0]=", "", ""),
-        (
-            "Disallow /a /b",
-            "error invalid-path, error missing-colon",
-            "write `Disallow: /a` and `Disallow: /b`",
-        ),
+        ("Disallow /a /b", "error missing-colon, error invalid-path", ""),
         ("Disalow: a/", "error invalid-path, warning misspelt-key", "write `Disallow: /a/`"),
         ("Disallow: Disallow: /a", "error run-together", "write `Disallow: /a`"),
         ("Disallow: /a`r`nDisallow: /b", "error run-together", "`Disallow: /a` and"),

@@ -66,7 +66,7 @@ fn report_flaw(
         _ => Severity::error_if(!is_guess),
     };
     let applicability = match flaw {
-        Flaw::Floating | Flaw::Host | Flaw::Garbled | Flaw::LiteralDollar => Applicability::Choice,
+        Flaw::Floating | Flaw::Garbled | Flaw::LiteralDollar => Applicability::Choice,
         Flaw::Url if names_another_host(document, path.text) => Applicability::Choice,
         _ => Applicability::of_correction(changes_verdict),
     };
@@ -95,6 +95,8 @@ fn report_flaw(
     let kind = (flaw, applicability, meant.is_empty());
     findings.add_grouped(kind, severity, path.line.content, describe).fixes(|| match flaw {
         _ if meant.is_empty() => None,
+        // As a path it would close this site, which is hardly ever the one that is meant.
+        Flaw::Host => None,
         Flaw::Remark => Some(comment_out_remark(path, applicability)),
         _ => Some(replace_value(document, path, &meant, applicability)),
     });
