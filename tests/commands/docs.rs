@@ -194,3 +194,11 @@ fn few_real_files_have_an_error() {
     assert!(share < 0.08);
     assert_current("docs/real-files.md", page.as_bytes());
 }
+
+#[test]
+fn the_architecture_page_shows_a_real_check() {
+    let read = |path| std::fs::read_to_string(in_package(path)).unwrap();
+    let check = read("src/checks/syntax/misspelt_key.rs");
+    let (_, without_imports) = check.split_once("pub(super) static").unwrap();
+    assert!(read("docs/architecture.md").contains(without_imports));
+}
