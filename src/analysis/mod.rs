@@ -2,6 +2,7 @@
 
 mod filter;
 mod summary;
+mod variants;
 
 pub use filter::Filter;
 pub use summary::{Nonconformance, RuleCount, Summary};
@@ -42,7 +43,8 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
-        let document = Document::new(body, response, limits);
+        let mut document = Document::new(body, response, limits);
+        document.variant_security_codes = variants::security_codes(&document);
         let checks::Results { kept: findings, tallies, truncated, .. } =
             checks::run(document.without_cut_line().as_ref().unwrap_or(&document));
         Self { document, findings, tallies, filtered: 0, filter: Filter::default(), truncated }

@@ -191,7 +191,7 @@ impl Results {
 
     /// Counts a finding, and keeps it unless it is over the cap. Each severity has its own cap, so
     /// that notes never crowd out an error.
-    pub(super) fn add<D: Into<Description>>(
+    fn add<D: Into<Description>>(
         &mut self,
         code: &'static Code,
         severity: Severity,
@@ -216,7 +216,7 @@ impl Results {
         self.truncated.sort_by(|a, b| a.what.cmp(&b.what));
     }
 
-    pub(super) fn omit(&mut self, what: &str, omitted: usize) {
+    fn omit(&mut self, what: &str, omitted: usize) {
         self.truncated.extend((omitted > 0).then(|| Truncation { what: what.to_owned(), omitted }));
     }
 

@@ -29,22 +29,15 @@ use check::{Check, Scope};
 use finding::Description;
 use findings::Findings;
 
-struct Checks {
-    codes: &'static [&'static Code],
-    run: fn(&Document<'_>, &mut Results),
-    judges_error_pages: bool,
-}
-
-static FAMILIES: [&Checks; 1] = [&http::CHECKS];
-
 fn all() -> impl Iterator<Item = &'static Check> {
     [
         encoding::CHECKS,
         payload::CHECKS,
         limits::CHECKS,
+        http::CHECKS,
+        security::CHECKS,
         syntax::CHECKS,
         policy::CHECKS,
-        security::CHECKS,
     ]
     .into_iter()
     .flatten()
@@ -53,7 +46,7 @@ fn all() -> impl Iterator<Item = &'static Check> {
 
 /// Every code, family by family.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    all().map(|check| &check.code).chain(FAMILIES.iter().flat_map(|family| family.codes).copied())
+    all().map(|check| &check.code)
 }
 
 /// Runs every check that applies to the body.
@@ -62,24 +55,21 @@ pub(crate) fn run(document: &Document<'_>) -> Results {
     run_in_order(document, &ORDERED)
 }
 
-fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
-    let mut results = Results::new(document.limits.findings_per_code);
-    run_each(checks, document, &mut results);
-    for family in FAMILIES.iter().filter(|family| document.is_served() || family.judges_error_pages)
-    {
-        (family.run)(document, &mut results);
-    }
-    results.sort();
-    results
+/// Runs only the checks of the `security` family.
+pub(crate) fn run_security(document: &Document<'_>) -> Results {
+    run_in_order(document, &check::causes_first(security::CHECKS.to_vec()))
 }
 
-fn run_each(checks: &[&'static Check], document: &Document<'_>, results: &mut Results) {
+fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
+    let mut results = Results::new(document.limits.findings_per_code);
     let scope = Scope::of(document);
     for check in checks.iter().filter(|check| check.scope >= scope) {
-        let mut findings = Findings::new(check, document, results);
+        let mut findings = Findings::new(check, document, &mut results);
         (check.run)(document, &mut findings);
         findings.finish();
     }
+    results.sort();
+    results
 }
 
 #[cfg(test)]

@@ -71,6 +71,9 @@ pub struct Document<'a> {
     /// The regions that are not robots.txt text. Unlike `regions`, this list is never cut.
     foreign: Vec<Region>,
     omitted_regions: usize,
+    /// For each variant of the response, the security codes that it has and this body lacks.
+    /// The analysis fills it in before it runs the checks.
+    pub(crate) variant_security_codes: Vec<Vec<&'static str>>,
     pub(crate) syntax: syntax::Syntax,
     hidden: hidden::HiddenCharacters,
     /// Whether the body is a robots.txt inside a page that shows nothing else.
@@ -166,6 +169,7 @@ impl<'a> Document<'a> {
             past_limit,
             foreign,
             omitted_regions,
+            variant_security_codes: Vec::new(),
             unusual,
             unstored,
             syntax: syntax::Syntax::default(),

@@ -28,7 +28,7 @@ fn a_saved_fetch_gives_the_same_report() {
     let url = format!("http://me:secret@{}", server.address);
     let fetch = ["scan", &url, "--format=json", "--cloaking", "--save", &file];
     let (live, saved) = (robotscope(fetch), robotscope(["scan", &file, "--format=json"]));
-    assert_eq!(codes(&live), ["cloaking", "content-type", "malformed-header", "redirect"]);
+    assert_eq!(codes(&live), ["content-type", "cloaking", "malformed-header", "redirect"]);
     assert_eq!(
         live.stdout.replace(&server.url("/robots.txt"), ""),
         saved.stdout.replace(&file, "").replace(&server.url("/robots.txt"), "")
@@ -211,4 +211,18 @@ fn every_way_of_fetching_from_nginx_gives_the_same_wav() {
         assert!(!has("incomplete-body") && !has("location"), "{input}: {codes:?}");
         assert_eq!(robotscope(["check", &input, "Googlebot", "/"]).code, 0, "{input}");
     }
+}
+
+#[test]
+fn a_gate_cannot_pass_on_answers_that_were_compared_only_in_part() {
+    let groups: Vec<_> =
+        (1..300).map(|n| format!("User-agent: {}\nDisallow: /a\n", "b".repeat(n))).collect();
+    let rules = groups.concat();
+    let server = Server::answering(move |request| {
+        let comment = if request.contains("Googlebot") { "# for Google\n" } else { "" };
+        plain(&format!("{rules}{comment}"))
+    });
+    let run = robotscope(["scan", &server.url(""), "--cloaking", "--fail-on=error"]);
+    assert_eq!(run.code, 2, "{run:?}");
+    assert!(run.stdout.contains("The cap on cloaking comparisons was hit"), "{run:?}");
 }

@@ -1,25 +1,30 @@
-//! Whether the answer depends on who asks.
+//! `cloaking`: an answer that depends on who asks.
 
 use std::collections::BTreeSet;
 
-use crate::checks::{self, Code, Description, Family, Results, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::http::{Message, Response};
 use crate::policy::witness::Budget;
 use crate::policy::{Policy, equivalence};
 use crate::{escape, words};
 
-pub(super) static CLOAKING: Code = Code {
-    name: "cloaking",
-    family: Family::Http,
-    summary: "The answer depends on the User-Agent",
-    explanation: "With `--cloaking`, the URL is fetched again under the names of crawlers and a \
-        browser. Hacked sites show their doorway sitemaps and link spam only to search crawlers, \
-        so that the owner sees a clean file. Other verdicts, sitemaps or security findings are an \
-        error. Another status is a warning, as firewalls turn away borrowed names. Other bytes \
-        with the same meaning are a note.",
-    source: "RFC 9309 §2.2.1 gives each crawler its own rules within one file.",
-    help: "read that answer with `--variant NAME`, and look for a User-Agent test on the server",
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "cloaking",
+        family: Family::Http,
+        summary: "The answer depends on the User-Agent",
+        explanation: "With `--cloaking`, the URL is fetched again under the names of crawlers and a \
+            browser. Hacked sites show their doorway sitemaps and link spam only to search crawlers, \
+            so that the owner sees a clean file. Other verdicts, sitemaps or security findings are an \
+            error. Another status is a warning, as firewalls turn away borrowed names. Other bytes \
+            with the same meaning are a note.",
+        source: "RFC 9309 §2.2.1 gives each crawler its own rules within one file.",
+        help: "read that answer with `--variant NAME`, and look for a User-Agent test on the server",
+    },
+    scope: Scope::Any,
+    supersedes: &[],
+    run,
 };
 
 /// The steps allowed for comparing the rules of two answers.
@@ -28,15 +33,17 @@ const BUDGET: usize = 20_000_000;
 /// How many named groups are compared, besides the variant's own and `*`.
 const MAX_TOKENS: usize = 256;
 
-pub(super) fn check(ours: &Document<'_>, response: &Response, findings: &mut Results) {
-    let mut variants: Vec<_> = response.variants.iter().collect();
+fn run(ours: &Document<'_>, findings: &mut Findings<'_>) {
+    let Some(response) = ours.response else { return };
+    let mut unfinished = 0;
+    let mut variants: Vec<_> = response.variants.iter().enumerate().collect();
     // Those who got the same answer share a finding.
-    while let Some(&first) = variants.first() {
-        let alike = variants.extract_if(.., |other| match (&first.outcome, &other.outcome) {
+    while let Some(&(index, first)) = variants.first() {
+        let alike = variants.extract_if(.., |(_, other)| match (&first.outcome, &other.outcome) {
             (Ok(first), Ok(other)) => is_same(&first.response, &first.body, other),
             (first, other) => first == other,
         });
-        let names: Vec<&str> = alike.map(|variant| variant.name.as_str()).collect();
+        let names: Vec<&str> = alike.map(|(_, variant)| variant.name.as_str()).collect();
         let who = words::list(names.iter().map(|name| escape::excerpt(name, 60)));
         let (severity, description) = match &first.outcome {
             Ok(theirs) if ours.cut.is_some() || is_incomplete_file(&theirs.response) => {
@@ -47,15 +54,18 @@ pub(super) fn check(ours: &Document<'_>, response: &Response, findings: &mut Res
             }
             Ok(theirs) if is_same(response, ours.body, theirs) => continue,
             Ok(Message { response, body }) => {
-                compare(ours, &Document::new(body, Some(response), ours.limits), &names, &who)
+                let theirs = Document::new(body, Some(response), ours.limits);
+                let codes = ours.variant_security_codes.get(index).map_or(&[][..], Vec::as_slice);
+                compare(ours, &theirs, codes, &names, &who, &mut unfinished)
             }
             Err(error) => {
                 let description = Description::new(format!("the fetch as {who} failed"));
                 (Severity::Warning, description.note(escape::excerpt(error, 200).to_string()))
             }
         };
-        findings.add(&CLOAKING, severity, None, || description);
+        findings.add(severity, None, || description);
     }
+    findings.omit("cloaking comparisons", unfinished);
 }
 
 fn is_incomplete_file(response: &Response) -> bool {
@@ -69,13 +79,18 @@ fn is_same(response: &Response, body: &[u8], other: &Message) -> bool {
         && (body == other.body || !response.is_success())
 }
 
+/// Describes how their answer differs. Adds one to `unfinished` if the search hit its bound.
 fn compare(
     ours: &Document<'_>,
     theirs: &Document<'_>,
+    security_codes: &[&str],
     names: &[&str],
     who: &str,
+    unfinished: &mut usize,
 ) -> (Severity, Description) {
-    let threats = theirs.is_served().then(|| other_threats(ours, theirs)).flatten();
+    let threats = (!security_codes.is_empty()).then(|| {
+        format!("Only theirs has {}.", words::list(security_codes.iter().map(escape::quoted)))
+    });
     if !ours.is_served() || !theirs.is_served() {
         let message = format!("{who} got {}, and we got {}", outcome(theirs), outcome(ours));
         return match threats {
@@ -84,6 +99,7 @@ fn compare(
         };
     }
     let (verdict, proved) = other_verdict(&ours.policy, &theirs.policy, names);
+    *unfinished += usize::from(!proved);
     let differences = [
         ("rules", verdict),
         ("sitemaps", other_sitemap(ours, theirs)),
@@ -112,20 +128,6 @@ fn outcome(document: &Document<'_>) -> String {
         None => format!("status {}", response.status),
     };
     document.response.map(describe).unwrap_or_default()
-}
-
-fn other_threats(ours: &Document<'_>, theirs: &Document<'_>) -> Option<String> {
-    let added = &threats(theirs) - &threats(ours);
-    let codes = words::list(added.iter().map(escape::quoted));
-    (!added.is_empty()).then(|| format!("Only theirs has {codes}."))
-}
-
-/// The codes of the `security` family that the body has, notes aside.
-fn threats(document: &Document<'_>) -> BTreeSet<&'static str> {
-    let mut findings = Results::new(0);
-    checks::run_each(checks::security::CHECKS, document, &mut findings);
-    let serious = findings.tallies.iter().filter(|tally| tally.severity > Severity::Note);
-    serious.map(|tally| tally.code.name).collect()
 }
 
 /// A URL on which the two disagree for some crawler, and whether the search was complete.

@@ -1,38 +1,27 @@
 //! The `http` family: what the response says, and what crawlers and browsers make of it.
 
-mod access;
+mod active_content;
+mod cache_lifetime;
+mod charset;
 mod cloaking;
-mod content;
-mod fields;
+mod content_encoding;
+mod content_type;
+mod incomplete_body;
+mod location;
+mod malformed_header;
+mod redirect;
+mod status;
 
-use super::{Checks, Results};
-use crate::document::Document;
-
-pub(super) static CHECKS: Checks = Checks {
-    codes: &[
-        &content::CONTENT_TYPE,
-        &content::CHARSET,
-        &content::CONTENT_ENCODING,
-        &content::INCOMPLETE_BODY,
-        &content::ACTIVE_CONTENT,
-        &fields::MALFORMED_HEADER,
-        &fields::CACHE_LIFETIME,
-        &access::STATUS,
-        &access::REDIRECT,
-        &access::LOCATION,
-        &cloaking::CLOAKING,
-    ],
-    run,
-    judges_error_pages: true,
-};
-
-fn run(document: &Document<'_>, findings: &mut Results) {
-    let Some(response) = document.response else { return };
-    access::check(document, response, findings);
-    cloaking::check(document, response, findings);
-    fields::check_malformed(response, findings);
-    if document.is_served() {
-        content::check(document, response, findings);
-        fields::check_lifetime(response, findings);
-    }
-}
+pub(super) static CHECKS: &[&super::Check] = &[
+    &content_type::CHECK,
+    &charset::CHECK,
+    &content_encoding::CHECK,
+    &incomplete_body::CHECK,
+    &active_content::CHECK,
+    &malformed_header::CHECK,
+    &cache_lifetime::CHECK,
+    &status::CHECK,
+    &redirect::CHECK,
+    &location::CHECK,
+    &cloaking::CHECK,
+];
