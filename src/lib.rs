@@ -47,6 +47,7 @@ pub mod policy;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod span;
+pub mod view;
 
 mod byte_set;
 mod keys;

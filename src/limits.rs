@@ -29,12 +29,19 @@ pub struct Truncation {
     pub omitted: usize,
 }
 
+const FIXES: &str = "fixes";
+
 impl Truncation {
+    /// The record of leaving out this many fixes, unless it is none.
+    pub(crate) fn of_fixes(omitted: usize) -> Option<Self> {
+        (omitted > 0).then(|| Self { what: FIXES.to_owned(), omitted })
+    }
+
     /// Whether a search stopped here, so that a finding may have been missed or misjudged.
     ///
-    /// Only two caps are known to be harmless: no check reads the list of regions, and findings
-    /// are counted in full.
+    /// Only three caps are known to be harmless: no check reads the list of regions, findings
+    /// are counted in full, and a fix that is left out still has its finding.
     pub fn stopped_search(&self) -> bool {
-        self.what != "regions" && !self.what.starts_with("findings:")
+        !["regions", FIXES].contains(&self.what.as_str()) && !self.what.starts_with("findings:")
     }
 }

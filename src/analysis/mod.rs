@@ -64,8 +64,11 @@ impl<'a> Report<'a> {
         is_known.then_some(conforms)
     }
 
-    /// The share of the body, from 0 to 1, that Google's groups and rules take up.
+    /// The share of the body, from 0 to 1, that live groups and rules take up.
     pub fn directive_share(&self) -> f64 {
+        if !self.document.is_served() {
+            return 0.0;
+        }
         let policy = &self.document.policy;
         let rules = policy.rules.iter().filter(|rule| !rule.implied).map(|rule| rule.span);
         let spans = rules.chain(policy.agents.iter().map(|agent| agent.span));

@@ -28,7 +28,7 @@ pub struct Summary {
 /// How many `Allow` and `Disallow` lines with a path there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleCount {
-    /// Those that Google's parser recovers.
+    /// Those that Google uses: none if the response makes it ignore the body.
     pub live: usize,
     /// Those that it does not.
     pub lost: usize,
@@ -83,10 +83,13 @@ impl Report<'_> {
     pub fn summary(&self) -> Summary {
         let document = &self.document;
         let lost = document.lost_directives().filter(|d| d.key.is_rule() && !d.value.is_empty());
-        let rules = RuleCount {
+        let mut rules = RuleCount {
             live: document.policy.rules.iter().filter(|rule| !rule.implied).count(),
             lost: lost.count() + document.past_limit.map_or(0, |past| past.rules),
         };
+        if !document.is_served() {
+            rules = RuleCount { live: 0, lost: rules.live + rules.lost };
+        }
         let (headline, crawlers) =
             match document.response.and_then(|r| overriding(r, document.body)) {
                 Some((headline, crawlers)) => (headline, crawlers.to_owned()),

@@ -6,16 +6,14 @@ use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
 use super::{Exit, Format, Output, SourceArgs, Trust, complain, parser_names, trust};
-use crate::document::Document;
 use crate::escape::quoted;
 use crate::http::urls;
 use crate::input;
 use crate::input::list::{Column, Content, List};
-use crate::jobs::check::{self, Ruling};
-use crate::parser::{GOOGLE, Profile};
-use crate::policy::crawlers::product_token;
+use crate::jobs::check::{Answers, Question, Unanswerable, check};
+use crate::parser::Profile;
+use crate::policy::Verdict;
 use crate::policy::url::request_target;
-use crate::policy::{Circumstances, LazyMatcher, Policy, Verdict, Visit};
 use crate::report::check::Rulings;
 
 /// Say whether a crawler may fetch a URL, and which line decides
@@ -71,26 +69,26 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let (input, agent, mut urls) = self.question()?;
+        let (input, agent, urls) = self.question()?;
         let inputs: Vec<&OsStr> =
             [Some(&*input), self.list.as_deref()].into_iter().flatten().collect();
         let loaded = self.source.load_beside(&input, &inputs, &self.output)?;
         let report = self.source.analyze(&loaded);
-        if self.raw {
-            trust::ensure_complete_body(&loaded)?;
-        } else {
-            urls = urls.iter().map(|url| urls::redact(url)).collect();
-            self.trust.ensure_answerable(&loaded, &urls)?;
-        }
-        let profile = self.parser.unwrap_or(&GOOGLE);
-        let policy = check::policy_of(profile, &report.document)?;
-        let (context, rulings) = if self.raw {
-            ask_parser(&policy, agent, urls, &loaded.body)
-        } else {
-            self.ask_crawler(&policy, agent, urls, &report.document)?
+        let question = Question {
+            agent,
+            urls: &urls,
+            parser: self.parser,
+            is_raw: self.raw,
+            trusts_status: self.trust.trust_status,
         };
-        for damage in check::damage(&report) {
-            complain("warning", format_args!("{}: {damage}", loaded.source));
+        let Answers { profile, rulings, context, warnings } =
+            check(&report, question).map_err(|error| match error {
+                Unanswerable::Obstacle(obstacle) => trust::explain(obstacle, &loaded.source),
+                other => other.into(),
+            })?;
+        let rulings = rulings.into_iter().collect::<Result<Vec<_>, _>>()?;
+        for warning in warnings {
+            complain("warning", format_args!("{}: {warning}", loaded.source));
         }
         let is_refused = rulings.iter().any(|ruling| ruling.verdict != Verdict::Allow);
         let rulings = Rulings { agent, profile, context, rulings };
@@ -150,48 +148,4 @@ impl Args {
         }
         Ok(entries.into_iter().map(|entry| entry.text).collect())
     }
-
-    fn ask_crawler(
-        &self,
-        policy: &Policy<'_>,
-        agent: &str,
-        urls: Vec<String>,
-        document: &Document<'_>,
-    ) -> Result<(Vec<String>, Vec<Ruling>)> {
-        let token = product_token(agent);
-        ensure!(!token.is_empty(), "the agent is empty; name a crawler, such as Googlebot");
-        // Such a list would pass for one crawler that has no group, unless the file has it too.
-        let is_written =
-            policy.agents.iter().any(|it| it.name.eq_ignore_ascii_case(token.as_bytes()));
-        ensure!(
-            !token.contains(',') || is_written,
-            "{} is a list; check one crawler at a time",
-            quoted(token)
-        );
-        let circumstances = Circumstances {
-            parser_named: self.parser.is_some(),
-            ..Circumstances::of(document.body, document.response)
-        };
-        let visit = Visit::new(policy, agent, circumstances);
-        let rulings = urls.into_iter().map(|url| {
-            let answer = visit.ask(&url)?;
-            Ok(Ruling::new(url, answer, &visit.selection, document.body))
-        });
-        Ok((check::visit_sentences(&visit, document), rulings.collect::<Result<_>>()?))
-    }
-}
-
-fn ask_parser(
-    policy: &Policy<'_>,
-    agent: &str,
-    urls: Vec<String>,
-    body: &[u8],
-) -> (Vec<String>, Vec<Ruling>) {
-    let (selection, matcher) = (policy.select(agent), LazyMatcher::default());
-    let rulings = urls.into_iter().map(|url| {
-        let answer = matcher.decide(&selection, &url).into();
-        Ruling::new(urls::redact(&url), answer, &selection, body)
-    });
-    let context = policy.exception.is_none().then(|| check::group_sentence(agent, &selection));
-    (context.into_iter().collect(), rulings.collect())
 }

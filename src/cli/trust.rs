@@ -1,18 +1,18 @@
 //! Whether a response can stand for what crawlers get.
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow, bail};
 
 use super::complain;
 use crate::http::Access;
 use crate::input::LoadedInput;
-use crate::jobs::check::{self, Obstacle};
+use crate::jobs::check::Obstacle;
 
 /// The flag of the commands that give crawlers' verdicts.
 #[derive(Debug, clap::Args)]
 pub struct Trust {
     /// Take a live 401, 403, 429 or challenge page for what crawlers get too
     #[arg(long)]
-    trust_status: bool,
+    pub trust_status: bool,
 }
 
 impl Trust {
@@ -20,17 +20,19 @@ impl Trust {
     /// URLs that are `asked` about.
     pub fn ensure_answerable(&self, loaded: &LoadedInput, asked: &[String]) -> Result<()> {
         let Some(response) = &loaded.response else { return Ok(()) };
-        let source = &loaded.source;
-        match check::obstacles(response, &loaded.body, asked)
-            .find(|it| !(self.trust_status && matches!(it, Obstacle::Refused(_))))
-        {
-            None => Ok(()),
-            Some(refused @ Obstacle::Refused(_)) => {
-                bail!("{source}: {refused}; --trust-status answers as if they got the same")
-            }
-            Some(foreign @ Obstacle::Foreign { .. }) => bail!(foreign),
-            Some(other) => bail!("{source}: {other}"),
+        let obstacle = Obstacle::first(response, &loaded.body, asked, self.trust_status);
+        obstacle.map_or(Ok(()), |obstacle| Err(explain(obstacle, &loaded.source)))
+    }
+}
+
+/// The error for an obstacle in the input called `source`.
+pub fn explain(obstacle: Obstacle, source: &str) -> Error {
+    match obstacle {
+        Obstacle::Refused(_) => {
+            anyhow!("{source}: {obstacle}; --trust-status answers as if they got the same")
         }
+        Obstacle::Foreign { .. } => obstacle.into(),
+        _ => anyhow!("{source}: {obstacle}"),
     }
 }
 

@@ -9,12 +9,125 @@ use crate::checks::{Family, Severity};
 use crate::document::Document;
 use crate::escape::{self, quoted};
 use crate::http::{Access, Loss, Provenance, Refusal, Response, urls};
-use crate::parser::{AgentMatch, Profile, SIZE_LIMIT};
-use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience, Purpose};
+use crate::parser::{AgentMatch, GOOGLE, Profile, SIZE_LIMIT};
+use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience, Purpose, product_token};
 use crate::policy::memory_estimate::TooDense;
+use crate::policy::url::NotAUrl;
 use crate::policy::{
-    AccessLevel, Answer, Basis, Chosen, Circumstances, Policy, Selection, Verdict, Visit,
+    AccessLevel, Answer, Basis, Chosen, Circumstances, LazyMatcher, Policy, Selection, Verdict,
+    Visit,
 };
+use crate::span::Span;
+
+/// Who asks about which URLs.
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'q> {
+    /// A product token, or a whole `User-Agent` header.
+    pub agent: &'q str,
+    /// URLs, or paths that start with `/`.
+    pub urls: &'q [String],
+    /// Whose reading to use. By default it is Google's, with other crawlers found by whole token.
+    pub parser: Option<&'static Profile>,
+    /// Whether to hand the agent and URLs to the parser untouched, and ignore the status.
+    pub is_raw: bool,
+    /// Whether to take a refusal for what crawlers get too.
+    pub trusts_status: bool,
+}
+
+/// The answers to a [`Question`].
+#[derive(Debug)]
+pub struct Answers {
+    /// Whose verdicts they are.
+    pub profile: &'static Profile,
+    /// One for each URL.
+    pub rulings: Vec<Result<Ruling, NotAUrl>>,
+    /// Which group applied and why: a sentence each, escaped.
+    pub context: Vec<String>,
+    /// Why the verdicts may not be those that the author meant: a line each, escaped.
+    pub warnings: Vec<String>,
+}
+
+/// Why a [`Question`] has no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Unanswerable {
+    /// The response does not say which rules crawlers have.
+    #[error(transparent)]
+    Obstacle(#[from] Obstacle),
+    /// The parser would need too much memory.
+    #[error(transparent)]
+    TooDense(#[from] TooDense),
+    /// The agent has no product token.
+    #[error("the agent is empty; name a crawler, such as Googlebot")]
+    EmptyAgent,
+    /// The agent names several crawlers.
+    #[error("{} is a list; check one crawler at a time", quoted(.0))]
+    AgentList(String),
+}
+
+/// Says whether the agent may fetch each URL.
+pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Unanswerable> {
+    let document = &report.document;
+    let urls: Vec<String> = question.urls.iter().map(|url| urls::redact(url)).collect();
+    let obstacle = document.response.and_then(|response| {
+        if question.is_raw {
+            Obstacle::incomplete(response, document.body)
+        } else {
+            Obstacle::first(response, document.body, &urls, question.trusts_status)
+        }
+    });
+    if let Some(obstacle) = obstacle {
+        return Err(obstacle.into());
+    }
+    let profile = question.parser.unwrap_or(&GOOGLE);
+    let policy = policy_of(profile, document)?;
+    let (rulings, context) = if question.is_raw {
+        ask_parser(&policy, document, question)
+    } else {
+        let visit = visit(&policy, document, question)?;
+        let rulings = urls.into_iter().map(|url| {
+            let answer = visit.ask(&url)?;
+            Ok(Ruling::new(url, answer, &visit.selection, document.body))
+        });
+        (rulings.collect(), visit_sentences(&visit, document))
+    };
+    Ok(Answers { profile, rulings, context, warnings: damage(report) })
+}
+
+fn visit<'p>(
+    policy: &'p Policy<'p>,
+    document: &Document<'_>,
+    Question { agent, parser, .. }: Question<'_>,
+) -> Result<Visit<'p>, Unanswerable> {
+    let token = product_token(agent);
+    if token.is_empty() {
+        return Err(Unanswerable::EmptyAgent);
+    }
+    // Such a list would pass for one crawler that has no group, unless the file has it too.
+    let is_written = policy.agents.iter().any(|it| it.name.eq_ignore_ascii_case(token.as_bytes()));
+    if token.contains(',') && !is_written {
+        return Err(Unanswerable::AgentList(token.to_owned()));
+    }
+    let circumstances = Circumstances {
+        parser_named: parser.is_some(),
+        ..Circumstances::of(document.body, document.response)
+    };
+    Ok(Visit::new(policy, agent, circumstances))
+}
+
+/// The parser's own rulings, and their context.
+fn ask_parser(
+    policy: &Policy<'_>,
+    document: &Document<'_>,
+    Question { agent, urls, .. }: Question<'_>,
+) -> (Vec<Result<Ruling, NotAUrl>>, Vec<String>) {
+    let (selection, matcher) = (policy.select(agent), LazyMatcher::default());
+    let rulings = urls.iter().map(|url| {
+        let answer = matcher.decide(&selection, url).into();
+        Ok(Ruling::new(urls::redact(url), answer, &selection, document.body))
+    });
+    let context = policy.exception.is_none().then(|| group_sentence(agent, &selection));
+    (rulings.collect(), context.into_iter().collect())
+}
 
 /// A verdict, in words that a report can show as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +138,8 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// The number of the deciding line.
     pub line: Option<usize>,
+    /// The bytes of the deciding rule.
+    pub span: Option<Span>,
     /// What decided.
     pub reason: String,
 }
@@ -58,7 +173,8 @@ impl Ruling {
             Basis::TooLargeForYandex => "Yandex ignores a file over 500 KB".to_owned(),
             Basis::IgnoresFile => "this fetcher is documented to ignore robots.txt".to_owned(),
         };
-        Self { url, verdict: answer.verdict, line: answer.rule().map(|rule| rule.line), reason }
+        let (line, span) = answer.rule().map(|rule| (rule.line, rule.span)).unzip();
+        Self { url, verdict: answer.verdict, line, span, reason }
     }
 }
 
@@ -99,6 +215,18 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    /// The first obstacle to a verdict on the URLs that are `asked` about. A refusal is none if
+    /// the caller `trusts_status`.
+    pub fn first(
+        response: &Response,
+        body: &[u8],
+        asked: &[String],
+        trusts_status: bool,
+    ) -> Option<Self> {
+        obstacles(response, body, asked)
+            .find(|it| !(trusts_status && matches!(it, Self::Refused(_))))
+    }
+
     /// The obstacle, if the body is incomplete.
     pub fn incomplete(response: &Response, body: &[u8]) -> Option<Self> {
         let is_saved = response.provenance == Provenance::Saved;
@@ -110,11 +238,7 @@ impl Obstacle {
 }
 
 /// All that stands in the way of a verdict on the URLs that are `asked` about.
-pub fn obstacles(
-    response: &Response,
-    body: &[u8],
-    asked: &[String],
-) -> impl Iterator<Item = Obstacle> {
+fn obstacles(response: &Response, body: &[u8], asked: &[String]) -> impl Iterator<Item = Obstacle> {
     let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
     let foreign = response.requested_url().and_then(origin).and_then(|site| {
         let url = asked.iter().find(|url| origin(url).is_some_and(|other| other != site))?;

@@ -6,11 +6,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::json::{self, FindingJson, PayloadJson, TruncationJson};
+use super::json;
 use super::style::{Palette, Tone};
 use super::text::Options;
 use crate::checks::{Finding, Severity};
 use crate::jobs::diff::{Change, Delta, Diff, ParserChanges, Record, Shift, Verdicts};
+use crate::view::FindingList;
+use crate::view::json::finding::FindingJson;
+use crate::view::json::scan::{PayloadJson, TruncationJson};
 use crate::{Report, escape, words};
 
 /// How many entries of a list are shown without `--all`.
@@ -87,6 +90,9 @@ impl Comparison<'_> {
             let what = format!("other_parsers.{}", it.parser.name);
             truncation(&what, &it.verdicts, MAX_ROWS_FOR_OTHER_PARSERS)
         });
+        let findings = FindingList::new(self.new.1, diff.new_findings.iter().copied());
+        let untried = findings.truncation().map(TruncationJson::from);
+        let truncated = truncated.into_iter().chain(truncated_for_others).chain([untried]);
         let object = DiffJson {
             old: self.old.0,
             new: self.new.0,
@@ -98,9 +104,9 @@ impl Comparison<'_> {
             other_parsers: diff.other_parsers.iter().map(ParserJson::from).collect(),
             sitemaps: (&diff.sitemaps).into(),
             records: (&diff.records).into(),
-            new_findings: self.new_findings().map(|(f, line)| FindingJson::new(f, line)).collect(),
+            new_findings: findings.shown.iter().map(FindingJson::new).collect(),
             new_payloads: diff.new_payloads.iter().copied().map(PayloadJson::new).collect(),
-            truncated: truncated.into_iter().chain(truncated_for_others).flatten().collect(),
+            truncated: truncated.flatten().collect(),
         };
         json::write_line(out, &object)
     }
@@ -312,7 +318,7 @@ fn rows(verdicts: &Verdicts, max_rows: usize) -> Vec<ChangeJson<'_>> {
 
 /// How many [`rows`] are left out, if any are.
 fn truncation(what: &str, verdicts: &Verdicts, max_rows: usize) -> Option<TruncationJson> {
-    let rows: usize = verdicts.shifts.iter().map(|it| it.agents.len() * it.changes.len()).sum();
+    let rows = verdicts.count();
     (rows > max_rows).then(|| TruncationJson { what: what.to_owned(), omitted: rows - max_rows })
 }
 

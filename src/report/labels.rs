@@ -7,7 +7,11 @@ use crate::encoding::entropy;
 use crate::limits::Truncation;
 use crate::policy::crawlers::Purpose;
 use crate::span::Span;
+use crate::view::{FindingView, FixView, RulesView};
 use crate::{escape, words};
+
+/// How to apply a fix that nothing applies for the user.
+pub const BY_HAND: &str = "by hand";
 
 /// What a region is (`wav JUNK`), and what it holds (`lines 3-5: 3 rules`). Both are escaped.
 pub fn region_label(document: &Document<'_>, region: &Region) -> (String, String) {
@@ -46,11 +50,10 @@ pub fn region_label(document: &Document<'_>, region: &Region) -> (String, String
 }
 
 fn rules_within(document: &Document<'_>, span: Span) -> Option<String> {
-    let rules = &document.policy.rules;
-    let index = |offset| rules.partition_point(|rule| rule.span.start < offset);
-    let rules = rules.get(index(span.start)..index(span.end))?;
-    let count = words::count(rules.iter().filter(|rule| !rule.implied).count(), "live rule");
-    Some(format!("{}: {count}", lines(rules.first()?.line, rules.last()?.line)))
+    let mut rules = RulesView::new(document).live_in(span);
+    let count = words::count(rules.clone().count(), "live rule");
+    let first = rules.next()?;
+    Some(format!("{}: {count}", lines(first.line, rules.next_back().unwrap_or(first).line)))
 }
 
 /// What a cap left out.
@@ -98,6 +101,17 @@ pub const fn purpose_label(purpose: Purpose) -> &'static str {
         Purpose::AiUser => "AI assistants",
         Purpose::Ads => "Advertising",
         Purpose::Other => "Other",
+    }
+}
+
+/// How to apply one of a finding's fixes from the command line.
+pub fn how_to_apply(view: &FindingView<'_>, fix: &FixView<'_>) -> String {
+    if !fix.is_automatic {
+        BY_HAND.to_owned()
+    } else if fix.applicability == Applicability::Choice && view.finding.repeats > 0 {
+        format!("{}, for each line", command_for(fix.applicability, None))
+    } else {
+        command_for(fix.applicability, view.line)
     }
 }
 

@@ -13,7 +13,7 @@ pub fn write_code(out: &mut dyn Write, code: &Code, palette: Palette) -> io::Res
         format!("{}.", code.summary),
         code.explanation.to_owned(),
         format!("Source: {}", code.source),
-        format!("To mend it: {}.", code.help),
+        format!("To fix it: {}.", code.help),
     ];
     paragraphs.iter().try_for_each(|text| writeln!(out, "\n{}", wrapped(text, 88).join("\n")))
 }
@@ -41,7 +41,7 @@ pub fn write_markdown(out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n## {}", family[0].family.name())?;
         for Code { name, summary, explanation, source, help, .. } in family {
             writeln!(out, "\n### `{name}`\n\n{summary}.\n\n{explanation}\n")?;
-            writeln!(out, "- Source: {source}\n- To mend it: {help}.")?;
+            writeln!(out, "- Source: {source}\n- To fix it: {help}.")?;
         }
     }
     Ok(())

@@ -7,16 +7,14 @@ use super::editor::{self, Notation};
 use super::reply::{Problem, Reply};
 use super::upload::Query;
 use crate::analysis::Report;
+use crate::escape;
 use crate::input::LoadedInput;
 use crate::input::fetch::Fetcher;
-use crate::jobs::check::{self, Ruling};
+use crate::jobs::check::{Answers, Question, check};
 use crate::jobs::fix::{self, Revive};
 use crate::limits::Limits;
-use crate::parser::{GOOGLE, Profile};
-use crate::policy::{Circumstances, Policy, Visit};
+use crate::parser::Profile;
 use crate::report::{self, html};
-use crate::span::Span;
-use crate::{escape, http};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
@@ -59,9 +57,7 @@ struct Repaired {
 #[derive(Template)]
 #[template(path = "verdicts.html", config = "src/report/html/askama.toml")]
 struct Verdicts {
-    /// Each with the bytes of its deciding rule; or why what was typed is no URL.
-    rulings: Vec<Result<(Ruling, Option<Span>), String>>,
-    context: Vec<String>,
+    answers: Answers,
 }
 
 impl Job {
@@ -120,8 +116,10 @@ fn open(LoadedInput { body, response, .. }: &LoadedInput) -> Opened {
 
 fn scan(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
     let report = analyze(loaded, max_size);
-    let answer = html::Answer::new(loaded.origin(), &report).render()?;
-    Reply::json(&Scanned { answer, details: html::Details::new(&report).render()? })
+    let view = html::view(loaded.origin(), &report);
+    let answer = html::Answer::new(&view).render()?;
+    let details = html::Details::new(&view, html::Medium::Served).render()?;
+    Reply::json(&Scanned { answer, details })
 }
 
 fn offline_report(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
@@ -131,33 +129,16 @@ fn offline_report(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Proble
     Ok(Reply::bytes(file))
 }
 
-/// As `robotscope check` answers.
-fn ask(query: &Query, Report { document, .. }: &Report<'_>) -> Result<Reply, Problem> {
+fn ask(query: &Query, report: &Report<'_>) -> Result<Reply, Problem> {
     let agent =
         query.get("agent").ok_or_else(|| Problem::bad("Name a crawler, such as Googlebot."))?;
     let parser = query.get("parser").map(Profile::named).transpose().map_err(Problem::bad)?;
     let urls = query.get("urls").unwrap_or_default().lines().map(str::trim);
     let urls: Vec<String> = urls.filter(|url| !url.is_empty()).map(str::to_owned).collect();
-    if let Some(obstacle) =
-        document.response.and_then(|it| check::obstacles(it, document.body, &urls).next())
-    {
-        return Err(Problem::bad(format!("No verdict: {obstacle}.")));
-    }
-    let policy =
-        Policy::try_parse(parser.unwrap_or(&GOOGLE), document.body).map_err(Problem::bad)?;
-    let circumstances = Circumstances::of(document.body, document.response);
-    let visit = Visit::new(
-        &policy,
-        agent,
-        Circumstances { parser_named: parser.is_some(), ..circumstances },
-    );
-    let rulings = urls.into_iter().map(|url| {
-        let answer = visit.ask(&url).map_err(|error| error.to_string())?;
-        let ruling = Ruling::new(http::urls::redact(&url), answer, &visit.selection, document.body);
-        Ok((ruling, answer.rule().map(|rule| rule.span)))
-    });
-    let context = check::visit_sentences(&visit, document);
-    Reply::json(&Verdicts { rulings: rulings.collect(), context }.render()?)
+    let question = Question { agent, urls: &urls, parser, is_raw: false, trusts_status: false };
+    let answers =
+        check(report, question).map_err(|error| Problem::bad(format!("No verdict: {error}.")))?;
+    Reply::json(&Verdicts { answers }.render()?)
 }
 
 fn repair(query: &Query, loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {

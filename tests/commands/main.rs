@@ -27,4 +27,5 @@ mod responses;
 mod sarif;
 mod serve;
 mod server;
+mod views;
 mod worst_cases;

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::common::{items, robotscope, robotscope_with_stdin, text};
+use base64::prelude::*;
 use serde_json::{Value, json};
 
 fn the_run(stdout: &str) -> Value {
@@ -53,6 +54,30 @@ fn a_region_has_lines_columns_and_bytes() {
         "byteOffset": 20, "byteLength": 21, "startLine": 2, "startColumn": 5, "endLine": 3, "endColumn": 5,
     });
     assert_eq!(result["locations"][0]["physicalLocation"]["region"], expected);
+}
+
+#[test]
+fn a_fix_replaces_bytes_of_the_file() {
+    let body = "# é\r\nUser-agent: *\r\nDisallow: admin/\r\n";
+    let fix = result_for(body, "invalid-path")["fixes"][0].take();
+    assert!(text(&fix["description"], "text").ends_with("closes `/admin/` to `*` (intended)."));
+    let mut fixed = body.as_bytes().to_vec();
+    for replacement in items(&fix["artifactChanges"][0], "replacements").iter().rev() {
+        let [start, length]: [usize; 2] = ["byteOffset", "byteLength"]
+            .map(|it| serde_json::from_value(replacement["deletedRegion"][it].clone()).unwrap());
+        let inserted = BASE64_STANDARD.decode(text(&replacement["insertedContent"], "binary"));
+        fixed.splice(start..start + length, inserted.unwrap());
+    }
+    assert_eq!(fixed, body.replace("admin", "/admin").as_bytes());
+}
+
+#[test]
+fn a_saved_response_gets_no_fix() {
+    let saved = "HTTP/1.1 200 OK\r\n\r\nUser-agent: *\nDisallow: admin/\n";
+    let args = ["scan", "-", "--input=http", "--format=sarif", "--only=invalid-path"];
+    let result =
+        the_run(&robotscope_with_stdin(args, saved.as_bytes()).stdout)["results"][0].take();
+    assert_eq!((text(&result, "ruleId"), result.get("fixes")), ("invalid-path", None));
 }
 
 #[test]

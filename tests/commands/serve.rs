@@ -214,3 +214,20 @@ fn a_browser_can_use_the_page_and_the_report() {
         .expect("node is on PATH");
     assert!(status.success());
 }
+
+#[test]
+fn a_fix_names_the_buttons_and_no_flag() {
+    let served = Served::start(&[]);
+    let scanned = served.post("scan", "User-agent: *\nDisallow: admin/\n").json();
+    let details = text(&scanned, "details");
+    assert!(details.contains("and revive dead directives)") && !details.contains("--revive"));
+}
+
+#[test]
+fn verdicts_come_with_the_refusals_and_warnings_of_check() {
+    let served = Served::start(&[]);
+    served.post("check?agent=a,b&urls=/", RULES).says(400, "is a list");
+    served
+        .post("check?agent=a&urls=/", "User-agent: *\nDisallow: admin/\n")
+        .says(200, "[invalid-path]");
+}

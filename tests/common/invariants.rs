@@ -2,10 +2,10 @@
 
 use robotscope::parser::PROFILES;
 use robotscope::policy::Policy;
-use robotscope::report::json::{self, ScanJson};
 use robotscope::report::style::Palette;
-use robotscope::report::{hex, text, trace};
+use robotscope::report::{hex, json, text, trace};
 use robotscope::span::Span;
+use robotscope::view::ReportView;
 use robotscope::{Report, escape};
 
 /// Regions tile the body, and every span is in bounds.
@@ -32,8 +32,7 @@ pub fn assert_renders_safely(report: &Report<'_>) {
     text::write(&mut out, source, report, text::Options { all: true, palette })
         .expect("memory is writable");
     hex::write(&mut out, report, None, palette).expect("memory is writable");
-    json::write_line(&mut out, &ScanJson { source, archive: None, report, brief: false })
-        .expect("memory is writable");
+    json::write_line(&mut out, &ReportView::new(source, report)).expect("memory is writable");
     for profile in PROFILES {
         let policy = Policy::parse(profile, report.document.body);
         trace::write(&mut out, source, &report.document, &policy, palette)

@@ -15,9 +15,10 @@ use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
 use crate::input::list::Column;
 use crate::input::{Container, Failure, LoadedInput, directory, wildcards};
-use crate::report::json::{self, FailureJson, ScanJson};
+use crate::report::json::{self, FailureJson};
 use crate::report::style::Palette;
 use crate::report::{Origin, csv, html, sarif, text};
+use crate::view::ReportView;
 use crate::words;
 
 /// The heading of the flags for many inputs.
@@ -193,9 +194,8 @@ impl Args {
         report: &Report<'_>,
         palette: Palette,
     ) -> io::Result<()> {
-        let Origin { source, archive } = origin;
         match self.format {
-            Format::Text => text::write(out, source, report, self.text_options(palette)),
+            Format::Text => text::write(out, origin.source, report, self.text_options(palette)),
             Format::Html => html::write(out, origin, report),
             Format::Sarif => {
                 let mut entries = sarif::Entries::default();
@@ -204,7 +204,7 @@ impl Args {
             }
             _ if !self.is_wanted(report) => Ok(()),
             Format::Json => {
-                json::write_line(out, &ScanJson { source, archive, report, brief: self.brief })
+                json::write_line(out, &ReportView::new(origin, report).brief(self.brief))
             }
             Format::Csv => csv::write(out, origin, report),
         }

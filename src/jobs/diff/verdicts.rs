@@ -85,6 +85,11 @@ impl Verdicts {
         if self.shifts.is_empty() { self.complete.then_some(true) } else { Some(false) }
     }
 
+    /// How many pairs [`each`](Self::each) gives.
+    pub(crate) fn count(&self) -> usize {
+        self.shifts.iter().map(|shift| shift.agents.len() * shift.changes.len()).sum()
+    }
+
     /// Each agent with each of its changes.
     pub fn each(&self) -> impl Iterator<Item = (&str, &Change)> {
         self.shifts.iter().flat_map(|shift| {

@@ -1,26 +1,29 @@
 //! The findings, with those of one code and severity together.
 
+use super::Medium;
 use super::inspector::Hex;
-use crate::analysis::Report;
 use crate::checks::{Confidence, Finding, Tally};
+use crate::edit::Applicability;
 use crate::report::evidence::{Evidence, MarkedLine};
 use crate::report::hex::whole_rows;
+use crate::report::labels::{BY_HAND, how_to_apply};
 use crate::span::Span;
-
-/// How many findings of one kind are shown.
-const PER_KIND: usize = 5;
+use crate::view::{FindingGroup, FindingView, FixView, ReportView};
 
 pub struct Kind<'a> {
     pub tally: Tally,
     pub cases: Vec<Case<'a>>,
     pub omitted: usize,
+    pub help: Option<&'static str>,
 }
 
 pub struct Case<'a> {
     pub finding: &'a Finding,
     /// Its notes, but for those that the case before it had too.
-    pub notes: Vec<&'a String>,
+    pub notes: Vec<&'a str>,
     pub exhibit: Exhibit,
+    /// Each fix with its effect and how to apply it.
+    pub fixes: Vec<String>,
 }
 
 /// The bytes of a finding, in one of two forms. One about the response has neither.
@@ -46,8 +49,9 @@ impl Case<'_> {
     }
 }
 
-pub fn kinds<'a>(report: &'a Report<'a>) -> Vec<Kind<'a>> {
-    let (document, mut numbers) = (&report.document, report.document.line_numbers());
+pub fn kinds<'a>(view: &'a ReportView<'a>, medium: Medium) -> Vec<Kind<'a>> {
+    let document = &view.report.document;
+    let mut numbers = document.line_numbers();
     let mut exhibit = |span| match Evidence::of(document, span, &mut numbers) {
         Evidence::Lines(lines, last) => Exhibit { hex: None, lines, last },
         Evidence::Hex(window) => Exhibit {
@@ -55,15 +59,27 @@ pub fn kinds<'a>(report: &'a Report<'a>) -> Vec<Kind<'a>> {
             ..Exhibit::default()
         },
     };
-    let kinds = report.grouped_findings().into_iter().map(|(tally, alike)| {
-        let mut said: &[String] = &[];
-        let cases = alike.into_iter().take(PER_KIND).map(|finding| {
-            let notes = finding.notes.iter().filter(|note| !said.contains(note)).collect();
-            said = &finding.notes;
-            Case { finding, notes, exhibit: finding.span.map(&mut exhibit).unwrap_or_default() }
+    let kind = |group: FindingGroup<'a>| {
+        let cases = group.with_new_notes().map(|(shown, notes)| Case {
+            finding: shown.finding,
+            notes,
+            exhibit: shown.finding.span.map(&mut exhibit).unwrap_or_default(),
+            fixes: shown.fixes.iter().map(|fix| describe(shown, fix, medium)).collect(),
         });
-        let cases: Vec<Case<'_>> = cases.collect();
-        Kind { tally, omitted: tally.count - cases.len(), cases }
-    });
-    kinds.collect()
+        let cases = cases.collect();
+        Kind { tally: group.tally, cases, omitted: group.omitted(), help: group.help() }
+    };
+    view.groups().into_iter().map(kind).collect()
+}
+
+fn describe(shown: &FindingView<'_>, fix: &FixView<'_>, medium: Medium) -> String {
+    let how = match (medium, fix.applicability) {
+        (Medium::File, _) => &how_to_apply(shown, fix),
+        (Medium::Served, Applicability::Safe) if fix.is_automatic => "download the repaired file",
+        (Medium::Served, Applicability::Intended) if fix.is_automatic => {
+            "download the repaired file, and revive dead directives"
+        }
+        (Medium::Served, _) => BY_HAND,
+    };
+    format!("{} ({how})", fix.description())
 }

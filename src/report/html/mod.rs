@@ -28,6 +28,7 @@ use crate::http::Browser;
 use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
 use crate::policy::memory_estimate::fitting_prefix;
 use crate::span::Span;
+use crate::view::ReportView;
 use crate::{digest, escape, words};
 
 /// How many header fields are shown.
@@ -36,9 +37,28 @@ const HEADERS: usize = 60;
 /// How much of a body the parsers are compared on. No real file is as large.
 const COMPARED: usize = 4 << 20;
 
+/// How many findings of one code and severity are shown.
+const PER_GROUP: usize = 5;
+
+/// Where a report is read, which decides how its reader can apply a fix.
+#[derive(Clone, Copy)]
+pub(crate) enum Medium {
+    /// A file, whose reader has the command line.
+    File,
+    /// The page of `serve`, which has buttons.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "there is no server"))]
+    Served,
+}
+
+/// The part of a report that a page shows.
+pub(crate) fn view<'a>(origin: Origin<'a>, report: &'a Report<'a>) -> ReportView<'a> {
+    ReportView::abridged(origin, report, Severity::Note, PER_GROUP)
+}
+
 /// Writes the report on one input.
 pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
-    let page = Page { answer: Answer::new(origin, report), details: Details::new(report) };
+    let view = view(origin, report);
+    let page = Page { answer: Answer::new(&view), details: Details::new(&view, Medium::File) };
     shell::OFFLINE.around(&origin, &page).write_into(out)
 }
 
@@ -59,7 +79,7 @@ pub(crate) struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    pub fn new(origin: Origin<'a>, report: &'a Report<'a>) -> Self {
+    pub fn new(&ReportView { origin, report, .. }: &ReportView<'a>) -> Self {
         Self { origin, report, summary: report.summary() }
     }
 
@@ -104,6 +124,7 @@ impl<'a> Answer<'a> {
 #[derive(Template)]
 #[template(path = "details.html", config = "src/report/html/askama.toml")]
 pub(crate) struct Details<'a> {
+    view: &'a ReportView<'a>,
     report: &'a Report<'a>,
     document: &'a Document<'a>,
     picture: picture::Picture,
@@ -121,11 +142,11 @@ pub(crate) struct Details<'a> {
 }
 
 impl<'a> Details<'a> {
-    pub fn new(report: &'a Report<'a>) -> Self {
-        let document = &report.document;
-        let (picture, rules) = (picture::Picture::new(report), rules::Rules::new(document));
+    pub fn new(view: &'a ReportView<'a>, medium: Medium) -> Self {
+        let (report, document) = (view.report, &view.report.document);
+        let (picture, rules) = (picture::Picture::new(view), rules::Rules::new(view));
         let compared = fitting_prefix(opening(document.whole_lines()));
-        let (findings, comparison) = (findings::kinds(report), compare_briefly(compared));
+        let (findings, comparison) = (findings::kinds(view, medium), compare_briefly(compared));
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
             .chain(rules.spans())
@@ -138,6 +159,7 @@ impl<'a> Details<'a> {
         let windows = inspector::windows(document, &spans);
         let media = media::Gallery::new(document);
         Self {
+            view,
             report,
             document,
             picture,
@@ -167,7 +189,7 @@ impl<'a> Details<'a> {
         let cut = counts.into_iter().filter(|&(count, ..)| count > 0).map(|(count, noun, job)| {
             format!("{}: see `robotscope {job}`.", words::count(count, noun))
         });
-        let capped = self.report.truncations().map(|cap| {
+        let capped = self.view.truncations().map(|cap| {
             let omitted = words::number(cap.omitted);
             format!("The analysis itself hit its cap on {}: at least {omitted} more.", cap.what)
         });

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use crate::analysis::Report;
 use crate::checks::Severity;
 use crate::document::{Document, Region, RegionKind};
 use crate::encoding::entropy;
 use crate::parser::SIZE_LIMIT;
 use crate::report::labels::region_label;
 use crate::span::Span;
+use crate::view::{ReportView, RulesView};
 use crate::words;
 
 /// The width of the picture, in the columns that all its lanes share.
@@ -51,10 +51,10 @@ pub struct Part {
 }
 
 impl Picture {
-    pub fn new(report: &Report<'_>) -> Self {
+    pub fn new(&ReportView { report, rules: rules_view, .. }: &ReportView<'_>) -> Self {
         let (document, size) = (&report.document, report.document.body.len());
-        let live = document.policy.rules.iter().map(|rule| rule.span);
-        let dead = document.dead_directives().0.filter(|it| it.key.is_rule()).map(|it| it.span);
+        let live = rules_view.live().map(|rule| rule.span);
+        let dead = rules_view.dead().0.filter(|it| it.key.is_rule()).map(|it| it.span);
         let (live, dead) = (marks(size, live), marks(size, dead));
         let found = |severity| {
             let alike = report.findings.iter().filter(move |it| it.severity == severity);
@@ -63,10 +63,10 @@ impl Picture {
         };
         let mut rules = vec![("dead", dead), ("live", live)];
         let mut findings: Vec<_> = Severity::ALL.into_iter().rev().map(found).collect();
-        rules.retain(|(_, path)| document.is_served() && !path.is_empty());
+        rules.retain(|(_, path)| !path.is_empty());
         findings.retain(|(_, path)| !path.is_empty());
         let limit = (size > SIZE_LIMIT).then(|| 100.0 * SIZE_LIMIT as f64 / size as f64);
-        Self { bars: bars(document), rules, findings, limit, parts: parts(document) }
+        Self { bars: bars(document), rules, findings, limit, parts: parts(document, rules_view) }
     }
 
     pub fn lanes(&self) -> [(&'static str, &[Path]); 2] {
@@ -121,10 +121,10 @@ fn marks(size: usize, spans: impl Iterator<Item = Span>) -> String {
     path
 }
 
-fn parts(document: &Document<'_>) -> Vec<Part> {
-    let runs = runs(document);
+fn parts(document: &Document<'_>, rules: RulesView<'_>) -> Vec<Part> {
+    let runs = runs(document, rules);
     let largest = runs.iter().map(|run| extent(run).len()).max().unwrap_or(0);
-    let holds_rules = |span| document.is_served() && document.policy.has_rule_in(span);
+    let holds_rules = |span| rules.has_live_in(span);
     let weight = |run: &[Region]| {
         let (span, heaviest) = (extent(run), 6);
         let least = if holds_rules(span) { 4 } else { 2 };
@@ -175,7 +175,7 @@ fn extent(run: &[Region]) -> Span {
 
 /// The regions, cut at the size limit and gathered into at most [`PARTS`] runs. Those that matter
 /// most stand alone, and what lies between two of them is one run.
-fn runs(document: &Document<'_>) -> Vec<Vec<Region>> {
+fn runs(document: &Document<'_>, rules: RulesView<'_>) -> Vec<Vec<Region>> {
     let sides = [Span::at(0, SIZE_LIMIT), Span::new(SIZE_LIMIT, usize::MAX)];
     let cut =
         |region: &Region| sides.map(|side| Region { span: region.span.clip(side), ..*region });
@@ -186,7 +186,7 @@ fn runs(document: &Document<'_>) -> Vec<Vec<Region>> {
     let mut units: Vec<&[Region]> = regions
         .chunk_by(|a, b| is_crowded && is_routine(a) && is_routine(b) && b.span.start != SIZE_LIMIT)
         .collect();
-    let holds_rules = |unit: &[Region]| document.policy.has_rule_in(extent(unit));
+    let holds_rules = |unit: &[Region]| rules.has_live_in(extent(unit));
     units.sort_by_cached_key(|unit| Reverse(extent(unit).len()));
     // The rules are what the file is for, however few bytes they are.
     let main_rules = units.iter().copied().find(|unit| holds_rules(unit)).map(extent);

@@ -1,13 +1,13 @@
 //! The rules that Google recovers, the directives that it loses, and what that leaves each crawler.
 
 use super::breadcrumbs;
-use crate::document::Document;
 use crate::escape;
 use crate::jobs::check::access_levels;
 use crate::policy::crawlers::{Crawler, Purpose};
 use crate::policy::{AccessLevel, Agent};
 use crate::report::labels::purpose_label;
 use crate::span::Span;
+use crate::view::ReportView;
 
 const RULES: usize = 200;
 const GROUPS: usize = 100;
@@ -40,13 +40,11 @@ pub struct Entry {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
-        let policy = &document.policy;
-        // Under another status than 2xx, Google reads none of it.
-        let served = if document.is_served() { policy.groups.as_slice() } else { &[] };
-        let groups = groups(document, served.get(..GROUPS).unwrap_or(served));
-        let live = served.iter().flat_map(|it| policy.rules_of(it)).filter(|rule| !rule.implied);
-        let (dead, all_dead) = document.dead_directives();
+    pub fn new(view: &ReportView<'a>) -> Self {
+        let live_groups = view.rules.live_groups();
+        let groups = groups(view, live_groups.get(..GROUPS).unwrap_or(live_groups));
+        let shown: usize = groups.iter().map(|group| group.rules.len()).sum();
+        let (dead, all_dead) = view.rules.dead();
         let dead = dead.take(DEAD).map(|directive| Entry {
             key: escape::excerpt(directive.name().as_ref(), 40).to_string(),
             value: escape::excerpt(directive.value, 80).to_string(),
@@ -54,14 +52,14 @@ impl<'a> Rules<'a> {
             span: directive.span,
             remark: Some(directive.status.describe().to_owned()),
         });
-        let dead: Vec<Entry> = if document.is_served() { dead.collect() } else { Vec::new() };
+        let dead: Vec<Entry> = dead.collect();
         Self {
-            omitted: live.count() - groups.iter().map(|group| group.rules.len()).sum::<usize>(),
-            omitted_groups: served.len() - groups.len(),
+            omitted: view.rules.live().count() - shown,
+            omitted_groups: live_groups.len() - groups.len(),
             omitted_dead: if dead.is_empty() { 0 } else { all_dead.saturating_sub(dead.len()) },
             groups,
             dead,
-            access_levels: access_levels(document),
+            access_levels: access_levels(&view.report.document),
         }
     }
 
@@ -98,13 +96,14 @@ impl<'a> Rules<'a> {
 }
 
 /// Each group gets a share of the room, so that a long one does not crowd out the others.
-fn groups<'a>(document: &'a Document<'a>, shown: &[crate::policy::Group]) -> Vec<Group<'a>> {
+fn groups<'a>(view: &ReportView<'a>, shown: &[crate::policy::Group]) -> Vec<Group<'a>> {
+    let document = &view.report.document;
     let (policy, mut locate, mut room) = (&document.policy, document.locator(), RULES);
     let groups = shown.iter().enumerate().map(|(index, group)| {
         let later = shown.iter().skip(index + 1);
         let reserved: usize =
             later.map(|it| policy.rules_of(it).len().min(RULES / shown.len())).sum();
-        let all = policy.rules_of(group).iter().filter(|rule| !rule.implied);
+        let all = view.rules.rules_of(group);
         let rules = all.clone().take(room.saturating_sub(reserved)).map(|rule| Entry {
             key: if rule.allows { "allow" } else { "disallow" }.to_owned(),
             value: escape::excerpt(&rule.pattern, 120).to_string(),

@@ -8,7 +8,8 @@ use super::Audit;
 use crate::escape::spreadsheet;
 use crate::jobs::replay::{Client, Example};
 use crate::report::csv::write_rows;
-use crate::report::json::{self, Streamed};
+use crate::report::json;
+use crate::view::json::Streamed;
 
 #[derive(Serialize)]
 struct AuditJson<C> {

@@ -3,36 +3,37 @@
 use std::io;
 
 use super::{Page, write_evidence, write_remark};
-use crate::checks::{Confidence, Finding, Severity};
+use crate::checks::{Confidence, Finding, Tally};
 use crate::document::LineNumbers;
 use crate::escape;
+use crate::report::labels::how_to_apply;
 use crate::report::style::Tone;
-
-/// How many findings of one code and severity are shown.
-const PER_CODE: usize = 3;
+use crate::view::FindingView;
 
 impl Page<'_> {
     pub(super) fn findings(&mut self) -> io::Result<()> {
-        let mut numbers = self.report.document.line_numbers();
-        for (tally, mut shown) in self.report.grouped_findings() {
-            if !self.all && tally.severity == Severity::Note {
-                continue;
+        let view = self.view;
+        let mut numbers = view.report.document.line_numbers();
+        for group in view.groups() {
+            for (shown, notes) in group.with_new_notes() {
+                self.finding(shown.finding, &mut numbers)?;
+                notes.into_iter().try_for_each(|note| self.remark(note))?;
+                self.fixes(shown)?;
             }
-            shown.truncate(self.room(PER_CODE));
-            let mut said: &[String] = &[];
-            for finding in &shown {
-                self.finding(finding, &mut numbers)?;
-                for note in finding.notes.iter().filter(|note| !said.contains(note)) {
-                    self.remark(note)?;
-                }
-                said = &finding.notes;
+            let Tally { code, severity, .. } = group.tally;
+            self.remark(code.source)?;
+            if let Some(help) = group.help() {
+                self.remark(&format!("help: {help}"))?;
             }
-            self.remark(tally.code.source)?;
-            self.remark(&format!("help: {}", tally.code.help))?;
-            self.more(
-                tally.count - shown.len(),
-                &format!("{} {}", tally.code.name, tally.severity.name()),
-            )?;
+            self.more(group.omitted(), &format!("{} {}", code.name, severity.name()))?;
+        }
+        Ok(())
+    }
+
+    fn fixes(&mut self, shown: &FindingView<'_>) -> io::Result<()> {
+        for (index, fix) in shown.fixes.iter().enumerate() {
+            let label = if index == 0 { "fix" } else { "or" };
+            self.remark(&format!("{label}: {} ({})", fix.description(), how_to_apply(shown, fix)))?;
         }
         Ok(())
     }
@@ -47,7 +48,7 @@ impl Page<'_> {
         }
         let Some(span) = finding.span else { return writeln!(self.out) };
         writeln!(self.out, "  {}", self.palette.paint(Tone::Faint, format!("bytes {span}")))?;
-        write_evidence(self.out, &self.report.document, span, tone, numbers, self.palette)
+        write_evidence(self.out, &self.view.report.document, span, tone, numbers, self.palette)
     }
 
     fn remark(&mut self, text: &str) -> io::Result<()> {

@@ -13,7 +13,11 @@ use super::labels::{filter_label, nothing_found};
 use super::style::{Palette, Tone};
 use crate::analysis::Report;
 use crate::checks::Severity;
+use crate::view::ReportView;
 use crate::{escape, words};
+
+/// How many findings of one code and severity are shown without `--all`.
+const PER_GROUP: usize = 3;
 
 /// How much to show, and how.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +31,7 @@ pub struct Options {
 /// One report on its way to a writer.
 struct Page<'a> {
     pub out: &'a mut dyn Write,
-    pub report: &'a Report<'a>,
+    pub view: &'a ReportView<'a>,
     pub all: bool,
     pub palette: Palette,
 }
@@ -39,14 +43,17 @@ pub fn write(
     report: &Report<'_>,
     options: Options,
 ) -> io::Result<()> {
-    let mut page = Page { out, report, all: options.all, palette: options.palette };
+    let (least, per_group) =
+        if options.all { (Severity::Note, usize::MAX) } else { (Severity::Warning, PER_GROUP) };
+    let view = ReportView::abridged(source.into(), report, least, per_group);
+    let mut page = Page { out, view: &view, all: options.all, palette: options.palette };
     let summary = report.summary();
-    page.title(source)?;
+    page.title()?;
     page.answer(&summary)?;
     page.byte_map()?;
     page.findings()?;
-    if report.document.is_served() {
-        page.rules(summary.rules)?;
+    if view.rules.is_served {
+        page.rules()?;
         page.crawlers()?;
     }
     page.footer()
@@ -76,7 +83,7 @@ impl Page<'_> {
     }
 
     fn footer(&mut self) -> io::Result<()> {
-        let report = self.report;
+        let report = self.view.report;
         let counts: Vec<String> = Severity::ALL
             .into_iter()
             .filter(|&severity| report.count(severity) > 0)
@@ -94,7 +101,7 @@ impl Page<'_> {
             writeln!(self.out, "{filter}")?;
         }
         // The lists of findings say for themselves where they are cut.
-        for cut in report.truncations().filter(|cut| !cut.what.starts_with("findings:")) {
+        for cut in self.view.truncations().filter(|cut| !cut.what.starts_with("findings:")) {
             let (what, omitted) = (escape::text(&cut.what), words::number(cut.omitted));
             writeln!(self.out, "The cap on {what} was hit: at least {omitted} left out")?;
         }

@@ -16,9 +16,9 @@ use crate::{escape, words};
 const MAP_ROWS: usize = 16;
 
 impl Page<'_> {
-    pub(super) fn title(&mut self, source: &str) -> io::Result<()> {
-        let document = &self.report.document;
-        let name = self.palette.paint(Tone::Strong, escape::text(source));
+    pub(super) fn title(&mut self) -> io::Result<()> {
+        let document = &self.view.report.document;
+        let name = self.palette.paint(Tone::Strong, escape::text(self.view.origin.source));
         write!(self.out, "{name} · {}", words::size(document.body.len()))?;
         match document.response {
             Some(response) => {
@@ -36,7 +36,7 @@ impl Page<'_> {
     }
 
     pub(super) fn answer(&mut self, summary: &Summary) -> io::Result<()> {
-        let conformance = match self.report.conformance() {
+        let conformance = match self.view.report.conformance() {
             None => Tone::Plain,
             Some(true) => Tone::Good,
             Some(false) => Tone::Caution,
@@ -49,10 +49,10 @@ impl Page<'_> {
 
     /// A file of directives and comments needs no map.
     pub(super) fn byte_map(&mut self) -> io::Result<()> {
-        let document = &self.report.document;
+        let document = &self.view.report.document;
         let is_odd = |region: &Region| !region.kind.is_text() && region.kind != RegionKind::Bom;
-        let (share, size) = (self.report.directive_share(), document.body.len());
-        let is_worth_it = document.is_served()
+        let (share, size) = (self.view.report.directive_share(), document.body.len());
+        let is_worth_it = self.view.rules.is_served
             && (document.regions.iter().any(is_odd) || (share < 0.1 && size > 2048));
         if size == 0 || !(self.all || is_worth_it) {
             return Ok(());
@@ -62,7 +62,7 @@ impl Page<'_> {
             &format!("live groups and rules are {} of the file", words::percent(share)),
         )?;
         // When not all fit, what is out of the ordinary and what holds rules come first.
-        let holds_rules = |region: &Region| document.policy.has_rule_in(region.span);
+        let holds_rules = |region: &Region| self.view.rules.has_live_in(region.span);
         let mut shown: Vec<&Region> = document.regions.iter().collect();
         shown.sort_by_key(|region| {
             (!is_odd(region), !holds_rules(region), std::cmp::Reverse(region.span.len()))
@@ -86,7 +86,7 @@ impl Page<'_> {
     }
 
     pub(super) fn crawlers(&mut self) -> io::Result<()> {
-        let access_levels = access_levels(&self.report.document);
+        let access_levels = access_levels(&self.view.report.document);
         let Some(&(_, first)) = access_levels.first() else { return Ok(()) };
         if access_levels.iter().all(|&(_, access_level)| access_level == first) {
             let heading = self.palette.paint(Tone::Strong, "Search and AI crawlers");

@@ -3,7 +3,6 @@
 use std::io;
 
 use super::Page;
-use crate::analysis::RuleCount;
 use crate::checks::Severity;
 use crate::escape;
 use crate::policy::{Group, Policy};
@@ -22,14 +21,14 @@ struct Entry {
 }
 
 impl Page<'_> {
-    pub(super) fn rules(&mut self, count: RuleCount) -> io::Result<()> {
-        let document = &self.report.document;
-        let is_clean = self.report.worst() < Some(Severity::Warning);
+    pub(super) fn rules(&mut self) -> io::Result<()> {
+        let (document, rules) = (&self.view.report.document, self.view.rules);
+        let is_clean = self.view.report.worst() < Some(Severity::Warning);
         let room = self.room(if is_clean { 5 } else { 10 });
         let policy = &document.policy;
-        let live = policy.groups.iter().flat_map(|group| {
+        let live = rules.live_groups().iter().flat_map(|group| {
             let mut agents = Some(group);
-            policy.rules_of(group).iter().filter(|rule| !rule.implied).map(move |rule| Entry {
+            rules.rules_of(group).map(move |rule| Entry {
                 agents: agents.take().map(|group| names(policy, group)).unwrap_or_default(),
                 key: if rule.allows { "allow" } else { "disallow" }.to_owned(),
                 value: escape::excerpt(&rule.pattern, 60).to_string(),
@@ -39,9 +38,9 @@ impl Page<'_> {
             })
         });
         let shown = self.list("Recovered rules (google)", live.take(room))?;
-        self.more(count.live - shown, "rule")?;
+        self.more(rules.live().count() - shown, "rule")?;
 
-        let (lost, all) = document.dead_directives();
+        let (lost, all) = rules.dead();
         let lost = lost.map(|directive| Entry {
             agents: String::new(),
             key: escape::text(directive.name().as_ref()).to_string(),
@@ -60,7 +59,7 @@ impl Page<'_> {
         heading: &str,
         mut entries: impl Iterator<Item = Entry>,
     ) -> io::Result<usize> {
-        let document = &self.report.document;
+        let document = &self.view.report.document;
         let first: Vec<Entry> = entries.by_ref().take(200).collect();
         let widest = |width: fn(&Entry) -> usize| first.iter().map(width).max().unwrap_or(0);
         let (agents, keys) = (widest(|e| e.agents.chars().count()), widest(|e| e.key.len()));

@@ -1,43 +1,32 @@
-//! The JSON of `scan`.
+//! The object for one report.
 
 use std::borrow::Cow;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::finding::FindingJson;
 use super::{Streamed, Value};
 use crate::analysis::Report;
-use crate::checks::{Code, Finding};
+use crate::checks::Code;
 use crate::digest::sha256;
 use crate::document::{Document, Region, RegionKind, Status};
 use crate::http::{Provenance, Response};
 use crate::jobs::check::access_levels;
+use crate::limits::Truncation;
 use crate::payload::Payload;
-use crate::report::Origin;
+use crate::view::ReportView;
 
 /// The version of the format. It changes only if a field goes away or changes its meaning.
 const SCHEMA: u32 = 1;
 
-/// One report, ready to be serialised.
-#[derive(Clone, Copy, Debug)]
-pub struct ScanJson<'a> {
-    /// The path or URL of the input.
-    pub source: &'a str,
-    /// The archive that held it, and its offset there.
-    pub archive: Option<(&'a str, u64)>,
-    /// What was found.
-    pub report: &'a Report<'a>,
-    /// Whether to leave out `regions`, `directives` and `crawlers`.
-    pub brief: bool,
-}
-
-impl Serialize for ScanJson<'_> {
+impl Serialize for ReportView<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (report, document) = (self.report, &self.report.document);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("schema", &SCHEMA)?;
-        map.serialize_entry("source", self.source)?;
-        if let Some((archive, offset)) = self.archive {
+        map.serialize_entry("source", self.origin.source)?;
+        if let Some((archive, offset)) = self.origin.archive {
             map.serialize_entry("archive", archive)?;
             map.serialize_entry("offset", &offset)?;
         }
@@ -47,19 +36,15 @@ impl Serialize for ScanJson<'_> {
         map.serialize_entry("http", &document.response.map(HttpJson::new))?;
         let payloads = document.inventory.payloads.iter().map(PayloadJson::new);
         map.serialize_entry("payloads", &Streamed::new(payloads))?;
-        let mut numbers = document.line_numbers();
-        let findings = report.findings.iter().map(|finding| {
-            FindingJson::new(finding, finding.span.map(|span| numbers.at(span.start)))
-        });
+        let findings = self.findings.shown.iter().map(FindingJson::new);
         map.serialize_entry("findings", &Streamed::new(findings))?;
-        let truncated =
-            report.truncations().map(|cut| TruncationJson { what: cut.what, omitted: cut.omitted });
+        let truncated = self.truncations().map(TruncationJson::from);
         map.serialize_entry("truncated", &Streamed::new(truncated))?;
         map.serialize_entry("exhaustive", &report.is_exhaustive())?;
         if report.filter.is_active() {
             map.serialize_entry("filter", &FilterJson::new(report))?;
         }
-        if !self.brief {
+        if !self.is_brief {
             let regions = document.regions.iter().map(|region| RegionJson::new(document, region));
             map.serialize_entry("regions", &Streamed::new(regions))?;
             map.serialize_entry("directives", &Streamed::new(directives(document)))?;
@@ -83,25 +68,6 @@ impl FilterJson {
     fn new(Report { filter, filtered, .. }: &Report<'_>) -> Self {
         let names = |codes: &[&Code]| codes.iter().map(|code| code.name).collect();
         Self { only: names(&filter.only), ignore: names(&filter.ignore), hidden: *filtered }
-    }
-}
-
-/// An input that could not be read.
-#[derive(Debug, Serialize)]
-pub struct FailureJson<'a> {
-    source: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    archive: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    offset: Option<u64>,
-    error: &'a str,
-}
-
-impl<'a> FailureJson<'a> {
-    /// The input, and what went wrong.
-    pub fn new(Origin { source, archive }: Origin<'a>, error: &'a str) -> Self {
-        let (archive, offset) = archive.unzip();
-        Self { source, archive, offset, error }
     }
 }
 
@@ -237,41 +203,16 @@ fn directives<'a>(document: &'a Document<'a>) -> impl Iterator<Item = DirectiveJ
     })
 }
 
-/// A finding, as `scan` and `diff` write it.
-#[derive(Debug, Serialize)]
-pub(crate) struct FindingJson<'a> {
-    code: &'static str,
-    family: &'static str,
-    severity: &'static str,
-    confidence: &'static str,
-    start: Option<usize>,
-    end: Option<usize>,
-    line: Option<usize>,
-    message: &'a str,
-    notes: &'a [String],
-}
-
-impl<'a> FindingJson<'a> {
-    /// A finding that starts on `line`.
-    pub fn new(finding: &'a Finding, line: Option<usize>) -> Self {
-        Self {
-            code: finding.code.name,
-            family: finding.code.family.name(),
-            severity: finding.severity.name(),
-            confidence: finding.confidence.name(),
-            start: finding.span.map(|span| span.start),
-            end: finding.span.map(|span| span.end),
-            line,
-            message: &finding.message,
-            notes: &finding.notes,
-        }
-    }
-}
-
 #[derive(Serialize)]
 pub(crate) struct TruncationJson {
     pub what: String,
     pub omitted: usize,
+}
+
+impl From<Truncation> for TruncationJson {
+    fn from(Truncation { what, omitted }: Truncation) -> Self {
+        Self { what, omitted }
+    }
 }
 
 #[derive(Serialize)]

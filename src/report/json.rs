@@ -1,17 +1,10 @@
-//! JSON, one object to a line. These types are the public format, kept apart from the internal ones.
+//! JSON, one object to a line.
 
-mod scan;
-
-use std::borrow::Cow;
-use std::cell::Cell;
 use std::io::{self, BufWriter, IntoInnerError, Write};
 
-use base64::prelude::*;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-pub use scan::{FailureJson, ScanJson};
-pub(crate) use scan::{FindingJson, PayloadJson, TruncationJson};
-
+use super::Origin;
 use crate::escape;
 
 /// Writes `value` as one line. Characters that a terminal could act on become `\u` escapes, which
@@ -46,39 +39,21 @@ impl<W: Write> Write for Visible<W> {
     }
 }
 
-/// Bytes as the field `value`. If they are not UTF-8, it has them [escaped](escape::text), and
-/// `value_base64` has them exactly.
+/// An input that could not be read.
 #[derive(Debug, Serialize)]
-pub(crate) struct Value<'a> {
-    value: Cow<'a, str>,
+pub struct FailureJson<'a> {
+    source: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    value_base64: Option<String>,
+    archive: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<u64>,
+    error: &'a str,
 }
 
-impl<'a> From<&'a [u8]> for Value<'a> {
-    fn from(bytes: &'a [u8]) -> Self {
-        match str::from_utf8(bytes) {
-            Ok(text) => Self { value: text.into(), value_base64: None },
-            Err(_) => Self {
-                value: escape::text(bytes).to_string().into(),
-                value_base64: Some(BASE64_STANDARD.encode(bytes)),
-            },
-        }
-    }
-}
-
-/// An array that is written as its items are made, so that it is never held whole.
-pub(crate) struct Streamed<I>(Cell<Option<I>>);
-
-impl<I> Streamed<I> {
-    /// The array of `items`. It can be written once.
-    pub fn new(items: I) -> Self {
-        Self(Cell::new(Some(items)))
-    }
-}
-
-impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.take().into_iter().flatten())
+impl<'a> FailureJson<'a> {
+    /// The input, and what went wrong.
+    pub fn new(Origin { source, archive }: Origin<'a>, error: &'a str) -> Self {
+        let (archive, offset) = archive.unzip();
+        Self { source, archive, offset, error }
     }
 }

@@ -2,13 +2,17 @@
 //!
 //! Workers make [`Entries`] of their reports, and one [`Log`] writes them as they come.
 
+mod fixes;
+
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path};
 
 use memchr::memrchr2;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use self::fixes::{FixJson, Fixes};
 use super::Origin;
 use super::json::write_line;
 use super::labels::cap_hit;
@@ -18,6 +22,7 @@ use crate::document::LineNumbers;
 use crate::encoding::Bom;
 use crate::http::{Provenance, urls};
 use crate::span::Span;
+use crate::view::ReportView;
 use crate::{escape, words};
 
 const SCHEMA: &str =
@@ -41,6 +46,14 @@ pub struct Entries {
     has_failure: bool,
 }
 
+#[derive(Serialize)]
+struct ResultJson<'a> {
+    #[serde(flatten)]
+    finding: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fixes: Vec<FixJson<'a>>,
+}
+
 impl Entries {
     /// Adds the findings of a report, and the caps that it hit.
     pub fn add_report(&mut self, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
@@ -48,15 +61,19 @@ impl Entries {
         let is_saved = document.response.is_some_and(|it| it.provenance != Provenance::Described);
         let artifact = artifact(origin, is_saved);
         let mut numbers = document.line_numbers();
-        for finding in &report.findings {
+        let mut fixes = Fixes::new(document, &artifact);
+        let view = ReportView::new(origin, report);
+        for shown in &view.findings.shown {
+            let finding = shown.finding;
             let mut place = json!({ "artifactLocation": artifact });
             if let Some(span) = finding.span {
                 place["region"] = region(document.body, span, &mut numbers);
             }
             self.results.push(b',');
-            write_line(&mut self.results, &result(finding, &place))?;
+            let result = ResultJson { finding: result(finding, &place), fixes: fixes.of(shown) };
+            write_line(&mut self.results, &result)?;
         }
-        for cut in report.truncations() {
+        for cut in view.truncations().chain(fixes.truncation()) {
             self.notifications.push(notification("warning", &cap_hit(&cut), &artifact));
         }
         Ok(())
@@ -147,7 +164,7 @@ fn rule(code: &Code) -> Value {
         "id": code.name,
         "shortDescription": message(code.summary),
         "fullDescription": message(code.explanation),
-        "help": message(&format!("{} To mend it: {}.", code.source, code.help)),
+        "help": message(&format!("{} To fix it: {}.", code.source, code.help)),
         "properties": { "tags": [code.family.name()] },
     })
 }
