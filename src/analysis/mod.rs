@@ -2,6 +2,7 @@
 
 mod filter;
 mod summary;
+mod variants;
 
 pub use filter::Filter;
 pub use summary::{Nonconformance, RuleCount, Summary};
@@ -42,7 +43,8 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
-        let document = Document::new(body, response, limits);
+        let mut document = Document::new(body, response, limits);
+        document.variant_security_codes = variants::security_codes(&document);
         let checks::Results { kept: findings, tallies, truncated, .. } =
             checks::run(document.without_cut_line().as_ref().unwrap_or(&document));
         Self { document, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
@@ -62,8 +64,11 @@ impl<'a> Report<'a> {
         is_known.then_some(conforms)
     }
 
-    /// The share of the body, from 0 to 1, that Google's groups and rules take up.
+    /// The share of the body, from 0 to 1, that live groups and rules take up.
     pub fn directive_share(&self) -> f64 {
+        if !self.document.is_served() {
+            return 0.0;
+        }
         let policy = &self.document.policy;
         let rules = policy.rules.iter().filter(|rule| !rule.implied).map(|rule| rule.span);
         let spans = rules.chain(policy.agents.iter().map(|agent| agent.span));
