@@ -1,6 +1,21 @@
 //! Byte-level forensics for robots.txt: what is in the bytes, whether they conform to RFC 9309,
 //! and what real parsers recover from them.
 //!
+//! [`Robots`] is what a crawler keeps for each site. It owns its data, and threads can share it:
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use robotscope::Robots;
+//!
+//! let body = "User-agent: *\nDisallow: /cart\nCrawl-delay: 1.5\nSitemap: https://example.com/s.xml";
+//! let robots = Robots::parse(body, "ExampleBot");
+//! assert!(robots.is_allowed("https://example.com/shop"));
+//! assert!(!robots.is_allowed("/cart?item=1"));
+//! assert_eq!(robots.crawl_delay(), Some(Duration::from_millis(1500)));
+//! assert_eq!(robots.sitemaps(), ["https://example.com/s.xml"]);
+//! ```
+//!
 //! [`analyze`] takes any bytes, and never fails:
 //!
 //! ```
@@ -10,8 +25,8 @@
 //! assert_eq!(report.summary().crawlers, "Google recovers 1 of the 2 rules");
 //! ```
 //!
-//! A [`Policy`](policy::Policy) is one parser's reading, and a [`Visit`](policy::Visit) is a
-//! crawler that acts on it:
+//! A [`Policy`](policy::Policy) holds the rules that one parser finds, and a
+//! [`Visit`](policy::Visit) is a crawler that acts on them. Both name the rule that decides:
 //!
 //! ```
 //! use robotscope::parser::GOOGLE;
@@ -76,3 +91,5 @@ pub mod markup;
 pub mod words;
 
 pub use analysis::{Report, analyze};
+#[doc(inline)]
+pub use policy::Robots;

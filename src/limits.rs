@@ -37,7 +37,7 @@ impl Truncation {
         (omitted > 0).then(|| Self { what: FIXES.to_owned(), omitted })
     }
 
-    /// Whether a search stopped here, so that a finding may have been missed or misjudged.
+    /// Whether a search stopped here, so that a finding may have been missed or be wrong.
     ///
     /// Only three caps are known to be harmless: no check reads the list of regions, findings
     /// are counted in full, and a fix that is left out still has its finding.

@@ -36,7 +36,7 @@ impl Power {
     }
 }
 
-/// The marks, parted by commas, and what each group shows that the code can do.
+/// The marks, separated by commas, and what each group shows that the code can do.
 const MARKS: [(Option<Power>, &str); 8] = [
     (None, "<?php,<?=,<script,<iframe,function(,import os,import socket,#!/usr/,#!/bin/"),
     (
@@ -99,7 +99,7 @@ pub(crate) fn marks(bytes: &[u8]) -> impl Iterator<Item = Mark> {
     })
 }
 
-/// What the code in `bytes` can do, each power once.
+/// What the code in `bytes` can do, without repeats.
 pub(crate) fn powers(bytes: &[u8]) -> BTreeSet<Power> {
     let mut powers = BTreeSet::new();
     powers.extend(marks(bytes).filter_map(|mark| mark.power));

@@ -201,7 +201,8 @@ fn headline(report: &Report<'_>, rules: RuleCount) -> String {
     } else if let Some(what) = in_place_of_rules(report).filter(|_| rules.live + rules.lost == 0) {
         format!("{what} with no rules.")
     } else if let Some(kind) = document.markup.kind {
-        let noun = if kind == crate::markup::Kind::Html { "HTML page" } else { "XML document" };
+        let noun =
+            if kind == crate::markup::MarkupKind::Html { "HTML page" } else { "XML document" };
         format!("An {noun} with {holding}.")
     } else if dominates(share(RegionKind::Binary)) {
         format!("Binary data of no known format, with {holding}.")

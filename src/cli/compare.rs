@@ -5,9 +5,8 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use super::{Exit, Format, Output, SourceArgs, complain, trust};
-use crate::jobs::compare::{Conclusion, compare};
+use crate::jobs::compare::{Conclusion, try_compare};
 use crate::policy::crawlers::product_token;
-use crate::policy::memory_estimate::{COSTLIEST_PARSERS, ensure_fits};
 use crate::report::compare::{write_json, write_text};
 
 /// Show where real parsers disagree: a URL that proves it, and the bytes responsible
@@ -55,8 +54,7 @@ impl Args {
         {
             complain("note", format_args!("most parsers expect a bare token, such as {token}"));
         }
-        COSTLIEST_PARSERS.iter().try_for_each(|parser| ensure_fits(parser, &loaded.body))?;
-        let comparison = compare(&loaded.body, self.agent.as_deref());
+        let comparison = try_compare(&loaded.body, self.agent.as_deref())?;
         let conclusion = comparison.conclusion(self.ignore_gaps);
         self.output.write(&[&self.input], |out, palette| match self.format {
             Format::Text => write_text(out, &loaded.source, &document, &comparison, palette),

@@ -7,14 +7,14 @@ use crate::http::{Access, Loss, Response};
 
 /// Why a robots.txt is incomplete, and how much of it can be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Cut {
+pub struct Incomplete {
     /// The cause.
     pub loss: Loss,
     /// Where the lines that arrived whole end.
     pub lines_end: usize,
 }
 
-impl Cut {
+impl Incomplete {
     /// `None` if the body is complete, or is an error page.
     pub(super) fn of(body: &[u8], response: &Response) -> Option<Self> {
         let loss = response.cut().filter(|_| response.access() == Access::Success)?;
@@ -34,7 +34,7 @@ impl<'a> Document<'a> {
         self.cut.as_ref().map_or(self.body, |cut| until(self.body, cut.lines_end))
     }
 
-    /// A reading of the [whole lines](Self::whole_lines) alone, if the body has more.
+    /// A document of the [whole lines](Self::whole_lines) alone, if the body has more.
     pub(crate) fn without_cut_line(&self) -> Option<Self> {
         let lines = self.whole_lines();
         (lines.len() < self.body.len()).then(|| {

@@ -8,7 +8,7 @@ use memchr::memchr_iter;
 use super::free_text::{is_comment, uncommented};
 use crate::encoding::text::{from, starts_with_ignore_case, until};
 
-/// No message is shorter.
+/// The length of the shortest error message.
 pub const MIN_MESSAGE: usize = 10;
 /// How much of a line is read.
 const MAX_LINE: usize = 4096;

@@ -92,7 +92,7 @@ impl Document<'_> {
         self.directives_before(usize::MAX)
     }
 
-    /// The same, without reading the lines that start at or after `end`.
+    /// Like [`directives`](Self::directives), without reading the lines that start at or after `end`.
     pub(crate) fn directives_before(&self, end: usize) -> impl Iterator<Item = Directive<'_>> {
         let is_served = self.is_served();
         let lines = GOOGLE.lines(self.whole_lines()).take_while(move |line| line.span.start < end);
@@ -155,7 +155,7 @@ impl Document<'_> {
         raw.chain(wide.chain(compressed).filter(move |directive| directive.span.start < end))
     }
 
-    /// Whether the whole line is switched off on purpose, as another language would do it.
+    /// Whether the whole line is commented out in the syntax of another language.
     fn is_remark(&self, line: &Line) -> bool {
         let text = line.content.of(self.body);
         if line.key().is_some() || line.cut.is_some() || !starts_with_comment(text) {
@@ -177,7 +177,7 @@ fn on_line(body: &[u8], line: Line, starts_foreign: bool) -> impl Iterator<Item 
     let own = line.record.filter(|record| {
         record.key != Key::Other || (!starts_foreign && is_extension(body, *record))
     });
-    // Text after a `#` is switched off on purpose, unless that `#` is a byte of something else.
+    // Text after a `#` is a comment, unless that `#` is part of a payload or markup.
     let end = line.comment_start.filter(|_| !starts_foreign).unwrap_or(line.span.end);
     let mut start = line.key().and(own).map_or(line.span.start, |record| record.value.start);
     if starts_foreign && line.kind == LineKind::Comment {

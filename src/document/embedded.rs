@@ -66,7 +66,7 @@ pub struct MarkupDirectives<'r> {
     pub markup: Span,
     pub live: LiveRules<'r>,
     /// The language of the document, if the markup is one.
-    pub language: Option<markup::Kind>,
+    pub language: Option<markup::MarkupKind>,
     /// The element that holds the first of them: `html/pre`.
     pub place: String,
     /// Whether they are in a `<!-- -->` comment among other rules, and so meant to be off.

@@ -1,4 +1,4 @@
-//! The facts about a body, gathered in one pass over its lines. The checks judge them.
+//! The facts about a body, gathered in one pass over its lines. The checks read them.
 
 mod cut;
 pub(crate) mod diagnostics;
@@ -18,7 +18,7 @@ mod written_rules;
 
 use std::sync::OnceLock;
 
-pub use cut::Cut;
+pub use cut::Incomplete;
 pub use directives::{Directive, Status};
 pub(crate) use free_text::FreeText;
 pub use line_numbers::LineNumbers;
@@ -46,7 +46,7 @@ pub struct Document<'a> {
     /// How they came, if that is known.
     pub response: Option<&'a Response>,
     /// Why the file is incomplete, if it is. Its cut line is in no policy and no directive.
-    pub cut: Option<Cut>,
+    pub cut: Option<Incomplete>,
     /// The limits under which they were read.
     pub limits: Limits,
     /// Which kinds of unusual byte there are.
@@ -54,7 +54,7 @@ pub struct Document<'a> {
     pub byte_classes: ByteClasses,
     /// The embedded files.
     pub inventory: Inventory,
-    /// The wide text and the noise.
+    /// Where the body is UTF-16, UTF-32 or binary data.
     #[doc(hidden)]
     pub encoding: EncodingScan,
     /// The HTML and XML.
@@ -79,7 +79,7 @@ pub struct Document<'a> {
     /// Whether the body is a robots.txt inside a page that shows nothing else.
     is_wrapped_in_page: bool,
     unusual: Vec<Line>,
-    /// Where to go on reading for the notable lines that were not stored.
+    /// Where to go on reading for the unusual lines that were not stored.
     unstored: Option<Lines<'a>>,
     free_text: OnceLock<Vec<free_text::Location>>,
 }
@@ -108,7 +108,7 @@ pub struct PastLimit {
 impl<'a> Document<'a> {
     /// Reads `body`.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
-        let cut = response.and_then(|response| Cut::of(body, response));
+        let cut = response.and_then(|response| Incomplete::of(body, response));
         Self::build(body, response, limits, cut, ShortCuts::On)
     }
 
@@ -122,7 +122,7 @@ impl<'a> Document<'a> {
         body: &'a [u8],
         response: Option<&'a Response>,
         limits: Limits,
-        cut: Option<Cut>,
+        cut: Option<Incomplete>,
         short_cuts: ShortCuts,
     ) -> Self {
         let byte_classes = ByteClasses::of(body);
@@ -188,15 +188,15 @@ impl<'a> Document<'a> {
     /// The lines that a check may have something to say about, as Google reads them, also past
     /// its size limit. That is all lines but these:
     ///
-    /// - [routine](Line::is_routine) lines, whose agents and rules are in [`policy`](Self::policy);
+    /// - routine lines: empty, or a plain `User-agent` or rule. Their agents and rules are in [`policy`](Self::policy);
     /// - lines wholly within [`foreign`](Self::foreign_at) bytes that hold no directive, not even
     ///   a buried one.
     pub fn unusual_lines(&self) -> impl Iterator<Item = Line> {
         self.unusual_lines_after(|_| {})
     }
 
-    /// The [notable lines](Self::unusual_lines) that have a key or one of these `bytes`, and
-    /// perhaps some others. In a flood of lines, this is many times quicker.
+    /// The [unusual lines](Self::unusual_lines) that have a key or one of these `bytes`, and
+    /// perhaps some others. In a body of very many lines, this is much quicker.
     pub(crate) fn unusual_lines_with(&self, bytes: ByteSet) -> impl Iterator<Item = Line> {
         let mut next = 0;
         self.unusual_lines_after(move |lines| {
@@ -204,7 +204,7 @@ impl<'a> Document<'a> {
             if next < start {
                 next = start + bytes.complement().run_len(from(self.body, start));
             }
-            // A hit this near is hardly ever on a later line.
+            // If the byte is this near, it is almost always on the next line, so skipping saves nothing.
             if next > start + 2 {
                 lines.skip_keyless(next);
             }
@@ -223,7 +223,7 @@ impl<'a> Document<'a> {
         self.unusual_lines_with(ByteSet::of(b"")).filter(|line| line.key() == Some(Key::Sitemap))
     }
 
-    /// Shows `each` the key, span and path of every rule that lies past Google's size limit.
+    /// Calls `each` with the key, span and path of every rule that lies past Google's size limit.
     #[inline]
     pub(crate) fn for_each_rule_past_limit(&self, mut each: impl FnMut(Key, Span, &[u8])) {
         let Some(past) = self.past_limit else { return };
@@ -242,7 +242,8 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The stored lines, then those that are read again, each after a chance to `skip` ahead.
+    /// The stored unusual lines, then the rest, which are parsed again. `skip` may move the
+    /// position forward before each of those.
     fn unusual_lines_after(
         &self,
         mut skip: impl FnMut(&mut Lines<'a>),
@@ -263,7 +264,7 @@ impl<'a> Document<'a> {
         self.unusual.iter().copied().chain(reread)
     }
 
-    /// The payload chunk, wide text, noise or markup that holds the byte at `offset`.
+    /// The payload chunk, wide text, binary data or markup that holds the byte at `offset`.
     pub fn foreign_at(&self, offset: usize) -> Option<Region> {
         let index = self.foreign.partition_point(|region| region.span.end <= offset);
         self.foreign.get(index).copied().filter(|region| region.span.contains(offset))

@@ -5,7 +5,7 @@ use crate::parser::{GOOGLE, Key, Line, LineKind, Lines, Reach, buried_records, g
 use crate::policy::Builder;
 use crate::span::Span;
 
-/// How many notable lines are stored. Any more are read again when they are asked for.
+/// How many unusual lines are stored. Any more are read again when they are asked for.
 const STORED_LINES: usize = 8192;
 
 pub(super) struct Pass<'a, 'f> {
@@ -30,7 +30,7 @@ impl<'a, 'f> Pass<'a, 'f> {
             map: regions::Builder::new(body, foreign),
             first_grammar_error: None,
             past_limit: None,
-            // About one line in five is notable, and growing the list would copy them all.
+            // About one line in five is unusual, and growing the list would copy them all.
             unusual: Vec::with_capacity(body.len().min(16 << 10) / 128),
             unstored: None,
         }
@@ -94,7 +94,7 @@ impl<'a, 'f> Pass<'a, 'f> {
             self.first_grammar_error.is_none() && grammar::admits(line.span.of(self.body)),
         );
         if self.foreign_lines.holds(line) {
-            // With conformance settled, the rest of the filler can tell nothing more.
+            // Once the first grammar error is known, foreign lines without a key add nothing.
             if self.first_grammar_error.is_some() {
                 lines.skip_keyless(self.map.end().min(self.foreign_lines.next_buried));
             }
@@ -104,7 +104,7 @@ impl<'a, 'f> Pass<'a, 'f> {
         }
     }
 
-    /// Whether the line is no rule before the first group. To the grammar, `Useragent:` and
+    /// False for a rule that comes before the first group. To the grammar, `Useragent:` and
     /// `Disalow:` are other records, which open no group and need none.
     #[inline(always)]
     fn is_in_place(&mut self, line: &Line) -> bool {
@@ -137,7 +137,8 @@ impl PastLimit {
     }
 }
 
-/// Knows the lines that are only a piece of something else: foreign bytes with no directive.
+/// Recognises the lines that lie wholly in a payload, markup or other foreign bytes, and hold no
+/// directive.
 pub(super) struct ForeignLines<'a, 'f> {
     body: &'a [u8],
     ahead: &'f [Region],
@@ -150,7 +151,7 @@ impl<'a, 'f> ForeignLines<'a, 'f> {
         Self { body, ahead: foreign, next_buried: 0 }
     }
 
-    /// Whether the line is filler. Lines must come in order.
+    /// Whether the line has only foreign bytes and no directive. Call it in file order.
     #[inline]
     pub fn holds(&mut self, line: &Line) -> bool {
         if self.ahead.is_empty() || !self.is_foreign(line.span) || line.key().is_some() {

@@ -10,7 +10,7 @@ use crate::span::Span;
 /// The most regions in a map. The last takes the rest.
 const MAX_REGIONS: usize = 10_000;
 
-/// A stretch of the body that is of one kind.
+/// A range of the body that is of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {
     /// Where it lies.
@@ -61,7 +61,7 @@ impl RegionKind {
         }
     }
 
-    /// Whether it is what any robots.txt is made of.
+    /// Whether it is normal in a robots.txt.
     pub const fn is_text(self) -> bool {
         matches!(self, Self::Directives | Self::Comments | Self::Text | Self::Blank)
     }
@@ -89,7 +89,7 @@ pub(super) fn foreign(
     regions
 }
 
-/// Lays the lines around the foreign regions.
+/// Builds the map: the foreign regions, and between them the regions that the lines make.
 pub(super) struct Builder<'a, 'f> {
     body: &'a [u8],
     foreign: &'f [Region],

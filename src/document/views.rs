@@ -10,7 +10,7 @@ use crate::parser::{GOOGLE, Key, Line};
 use crate::payload::{Chunk, Encoding, Kind, Payload, Role};
 use crate::span::Span;
 
-/// Fewer bytes of text than this in a payload's metadata may well be chance.
+/// Fewer bytes of text than this in a payload's metadata may be there by chance.
 const MIN_METADATA_TEXT: usize = 16;
 
 /// A part of the body, decoded if it has to be.
@@ -50,7 +50,7 @@ enum Map<'a> {
     /// The bytes are the body's own, from this offset on.
     Shifted(usize),
     Wide(RefCell<Offsets<'a>>),
-    /// Each byte stands for all of this span.
+    /// Every byte of the view maps to this whole span.
     Whole(Span),
 }
 
@@ -123,11 +123,11 @@ impl Document<'_> {
         self.page_view().is_none().then(all).into_iter().flatten()
     }
 
-    /// The other parts of the body: noise, pixels, samples, and the files in an archive.
+    /// The other parts of the body: binary data, pixels, samples, and the files in an archive.
     pub(crate) fn data_views(&self) -> impl Iterator<Item = View<'_>> {
-        let noise = self.encoding.binary.iter();
-        let noise = noise.map(|&span| View::raw(self.body, span, Place::Binary));
-        noise.chain(self.inventory.all().flat_map(|payload| data_in(payload, self.body)))
+        let binary = self.encoding.binary.iter();
+        let binary = binary.map(|&span| View::raw(self.body, span, Place::Binary));
+        binary.chain(self.inventory.all().flat_map(|payload| data_in(payload, self.body)))
     }
 
     /// The lines of a view. Routine lines may be left out: each is one directive and no more.
@@ -156,8 +156,8 @@ impl Document<'_> {
         view.place == Place::Body && self.foreign.is_empty()
     }
 
-    /// The parts of the body between its payloads, wide text and noise. Markup and base64 stay in,
-    /// since they may be part of an injection.
+    /// The parts of the body between its payloads, wide text and binary data. Markup and base64
+    /// stay in, since they may be part of an injection.
     fn body_views(&self) -> impl Iterator<Item = View<'_>> {
         let files = self.inventory.payloads.iter().filter(|payload| !payload.is_decoded());
         let mut opaque: Vec<Span> = files.map(|payload| payload.span).collect();

@@ -5,7 +5,7 @@ use crate::parser::Key;
 use crate::span::Span;
 
 impl Document<'_> {
-    /// Shows `each` the key, span and path of every rule in a group, also past Google's size limit.
+    /// Calls `each` with the key, span and path of every rule in a group, also past Google's size limit.
     pub(crate) fn for_each_written_rule(&self, mut each: impl FnMut(Key, Span, &[u8])) {
         for rule in self.policy.rules.iter().filter(|rule| !rule.implied) {
             each(if rule.allows { Key::Allow } else { Key::Disallow }, rule.span, &rule.pattern);

@@ -43,10 +43,10 @@ impl WideEncoding {
 
     pub(super) const fn bom(self) -> Bom {
         match self {
-            Self::Utf16Le => Bom { encoding: "UTF-16LE", bytes: b"\xff\xfe" },
-            Self::Utf16Be => Bom { encoding: "UTF-16BE", bytes: b"\xfe\xff" },
-            Self::Utf32Le => Bom { encoding: "UTF-32LE", bytes: b"\xff\xfe\0\0" },
-            Self::Utf32Be => Bom { encoding: "UTF-32BE", bytes: b"\0\0\xfe\xff" },
+            Self::Utf16Le => Bom::UTF16_LE,
+            Self::Utf16Be => Bom::UTF16_BE,
+            Self::Utf32Le => Bom::UTF32_LE,
+            Self::Utf32Be => Bom::UTF32_BE,
         }
     }
 

@@ -44,7 +44,7 @@ impl fmt::Display for Refusal {
 /// Fields that firewalls add to a challenge, and to nothing else.
 const CHALLENGE_FIELDS: [&str; 3] = ["cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated"];
 
-/// How much of a page is searched for a mark.
+/// How much of a page is searched for the strings that identify a challenge.
 const CHALLENGE_SIZE: usize = 64 << 10;
 
 /// Strings in challenge pages that the same vendors' scripts on ordinary pages do not have.
@@ -61,7 +61,7 @@ const CHALLENGE_MARKS: [&str; 9] = [
 ];
 
 impl Response {
-    /// The result as Google takes it. That is the RFC's reading, but for 429, which the RFC
+    /// The result as Google takes it. That follows the RFC, except for 429, which the RFC
     /// leaves among the 4xx and Google counts as a server error.
     pub fn access(&self) -> Access {
         match self.status {

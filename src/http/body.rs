@@ -2,27 +2,12 @@
 
 use super::browser::is_text;
 use super::head::take_line;
-use super::{Error, Fields, Loss, Response};
+use super::{Decoding, Error, Fields, Loss, Response};
 use crate::decompress::{Codec, Decompressed, Ending, decompress};
 use crate::encoding::text::is_break;
 
 /// The most codings that are undone, one inside another.
 const MAX_CODINGS: usize = 4;
-
-/// What came of undoing `Content-Encoding`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decoding {
-    /// No coding was named, or there was no body.
-    Identity,
-    /// The body was decoded from this many bytes.
-    Decoded(usize),
-    /// The bytes are not in the coding named, and were left alone.
-    NotEncoded,
-    /// The stream stops early or is damaged. The body is what came out before that.
-    Broken,
-    /// The coding is none that crawlers know, and the bytes were left alone.
-    Unknown,
-}
 
 pub(super) fn decode(
     response: &Response,
@@ -105,7 +90,7 @@ pub(super) fn unchunk(response: &mut Response, framed: &[u8]) -> Option<Vec<u8>>
         .list("transfer-encoding")
         .last()
         .filter(|name| name.eq_ignore_ascii_case(b"chunked"))?;
-    // A lone number on the first line of a plain body proves nothing, unless a CR follows it.
+    // A plain body may start with a number too, so it counts as a chunk size only before a CR.
     let has_cr = framed.iter().find(|&&byte| is_break(byte)) == Some(&b'\r');
     let (mut rest, mut body) = (framed, Vec::new());
     let is_framed = loop {

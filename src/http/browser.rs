@@ -48,7 +48,7 @@ const PAGE: Browser = Browser::Page { script: None };
 /// How much of the body the standard looks at.
 const SNIFFED: usize = 1445;
 
-/// Values that old Apache servers gave to any file, which are therefore not believed.
+/// Values that old Apache servers gave to any file, so a browser sniffs the body instead.
 const APACHE_DEFAULTS: [&[u8]; 4] = [
     b"text/plain",
     b"text/plain; charset=ISO-8859-1",

@@ -2,7 +2,7 @@
 //!
 //! A live report is made from a [`Capture`] too, so a saved one gives the same findings. The file
 //! starts with a line that no server can produce and counts the bytes of every response, so a
-//! body can never pose as anything else. `docs/inputs.md` describes the format.
+//! body can never be mistaken for another response. `docs/inputs.md` describes the format.
 
 use url::Url;
 
@@ -35,7 +35,7 @@ pub struct Exchange {
     pub time: String,
     /// The `User-Agent` that was sent.
     pub user_agent: String,
-    /// Whose name was borrowed to test for cloaking; `None` in the main fetch.
+    /// The crawler or browser that was imitated to test for cloaking; `None` in the main fetch.
     pub variant: Option<String>,
     /// The head as it was sent and the body without its chunk framing, or why there is none.
     pub answer: Result<Vec<u8>, String>,
@@ -101,7 +101,7 @@ impl Capture {
     pub fn to_message(&self, max_size: usize) -> Result<Message, Error> {
         let mut fetches = self.exchanges.chunk_by(|a, b| a.variant == b.variant);
         let mut message = follow(fetches.next().unwrap_or_default(), max_size)?;
-        // Between them the variants may take as much again, however many there are.
+        // All variants together may take another `max_size` bytes.
         let mut room = max_size;
         for fetch in fetches {
             let Some(last) = fetch.last() else { continue };

@@ -4,22 +4,24 @@ mod access;
 mod body;
 mod browser;
 pub mod capture;
+mod error;
 mod head;
 mod loss;
 mod media_type;
 mod message;
+mod saved;
 mod scripts;
 pub mod urls;
 
 pub(crate) use access::MAX_REDIRECTS;
 pub use access::{Access, Refusal};
-pub use body::Decoding;
 pub use browser::Browser;
+pub use error::Error;
 pub(crate) use head::number;
 pub use head::{Fields, Head, Header, MAX_HEAD_SIZE};
 pub use loss::Loss;
 pub use media_type::MediaType;
-pub use message::{Error, Message};
+pub use message::Message;
 
 /// What is known about the response that carried a body.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,12 +38,27 @@ pub struct Response {
     pub url: Option<String>,
     /// The redirects that led to it, in order.
     pub redirects: Vec<Redirect>,
-    /// What came of undoing `Content-Encoding`.
+    /// The result of decoding `Content-Encoding`.
     pub decoding: Decoding,
     /// What was lost in the transfer or in storage. [`cut`](Self::cut) adds what the head shows.
     pub loss: Option<Loss>,
     /// What other user agents were sent. Empty if that was not tested.
     pub variants: Vec<Variant>,
+}
+
+/// The result of decoding `Content-Encoding`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decoding {
+    /// No coding was named, or there was no body.
+    Identity,
+    /// The body was decoded from this many bytes.
+    Decoded(usize),
+    /// The bytes are not in the coding named, and were left alone.
+    NotEncoded,
+    /// The stream stops early or is damaged. The body is what came out before that.
+    Broken,
+    /// The coding is none that crawlers know, and the bytes were left alone.
+    Unknown,
 }
 
 /// Where the evidence comes from, which decides what can be concluded from it.

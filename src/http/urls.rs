@@ -60,7 +60,7 @@ pub(crate) fn after_authority(url: &str) -> Option<&str> {
     Some(split_authority(split_scheme(url)?.1)?.1)
 }
 
-/// A link cut around its authority. Anything may pass for its scheme, or it may have none, so
+/// A link cut around its authority. Any text is accepted as its scheme, or it may have none, so
 /// that a mistyped URL loses its password too.
 fn split_link(link: &str) -> Option<(&str, &str, &str)> {
     let (scheme, rest) = link.split_at(link.find('/')?);
@@ -139,7 +139,7 @@ pub fn public(mut url: Url) -> Url {
 }
 
 /// Whether the address is on the public internet, by IANA's special-purpose registries. An IPv6
-/// address that carries an IPv4 one is judged by that.
+/// address that carries an IPv4 one is public if the IPv4 one is.
 pub fn is_public_address(address: IpAddr) -> bool {
     let carried = |high: u16, low: u16| {
         is_public_address(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())

@@ -13,7 +13,7 @@ use super::{Failure, name};
 /// A file, URL or `-` to read, or something that could not be listed.
 pub type Input = Result<OsString, Failure>;
 
-/// What a walk comes upon.
+/// One item that a walk of a directory finds.
 #[derive(Debug)]
 pub enum Found {
     /// Something to scan.

@@ -15,7 +15,7 @@ use crate::jobs::replay::{Claim, Evidence};
 
 const CONCURRENT_LOOKUPS: usize = 32;
 
-/// The time for one question, which is put twice.
+/// The timeout for one query, which is tried twice.
 const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// After this many failures and no answer at all, the resolver is taken to be out of reach.

@@ -61,7 +61,7 @@ pub fn read_text(input: &OsStr) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-/// The bytes, and whether they are all. Of a file that is too large, they tell what it is.
+/// The bytes, and whether they are all. For a file that is too large, they are enough to name its type.
 fn read_up_to(input: &OsStr, limit: usize) -> Result<(Vec<u8>, bool)> {
     let ((reader, size), limit) = (open(input)?, limit as u64);
     let wanted = if size > limit { 4096 } else { limit.saturating_add(1) };

@@ -3,7 +3,7 @@
 //! Readers take an input each, so that many archives are inflated side by side. A reader works on
 //! its first documents itself, each while it is in the cache. It hands the rest of a long input to the
 //! workers, so that one archive keeps several cores busy too. The order is kept by queues of
-//! channels: a place is booked in the queue before the work is done.
+//! channels: a place is reserved in the queue before the work is done.
 
 use std::iter::Peekable;
 use std::num::NonZeroUsize;
@@ -96,7 +96,7 @@ pub fn run<T: Default + Send, E>(
     Ok(skipped)
 }
 
-/// Takes the next task and books its place, under one lock so that places are in order.
+/// Takes the next task and reserves its place, under one lock so that places are in order.
 fn claim<T>(
     inputs: &Mutex<Peekable<impl Iterator<Item = Input>>>,
     loader: &Loader,

@@ -14,7 +14,7 @@ use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience, Purpose, product_tok
 use crate::policy::memory_estimate::TooDense;
 use crate::policy::url::NotAUrl;
 use crate::policy::{
-    AccessLevel, Answer, Basis, Chosen, Circumstances, LazyMatcher, Policy, Selection, Verdict,
+    AccessLevel, Basis, Chosen, Circumstances, Decision, LazyMatcher, Policy, Selection, Verdict,
     Visit,
 };
 use crate::span::Span;
@@ -122,7 +122,7 @@ fn ask_parser(
 ) -> (Vec<Result<Ruling, NotAUrl>>, Vec<String>) {
     let (selection, matcher) = (policy.select(agent), LazyMatcher::default());
     let rulings = urls.iter().map(|url| {
-        let answer = matcher.decide(&selection, url).into();
+        let answer = matcher.decide(&selection, url);
         Ok(Ruling::new(urls::redact(url), answer, &selection, document.body))
     });
     let context = policy.exception.is_none().then(|| group_sentence(agent, &selection));
@@ -146,7 +146,7 @@ pub struct Ruling {
 
 impl Ruling {
     /// Puts an answer that `selection` gave about `body` into words.
-    pub fn new(url: String, answer: Answer<'_>, selection: &Selection<'_>, body: &[u8]) -> Self {
+    pub fn new(url: String, answer: Decision<'_>, selection: &Selection<'_>, body: &[u8]) -> Self {
         let exception = selection.policy().exception;
         let reason = match answer.basis {
             Basis::Rule(rule) => {

@@ -6,7 +6,7 @@ use crate::parser::GOOGLE;
 use crate::payload;
 use crate::policy::Policy;
 
-/// Each takes the binary bytes that would otherwise share a line with the first or last rule.
+/// Comment lines that keep binary bytes off the lines of the first and the last rule.
 const OPENING_GUARD: &[u8] = b"\n# This file is also a sound. Play it.\n";
 const CLOSING_GUARD: &[u8] = b"# End of the rules.\n";
 

@@ -19,9 +19,9 @@ const KEYLESS_RUN: usize = 200;
 /// One row of a trace.
 #[derive(Clone, Debug)]
 pub enum Row {
-    /// A line, and the parser's reading of it.
+    /// A line, and what the parser did with it.
     Line(Box<Step>),
-    /// Lines of sound, noise, markup or endless text in which the parser finds nothing.
+    /// A run of lines of binary data, markup or other text in which the parser finds no directive.
     Stretch(Stretch),
     /// The parser stops reading at this offset.
     Limit(usize),
@@ -32,22 +32,22 @@ pub enum Row {
 pub struct Step {
     /// The line.
     pub line: Line,
-    /// Whether it counts.
+    /// Whether the parser acts on it.
     pub effect: Effect,
-    /// Its fate, in a few words.
+    /// What the parser takes it for, in a few words.
     pub kind: String,
-    /// Each cut, and each liberty that the parser takes.
+    /// Where the parser truncates the line or accepts a typo: a sentence each.
     pub remarks: Vec<String>,
 }
 
-/// Whether a line counts.
+/// Whether the parser acts on a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// The parser acts on it.
     Kept,
     /// There is nothing on it to act on.
     Idle,
-    /// There is, and the parser does not.
+    /// The line has content, and the parser ignores it.
     Dropped,
 }
 
@@ -60,7 +60,7 @@ pub struct Stretch {
     pub last: usize,
     /// All their bytes.
     pub span: Span,
-    /// What those are.
+    /// What kind of bytes those are.
     pub kind: RegionKind,
     /// How many of the lines are neither blank nor comments.
     pub dropped: usize,

@@ -1,6 +1,6 @@
-//! The WAV-file debate and its neighbours, as experiments that run.
+//! Common claims about robots.txt, such as that a WAV file can be one, each tested by experiments.
 //!
-//! A lesson's words are written; what the parsers do with its samples is always computed.
+//! A lesson's text is fixed, but what the parsers do with its samples is always computed.
 //!
 //! ```
 //! use robotscope::lessons::Lesson;
@@ -25,7 +25,7 @@ pub const INTRODUCTION: &str = "John Mueller of Google serves a playable WAV fil
     not compliance. Each is partly right. These lessons take the claims of that debate, and some \
     that keep them company, and try each on real bytes.";
 
-/// A claim, and what the bytes say to it.
+/// A claim, and the experiments that test it.
 #[derive(Debug)]
 pub struct Lesson {
     /// The name that `explain` takes.
@@ -34,7 +34,7 @@ pub struct Lesson {
     pub claim: &'static str,
     /// What is right about it.
     pub right: &'static str,
-    /// What is not.
+    /// What is wrong about it.
     pub wrong: &'static str,
     /// What RFC 9309 says.
     pub clause: &'static str,
@@ -54,13 +54,13 @@ impl Lesson {
 pub struct Experiment {
     /// What is tried.
     pub caption: &'static str,
-    /// On what.
+    /// The file that it is tried on.
     pub sample: &'static Sample,
     /// What is asked.
     pub question: Question,
 }
 
-/// A file that a class can keep.
+/// A sample file, which can be saved for a class.
 #[derive(Debug)]
 pub struct Sample {
     /// Its file name. One that ends in `.http` is a saved response.

@@ -14,7 +14,7 @@ use crate::parser::{PROFILES, Profile};
 use crate::policy::{Circumstances, Policy, Verdict, Visit};
 use crate::words;
 
-/// What came of an experiment.
+/// The result of an experiment.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// The short answer for its sample.
@@ -47,7 +47,7 @@ pub struct Observation {
 }
 
 impl Experiment {
-    /// Analyses the sample, and puts the question.
+    /// Analyses the sample, and asks the question.
     pub fn run(&self) -> Outcome {
         let bytes = self.sample.bytes();
         let is_saved = self.sample.name.rsplit('.').next() == Some("http");

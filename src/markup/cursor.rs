@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use super::tag::{self, Role, Tag};
-use super::{Kind, Markup};
+use super::{Markup, MarkupKind};
 
 /// Elements nested deeper than this count as part of their parent.
 const MAX_DEPTH: usize = 64;
@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
             };
             self.next = tag::angles(self.body, resume).next();
         }
-        let language = self.markup.kind.unwrap_or(Kind::Html).name();
+        let language = self.markup.kind.unwrap_or(MarkupKind::Html).name();
         let leaf = self.leaf.filter(|&(_, end)| offset < end).map(|(name, _)| name);
         Some(match leaf.or(self.open.last().copied()) {
             Some(name) if !name.eq_ignore_ascii_case(b"html") => {

@@ -3,7 +3,6 @@
 mod blocks;
 mod cursor;
 mod element;
-mod emitter;
 mod page;
 mod tag;
 mod token;
@@ -25,14 +24,14 @@ const MAX_SPANS: usize = 1024;
 
 /// The language of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum MarkupKind {
     /// HTML or XHTML.
     Html,
     /// Any other XML.
     Xml,
 }
 
-impl Kind {
+impl MarkupKind {
     /// `html` or `xml`.
     pub const fn name(self) -> &'static str {
         match self {
@@ -46,7 +45,7 @@ impl Kind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Markup {
     /// Set when the body as a whole is a document, even if rules follow its end.
-    pub kind: Option<Kind>,
+    pub kind: Option<MarkupKind>,
     /// The document, or each run of blocks between the rules. Sorted and disjoint.
     pub spans: Vec<Span>,
     /// The first whole web page, wherever it lies.
@@ -109,7 +108,7 @@ pub fn scan(body: &[u8], byte_classes: ByteClasses, skip: &[Span]) -> Markup {
 /// What the first run of blocks says about the body.
 #[derive(Default)]
 struct FirstBlocks {
-    kind: Option<Kind>,
+    kind: Option<MarkupKind>,
     /// Whether it has a doctype, an XML declaration or `<html>`. An injected block has none.
     is_declared: bool,
 }
@@ -117,12 +116,14 @@ struct FirstBlocks {
 impl FirstBlocks {
     fn add(&mut self, tag: Tag) {
         match tag.role {
-            _ if tag.opens_page() => *self = Self { kind: Some(Kind::Html), is_declared: true },
+            _ if tag.opens_page() => {
+                *self = Self { kind: Some(MarkupKind::Html), is_declared: true }
+            }
             _ if self.kind.is_some() => {}
             Role::Declaration | Role::Doctype => self.is_declared = true,
             // PHP wraps its warnings in `<br />` and `<b>`.
             Role::Open | Role::Empty if !matches!(tag.name, b"b" | b"br") => {
-                self.kind = Some(if tag.is_html() { Kind::Html } else { Kind::Xml });
+                self.kind = Some(if tag.is_html() { MarkupKind::Html } else { MarkupKind::Xml });
             }
             _ => {}
         }

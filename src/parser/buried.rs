@@ -8,7 +8,7 @@ use crate::span::Span;
 /// `Disallow` comes first because it ends in `Allow`.
 const KEYS: [Key; 4] = [Key::Disallow, Key::Allow, Key::UserAgent, Key::Sitemap];
 
-/// The last bytes of one of those, perhaps with a space, and its colon.
+/// The last bytes of one of the [`KEYS`], perhaps with a space, and its colon.
 const KEY_END: [&ByteSet; 3] = [
     &letters_from_end(2).or(letters_from_end(1)),
     &letters_from_end(1).with(b" "),

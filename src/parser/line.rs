@@ -28,9 +28,9 @@ pub struct Line {
     pub group: Option<usize>,
     /// What the parser does with it, or would do if the line were within its [`reach`](Self::reach).
     pub kind: LineKind,
-    /// Whether it is plainly right: empty, or a well-spelt `User-agent` or rule in a group, with
-    /// an ordinary value and no comment.
-    pub is_routine: bool,
+    /// Whether the fast path read it. Then it is empty, or a well-spelt `User-agent` or rule in
+    /// a group, with an ordinary value and no comment.
+    pub(crate) is_routine: bool,
 }
 
 impl Line {

@@ -28,13 +28,13 @@ pub(crate) use crate::keys::Keys;
 pub(crate) use buried::buried_records;
 pub use engine::Lines;
 pub use line::{Cut, Ending, Line, LineKind, Reach, Record};
+pub use profile::Profile;
 pub(crate) use profile::{
     AgentMatch, Bom, Breaks, Comments, Decoding, Escapes, KeyMatch, Precedence, Separator,
     Statuses, Whitespace,
 };
-pub use profile::{Profile, UnknownParser};
-pub(crate) use profiles::GOOGLE_UNLIMITED;
 pub use profiles::{
     GOOGLE, LINE_LIMIT, PROFILES, PROTEGO, REAL_PARSERS, RFC9309, ROBOTS_PARSER, SIZE_LIMIT,
-    URLLIB, URLLIB_LEGACY, WGET,
+    URLLIB, URLLIB_LEGACY, UnknownParser, WGET,
 };
+pub(crate) use profiles::{GOOGLE_UNLIMITED, GOOGLE_WITH_DELAYS};

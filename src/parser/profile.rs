@@ -1,7 +1,6 @@
 //! The choices in which real parsers differ.
 
-use super::{Key, Keys, Lines, PROFILES};
-use crate::{escape, words};
+use super::{Key, Keys};
 
 /// How one parser reads a file: a choice for each step from bytes to verdict.
 #[derive(Clone, Debug)]
@@ -29,7 +28,7 @@ pub struct Profile {
     pub(crate) comments: Comments,
     /// Whether it drops the lines that RFC 9309's grammar does not admit.
     pub(crate) grammar_only: bool,
-    /// What parts key and value.
+    /// What separates key and value.
     pub(crate) separator: Separator,
     /// The keys that it knows, in lower case.
     pub(crate) spellings: &'static [(&'static str, Key)],
@@ -53,24 +52,6 @@ pub struct Profile {
     pub(crate) statuses: Statuses,
 }
 
-impl Profile {
-    /// The profile that `--parser NAME` means.
-    pub fn named(name: &str) -> Result<&'static Self, UnknownParser> {
-        let found = PROFILES.into_iter().find(|profile| profile.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| UnknownParser(name.to_owned()))
-    }
-
-    /// Reads `body` line by line, also past this parser's size limit.
-    pub fn lines<'a>(&'static self, body: &'a [u8]) -> Lines<'a> {
-        Lines::new(self, body, 0)
-    }
-
-    /// Reads on from the line that starts at `offset`. Line numbers and groups count from there.
-    pub(crate) fn lines_from<'a>(&'static self, body: &'a [u8], offset: usize) -> Lines<'a> {
-        Lines::new(self, body, offset)
-    }
-}
-
 impl PartialEq for Profile {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
@@ -79,11 +60,6 @@ impl PartialEq for Profile {
 
 impl Eq for Profile {}
 
-/// A name that no [`Profile`] has.
-#[derive(Debug, thiserror::Error)]
-#[error("no parser is called {}; there are {}", escape::quoted(.0), words::list(PROFILES.map(|p| p.name)))]
-pub struct UnknownParser(String);
-
 /// What a parser does with bytes that are not UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decoding {
@@ -91,7 +67,7 @@ pub(crate) enum Decoding {
     Keep,
     /// One anywhere raises an exception.
     Raise,
-    /// They vanish, so that rules get shorter and broken keys heal.
+    /// They vanish, so a rule gets shorter and a damaged key may become valid.
     Delete,
     /// They turn into U+FFFD.
     Replace,
@@ -139,7 +115,7 @@ pub(crate) enum Comments {
     AfterSpace,
 }
 
-/// What parts key and value.
+/// What separates key and value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Separator {
     /// The first colon.

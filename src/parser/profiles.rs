@@ -4,6 +4,7 @@ use super::{
     AgentMatch, Bom, Breaks, Comments, Decoding, Escapes, Key, KeyMatch, Keys, Precedence, Profile,
     Separator, Statuses, Whitespace, python,
 };
+use crate::{escape, words};
 
 /// The 500 KiB that Google's crawler reads, and the least that RFC 9309 §2.5 allows.
 pub const SIZE_LIMIT: usize = 512_000;
@@ -18,6 +19,19 @@ pub static PROFILES: [&Profile; 7] =
 /// The profiles of software that people run.
 pub static REAL_PARSERS: [&Profile; 6] =
     [&GOOGLE, &URLLIB, &URLLIB_LEGACY, &PROTEGO, &ROBOTS_PARSER, &WGET];
+
+impl Profile {
+    /// The profile that `--parser NAME` means.
+    pub fn named(name: &str) -> Result<&'static Self, UnknownParser> {
+        let found = PROFILES.into_iter().find(|profile| profile.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| UnknownParser(name.to_owned()))
+    }
+}
+
+/// A name that no [`Profile`] has.
+#[derive(Debug, thiserror::Error)]
+#[error("no parser is called {}; there are {}", escape::quoted(.0), words::list(PROFILES.map(|p| p.name)))]
+pub struct UnknownParser(String);
 
 /// A key with its correct spelling.
 const fn standard(key: Key) -> (&'static str, Key) {
@@ -57,7 +71,7 @@ const LENIENT: &[(&str, Key)] = &[
 ];
 const GOOGLE_SPELLINGS: usize = 12;
 
-/// The plainest reading, from which each parser below departs.
+/// The default choices. Each parser below lists only those in which it differs.
 const PLAIN: Profile = Profile {
     name: "",
     models: "",
@@ -101,6 +115,10 @@ pub static GOOGLE: Profile = Profile {
 
 /// Google's parser with no size limit: what it would read if the file were short enough.
 pub(crate) static GOOGLE_UNLIMITED: Profile = Profile { size_limit: usize::MAX, ..GOOGLE };
+
+/// Google's parser, if it knew `Crawl-delay` and a `User-agent` line after one opened a new group.
+pub(crate) static GOOGLE_WITH_DELAYS: Profile =
+    Profile { spellings: LENIENT, group_enders: Keys::RULES.with(Key::CrawlDelay), ..GOOGLE };
 
 /// Only the lines that the grammar of RFC 9309 admits.
 pub static RFC9309: Profile = Profile {

@@ -11,7 +11,7 @@ use crate::span::Span;
 impl Profile {
     /// The record that this parser finds in `content`, which is trimmed and has no comment.
     #[inline]
-    pub fn split(&self, body: &[u8], content: Span) -> Option<Record> {
+    pub(crate) fn split(&self, body: &[u8], content: Span) -> Option<Record> {
         let colon = memchr(b':', content.of(body)).map(|at| content.start + at);
         let by_colon = colon.map(|colon| self.split_at(body, content, Span::at(colon, 1)));
         match self.separator {
@@ -51,7 +51,7 @@ impl Profile {
         (!has_third).then(|| self.split_at(body, content, Span::at(content.start + gap, 1)))
     }
 
-    /// A key of one or two words, however much white space parts them.
+    /// A key of one or two words, however much white space separates them.
     fn known_key_then_space(&self, body: &[u8], content: Span) -> Option<Record> {
         let mut joined = Vec::new();
         self.words(body, content).take(2).find_map(|word| {

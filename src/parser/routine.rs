@@ -1,7 +1,7 @@
 //! The fast path for routine lines: a well-spelt key, and a value in a small alphabet.
 //!
 //! Most lines of most files are routine. Every parser reads them alike and the grammar admits them,
-//! so one pass over the bytes settles what otherwise takes half a dozen.
+//! so one pass over the bytes does what otherwise takes about six.
 
 use fearless_simd::{Level, dispatch};
 
@@ -14,8 +14,8 @@ use crate::span::Span;
 /// What a path may hold anywhere.
 const COMMON: ByteSet = ByteSet::ALPHANUMERIC.with(b"!&'()*+-./;=?@]_~");
 
-/// Hands `each` the key's start and the path of every `Disallow: /path` that follows on from
-/// `start` with only [common](COMMON) bytes. Returns where the first other line starts.
+/// Reads consecutive `Disallow: /path` lines of [common](COMMON) bytes from `start`, and calls `each`
+/// with the start and the path of each. Returns where the first other line starts.
 #[inline]
 pub(super) fn disallows(body: &[u8], mut start: usize, mut each: impl FnMut(usize, Span)) -> usize {
     const KEY: &[u8; 11] = b"disallow: /";

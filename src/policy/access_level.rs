@@ -31,8 +31,8 @@ impl Visit<'_> {
     /// Where the longest pattern wins, this is exact: a rule that loses on its own
     /// [filled](super::witness::filled) form loses everywhere.
     pub fn access_level(&self) -> AccessLevel {
-        if let Some(answer) = self.blanket {
-            return if answer.verdict == Verdict::Allow {
+        if let Some(decision) = self.blanket {
+            return if decision.verdict == Verdict::Allow {
                 AccessLevel::Open
             } else {
                 AccessLevel::Blocked

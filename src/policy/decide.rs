@@ -3,7 +3,7 @@
 use super::{Policy, Rule, Selection, pattern};
 use crate::parser::Precedence;
 
-/// What a parser answers.
+/// Whether a URL may be fetched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     /// The URL may be fetched.
@@ -25,29 +25,58 @@ impl Verdict {
     }
 }
 
-/// A verdict, and the rule behind it.
+/// A verdict, and the reason for it.
 #[derive(Clone, Copy, Debug)]
 pub struct Decision<'p> {
-    /// The answer.
+    /// Whether the URL may be fetched.
     pub verdict: Verdict,
-    /// The rule that decided, if one did.
-    pub rule: Option<&'p Rule<'p>>,
+    /// What decided.
+    pub basis: Basis<'p>,
+}
+
+/// What decided a [`Decision`].
+#[derive(Clone, Copy, Debug)]
+pub enum Basis<'p> {
+    /// This rule.
+    Rule(&'p Rule<'p>),
+    /// No rule matches.
+    NoRule,
+    /// The parser raises an exception.
+    Exception,
+    /// `/robots.txt` itself is always allowed (RFC 9309 §2.2.2).
+    RobotsTxt,
+    /// The file came with this status.
+    Status(u16),
+    /// Yandex takes a file over 500 KB for no file.
+    TooLargeForYandex,
+    /// The crawler is documented to ignore robots.txt.
+    IgnoresFile,
 }
 
 impl<'p> Decision<'p> {
-    /// The number of the deciding line.
+    /// The deciding rule, if a rule decided.
+    pub fn rule(&self) -> Option<&'p Rule<'p>> {
+        if let Basis::Rule(rule) = self.basis { Some(rule) } else { None }
+    }
+
+    /// The line number of the deciding rule.
     pub fn line(&self) -> Option<usize> {
-        self.rule.map(|rule| rule.line)
+        self.rule().map(|rule| rule.line)
+    }
+
+    pub(super) const fn allow(basis: Basis<'p>) -> Self {
+        Self { verdict: Verdict::Allow, basis }
     }
 
     fn by(rule: Option<&'p Rule<'p>>) -> Self {
         let allows = rule.is_none_or(|rule| rule.allows);
-        Self { verdict: if allows { Verdict::Allow } else { Verdict::Disallow }, rule }
+        let verdict = if allows { Verdict::Allow } else { Verdict::Disallow };
+        Self { verdict, basis: rule.map_or(Basis::NoRule, Basis::Rule) }
     }
 }
 
 impl Policy<'_> {
-    /// The parser's own answer for `agent` and `url`, both untouched.
+    /// The parser's own decision. It gets `agent` and `url` exactly as they are given.
     pub fn decide(&self, agent: &str, url: &str) -> Decision<'_> {
         self.select(agent).decide(url)
     }
@@ -60,7 +89,7 @@ impl Policy<'_> {
     ) -> Decision<'p> {
         let escapes = self.profile.escapes;
         let Some(path) = escapes.rewrite_url(url).filter(|_| self.exception.is_none()) else {
-            return Decision { verdict: Verdict::Error, rule: None };
+            return Decision { verdict: Verdict::Error, basis: Basis::Exception };
         };
         let is_exempt = self.profile.allows_robots_txt && escapes.is_robots_txt(url, &path);
         Decision::by(if is_exempt { None } else { best_rule(&path) })
@@ -68,7 +97,7 @@ impl Policy<'_> {
 }
 
 impl<'p> Selection<'p> {
-    /// The parser's own answer for `url`, found by trying each rule.
+    /// The parser's own decision for `url`, found by trying each rule.
     pub fn decide(&self, url: &str) -> Decision<'p> {
         let precedence = self.policy.profile.precedence;
         self.policy.decide_with(url, |path| precedence.best(self.rules(), path))

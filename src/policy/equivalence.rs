@@ -166,14 +166,14 @@ impl<'p> Search<'_, 'p> {
         for path in witness::filled(&rule.pattern, self.free) {
             let decisions = self.decide(&path)?;
             let is_outranked = self.precedence == Precedence::LongestPattern
-                && decisions[own].rule.map(rank) > Some(rank(rule));
+                && decisions[own].rule().map(rank) > Some(rank(rule));
             if is_outranked {
                 continue;
             }
             if self.keep_if_witness(path, decisions) {
                 return None;
             }
-            covers.push(decisions[other].rule.map(rank));
+            covers.push(decisions[other].rule().map(rank));
         }
         Some(Candidate { rule, other, covered_up_to: covers.into_iter().min()? })
     }
@@ -212,7 +212,7 @@ impl<'p> Search<'_, 'p> {
         self.budget.spend(STEPS_PER_PAIR - share.left());
     }
 
-    /// Both sides' answers; `None` once the budget has run out.
+    /// Both sides' decisions; `None` once the budget has run out.
     fn decide(&mut self, path: &str) -> Option<[Decision<'p>; 2]> {
         // The index finds a plain rule at once, but may have to try every rule with a star.
         self.budget.spend(64 + 4 * path.len() + self.starred * (1 + path.len() / 64)).then(|| {

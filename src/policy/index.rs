@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::pattern::split_anchor;
-use super::trie::{Sieve, Trie};
+use super::trie::{Prefilter, Trie};
 use super::{Decision, Policy, Rule, Selection};
 use crate::parser::Precedence;
 
@@ -32,12 +32,19 @@ const BREAK_EVEN: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Matcher<'p> {
     policy: &'p Policy<'p>,
+    index: Index,
+}
+
+/// Positions in [`Policy::rules`], filed by literal. It borrows nothing, so it can be stored
+/// beside its policy.
+#[derive(Clone, Debug)]
+pub(super) struct Index {
     /// Rules by what the path must start with.
-    leading: Trie<'p, &'p Rule<'p>>,
-    /// Rules by what it must hold somewhere.
-    floating: Trie<'p, &'p Rule<'p>>,
+    leading: Trie<usize>,
+    /// Rules by what the path must contain somewhere.
+    floating: Trie<usize>,
     /// `None` if `floating` has no keys.
-    sieve: Option<Sieve>,
+    prefilter: Option<Prefilter>,
 }
 
 /// A run of a pattern between stars.
@@ -48,38 +55,77 @@ enum Literal<'p> {
 }
 
 impl<'p> Selection<'p> {
-    /// Indexes the rules, which pays from a few dozen URLs on.
+    /// Indexes the rules, which saves time from a few dozen URLs on.
     pub fn index(&self) -> Matcher<'p> {
-        let rules = self.distinct_rules();
+        let positions = self.groups.iter().flat_map(|group| group.rules.clone());
+        Matcher { policy: self.policy, index: Index::new(self.policy, positions) }
+    }
+}
+
+impl Index {
+    /// Indexes the rules of `policy` at these `positions`, which are in file order.
+    pub fn new(policy: &Policy<'_>, positions: impl Iterator<Item = usize>) -> Self {
+        let positions = without_repeated_patterns(policy, positions.collect());
+        let rules = positions.iter().map(|&position| (position, &policy.rules[position]));
         let mut sharers = HashMap::<Literal<'_>, usize>::new();
-        for rule in rules.iter().filter(|rule| rule.pattern.contains(&b'*')) {
+        for (_, rule) in rules.clone().filter(|(_, rule)| rule.pattern.contains(&b'*')) {
             literals(rule).for_each(|literal| *sharers.entry(literal).or_default() += 1);
         }
         let (mut leading, mut floating) = (Vec::with_capacity(rules.len()), Vec::new());
-        for rule in rules {
+        for (position, rule) in rules {
             let rarest = literals(rule).reduce(|best, literal| {
                 std::cmp::min_by_key(best, literal, |literal| sharers.get(literal))
             });
             match rarest {
-                Some(Literal::Leading(key)) => leading.push((key, rule)),
-                Some(Literal::Floating(key)) => floating.push((key, rule)),
+                Some(Literal::Leading(key)) => leading.push((key, position)),
+                Some(Literal::Floating(key)) => floating.push((key, position)),
                 None => {}
             }
         }
         let keys = floating.iter().map(|&(key, _)| key);
-        let sieve = (!floating.is_empty()).then(|| Sieve::new(keys));
-        let (leading, floating) = (Trie::new(leading), Trie::new(floating));
-        Matcher { policy: self.policy, leading, floating, sieve }
+        let prefilter = (!floating.is_empty()).then(|| Prefilter::new(keys));
+        Self { leading: Trie::new(leading), floating: Trie::new(floating), prefilter }
     }
 
-    /// Of the rules with one pattern, only the one that would win.
-    fn distinct_rules(&self) -> Vec<&'p Rule<'p>> {
-        let allow_wins = self.policy.profile.precedence != Precedence::FirstMatch;
-        let mut rules: Vec<_> = self.rules().collect();
-        rules.sort_by_key(|&rule| (&rule.pattern, allow_wins && !rule.allows));
-        rules.dedup_by_key(|&mut rule| &rule.pattern);
-        rules
+    /// The decision of `policy`, which must be the one that was indexed. `watch` is called with
+    /// each rule that is tried, so that a search can count its work.
+    #[inline]
+    pub fn decide<'p>(
+        &self,
+        policy: &'p Policy<'p>,
+        url: &str,
+        mut watch: impl FnMut(&Rule<'_>),
+    ) -> Decision<'p> {
+        policy.decide_with(url, |path| {
+            let rules = self.candidates(path).map(|position| &policy.rules[position]);
+            policy.profile.precedence.best(rules.inspect(|rule| watch(rule)), path)
+        })
     }
+
+    /// The rules that may match a path that the parser has already rewritten.
+    #[inline]
+    fn candidates<'m>(&'m self, path: &'m [u8]) -> impl Iterator<Item = usize> {
+        // A map, because a path may contain the same literal many times.
+        let mut contained = BTreeMap::new();
+        if let Some(prefilter) = &self.prefilter {
+            let suffixes = (0..path.len()).map(|at| &path[at..]);
+            for suffix in suffixes.filter(|suffix| prefilter.passes(suffix)) {
+                contained.extend(self.floating.prefixes_of(suffix));
+            }
+        }
+        self.leading.prefixes_of(path).chain(contained).flat_map(|(_, rules)| rules).copied()
+    }
+}
+
+/// Of the rules with one pattern, keeps only the one that would win.
+fn without_repeated_patterns(policy: &Policy<'_>, mut positions: Vec<usize>) -> Vec<usize> {
+    let allow_wins = policy.profile.precedence != Precedence::FirstMatch;
+    positions.sort_by_key(|&position| {
+        let rule = &policy.rules[position];
+        (&rule.pattern, allow_wins && !rule.allows)
+    });
+    positions.dedup_by_key(|&mut position| &policy.rules[position].pattern);
+    positions
 }
 
 fn literals<'p>(rule: &'p Rule<'p>) -> impl Iterator<Item = Literal<'p>> {
@@ -90,34 +136,15 @@ fn literals<'p>(rule: &'p Rule<'p>) -> impl Iterator<Item = Literal<'p>> {
 }
 
 impl<'p> Matcher<'p> {
-    /// The parser's own answer for `url`.
+    /// The parser's own decision for `url`.
     pub fn decide(&self, url: &str) -> Decision<'p> {
         self.decide_watching(url, |_| {})
     }
 
-    /// The same, showing `watch` each rule that it tries, so that a search can count its work.
+    /// Like [`decide`](Self::decide), and calls `watch` with each rule that it tries.
     #[inline]
-    pub(crate) fn decide_watching(
-        &self,
-        url: &str,
-        mut watch: impl FnMut(&Rule<'_>),
-    ) -> Decision<'p> {
-        self.policy.decide_with(url, |path| {
-            self.policy.profile.precedence.best(self.candidates(path).inspect(|r| watch(r)), path)
-        })
-    }
-
-    /// The rules that may match a path that the parser has already rewritten.
-    #[inline]
-    fn candidates<'m>(&'m self, path: &'m [u8]) -> impl Iterator<Item = &'p Rule<'p>> {
-        // By key, because a path may hold the same literal many times.
-        let mut held = BTreeMap::new();
-        if let Some(sieve) = &self.sieve {
-            for rest in (0..path.len()).map(|at| &path[at..]).filter(|rest| sieve.passes(rest)) {
-                held.extend(self.floating.prefixes_of(rest));
-            }
-        }
-        self.leading.prefixes_of(path).chain(held).flat_map(|(_, rules)| rules).copied()
+    pub(crate) fn decide_watching(&self, url: &str, watch: impl FnMut(&Rule<'_>)) -> Decision<'p> {
+        self.index.decide(self.policy, url, watch)
     }
 }
 
@@ -129,7 +156,7 @@ pub(crate) struct LazyMatcher<'p> {
 }
 
 impl<'p> LazyMatcher<'p> {
-    /// Takes note that so many questions are on their way.
+    /// Counts questions that are about to be asked, so that the index can be built before them.
     pub fn expect(&self, questions: usize) {
         self.questions.fetch_add(questions, Ordering::Relaxed);
     }
@@ -139,7 +166,7 @@ impl<'p> LazyMatcher<'p> {
         self.decide_watching(selection, url, |_| {})
     }
 
-    /// The same, showing `watch` each rule that the index makes it try.
+    /// Like [`decide`](Self::decide), and calls `watch` with each rule that the index makes it try.
     #[inline]
     pub fn decide_watching(
         &self,

@@ -3,7 +3,7 @@
 //! A parser with no size limit holds every rule, and a rule can take far more room than its line:
 //! if the line is very short, or if most of its bytes must be escaped.
 
-use super::{Rule, is_plain_pattern};
+use super::{Exception, Rule, is_plain_pattern};
 use crate::parser::{Key, Line, PROTEGO, Profile, ROBOTS_PARSER};
 use crate::span::Span;
 use crate::words;
@@ -31,13 +31,26 @@ pub(crate) static COSTLIEST_PARSERS: [&Profile; 2] = [&PROTEGO, &ROBOTS_PARSER];
 pub struct TooDense {
     parser: &'static str,
     line: usize,
+    span: Span,
+}
+
+impl TooDense {
+    pub(super) const fn into_exception(self) -> Exception {
+        Exception { name: "TooDense", line: self.line, span: self.span }
+    }
 }
 
 /// Refuses a body whose policy would take more than 8 times its size, plus 24 MiB.
-pub fn ensure_fits(profile: &'static Profile, body: &[u8]) -> Result<(), TooDense> {
+pub(super) fn ensure_fits(profile: &'static Profile, body: &[u8]) -> Result<(), TooDense> {
     let read = Span::at(0, body.len().min(profile.size_limit)).of(body);
-    first_overflow(profile, read, max_room(read))
-        .map_or(Ok(()), |line| Err(TooDense { parser: profile.name, line: line.number }))
+    first_overflow(profile, read, max_room(read)).map_or(Ok(()), |line| {
+        Err(TooDense { parser: profile.name, line: line.number, span: line.span })
+    })
+}
+
+/// Refuses a body that some parser could not hold within the memory limit.
+pub(crate) fn ensure_fits_every_parser(body: &[u8]) -> Result<(), TooDense> {
+    COSTLIEST_PARSERS.iter().try_for_each(|parser| ensure_fits(parser, body))
 }
 
 /// The lines of `body` that every parser can hold within the memory limit.
@@ -115,6 +128,15 @@ fn escaped_len(value: &[u8]) -> usize {
 mod tests {
     use super::ensure_fits;
     use crate::parser::{GOOGLE, PROTEGO};
+    use crate::policy::{Policy, Verdict};
+
+    #[test]
+    fn a_body_that_does_not_fit_gives_no_verdict() {
+        let flood = format!("User-agent: *\n{}", "allow:$\n".repeat(200_000));
+        let policy = Policy::parse(&PROTEGO, flood.as_bytes());
+        assert_eq!(policy.exception.map(|exception| exception.name), Some("TooDense"));
+        assert_eq!((policy.rules.len(), policy.decide("a", "/").verdict), (0, Verdict::Error));
+    }
 
     #[test]
     fn only_a_flood_of_tiny_rules_is_refused() {

@@ -1,6 +1,6 @@
 //! From lines to verdicts: groups, matching, statuses and crawlers.
 //!
-//! A [`Policy`] answers as its parser does, given an agent and a URL untouched. A [`Visit`] adds
+//! A [`Policy`] answers as its parser does, given an agent and a URL as they are. A [`Visit`] adds
 //! what the crawler around the parser does.
 //!
 //! ```
@@ -22,6 +22,8 @@ mod escapes;
 mod index;
 pub(crate) mod memory_estimate;
 pub(crate) mod pattern;
+mod percent;
+mod robots;
 mod select;
 mod trie;
 pub mod url;
@@ -34,13 +36,14 @@ use std::ops::Range;
 
 pub use access_level::AccessLevel;
 pub(crate) use build::Builder;
-pub use decide::{Decision, Verdict};
+pub use decide::{Basis, Decision, Verdict};
 pub(crate) use escapes::plain::is_pattern as is_plain_pattern;
 pub(crate) use index::LazyMatcher;
 pub use index::Matcher;
 pub use memory_estimate::TooDense;
+pub use robots::Robots;
 pub use select::{Chosen, Selection};
-pub use visit::{Answer, Basis, Circumstances, Visit};
+pub use visit::{Circumstances, Visit};
 
 use crate::parser::{Keys, Profile};
 use crate::span::Span;
@@ -48,7 +51,7 @@ use crate::span::Span;
 /// The groups and rules that one parser recovers from a body.
 #[derive(Clone, Debug)]
 pub struct Policy<'a> {
-    /// Whose reading this is.
+    /// The parser that read the body.
     pub profile: &'static Profile,
     /// In file order; [`Line::group`](crate::parser::Line::group) is an index into them.
     pub groups: Vec<Group>,
@@ -64,7 +67,25 @@ pub struct Policy<'a> {
 
 impl<'a> Policy<'a> {
     /// Reads `body` as the parser of `profile` does.
+    ///
+    /// A parser with no size limit may find more directives than fit in the memory limit. The
+    /// policy then has no rules, its [`exception`](Self::exception) is `TooDense`, and every verdict
+    /// is [`Verdict::Error`]. That never happens with Google's parser, or with a body under 1 MiB.
     pub fn parse(profile: &'static Profile, body: &'a [u8]) -> Self {
+        Self::try_parse(profile, body).unwrap_or_else(|error| Self {
+            exception: Some(error.into_exception()),
+            ..Self::with_rules(profile, Vec::new())
+        })
+    }
+
+    /// Like [`parse`](Self::parse), but a body that does not fit in the memory limit is an error.
+    pub fn try_parse(profile: &'static Profile, body: &'a [u8]) -> Result<Self, TooDense> {
+        memory_estimate::ensure_fits(profile, body)?;
+        Ok(Self::parse_unchecked(profile, body))
+    }
+
+    /// Like [`parse`](Self::parse), for a caller that has made sure that the result fits in memory.
+    pub(crate) fn parse_unchecked(profile: &'static Profile, body: &'a [u8]) -> Self {
         let mut builder = Builder::new(profile, body);
         let mut lines = profile.lines(body);
         while lines.offset() < profile.size_limit {
@@ -81,12 +102,10 @@ impl<'a> Policy<'a> {
         builder.finish()
     }
 
-    /// [`parse`](Self::parse), unless the result would break the memory limit.
-    pub fn try_parse(
-        profile: &'static Profile,
-        body: &'a [u8],
-    ) -> Result<Self, memory_estimate::TooDense> {
-        memory_estimate::ensure_fits(profile, body).map(|()| Self::parse(profile, body))
+    /// A policy that has these rules, and no groups.
+    fn with_rules(profile: &'static Profile, rules: Vec<Rule<'a>>) -> Self {
+        let (groups, agents, folded_names) = (Vec::new(), Vec::new(), Vec::new());
+        Self { profile, groups, agents, rules, exception: None, folded_names }
     }
 
     /// The `User-agent` lines of a group.
@@ -156,6 +175,12 @@ pub struct Rule<'a> {
 }
 
 impl Rule<'_> {
+    /// A copy that does not borrow the body.
+    fn to_static(&self) -> Rule<'static> {
+        let Self { allows, implied, line, span, .. } = *self;
+        Rule { allows, pattern: self.pattern.to_vec().into(), implied, line, span }
+    }
+
     /// Whether it is `Disallow: /`, however that is spelt.
     pub fn is_ban(&self) -> bool {
         !self.allows && pattern::matches_everything(&self.pattern)

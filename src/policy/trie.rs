@@ -1,27 +1,29 @@
-//! A radix trie over borrowed keys, built once and laid out flat, and a sieve to put before it.
+//! A radix trie that is built once and stored in flat lists, and a prefilter for its keys.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
 /// Values filed under byte strings. A key may have several.
 #[derive(Clone, Debug)]
-pub(super) struct Trie<'k, T> {
+pub(super) struct Trie<T> {
     /// The root first. Siblings are adjacent.
-    nodes: Vec<Node<'k>>,
+    nodes: Vec<Node>,
     /// The byte that leads to each node, apart from the nodes so that siblings share a cache line.
     leads: Vec<u8>,
+    /// The labels of all nodes, one after another.
+    labels: Vec<u8>,
     values: Vec<T>,
 }
 
 #[derive(Clone, Debug)]
-struct Node<'k> {
+struct Node {
     /// What must follow the byte that led here.
-    label: &'k [u8],
+    label: Slots,
     children: Slots,
     values: Slots,
 }
 
-/// A range in half the room. No list that fits in memory with its rules is longer.
+/// A range of 32-bit indices, to save memory. No list within the memory limit is longer.
 #[derive(Clone, Copy, Debug)]
 struct Slots(u32, u32);
 
@@ -36,10 +38,10 @@ impl Slots {
     }
 }
 
-impl<'k, T> Trie<'k, T> {
-    pub fn new(mut entries: Vec<(&'k [u8], T)>) -> Self {
+impl<T> Trie<T> {
+    pub fn new(mut entries: Vec<(&[u8], T)>) -> Self {
         entries.sort_by_key(|&(key, _)| key);
-        let (mut nodes, mut leads) = (Vec::new(), vec![0]);
+        let (mut nodes, mut leads, mut labels) = (Vec::new(), vec![0], Vec::new());
         // Each item is a run of entries, and how many bytes they are already known to share.
         let mut pending = VecDeque::from([(0..entries.len(), 0)]);
         while let Some((run, depth)) = pending.pop_front() {
@@ -58,9 +60,11 @@ impl<'k, T> Trie<'k, T> {
                 next += child.len();
             }
             let (children, values) = (Slots::of(first_child..leads.len()), Slots::of(values));
-            nodes.push(Node { label: &first[depth..end], children, values });
+            let label = Slots::of(labels.len()..labels.len() + end - depth);
+            labels.extend_from_slice(&first[depth..end]);
+            nodes.push(Node { label, children, values });
         }
-        Self { nodes, leads, values: entries.into_iter().map(|(_, value)| value).collect() }
+        Self { nodes, leads, labels, values: entries.into_iter().map(|(_, value)| value).collect() }
     }
 
     /// For each key that `text` starts with, a number that identifies it, and its values.
@@ -71,9 +75,10 @@ impl<'k, T> Trie<'k, T> {
             loop {
                 let at = next.take()?;
                 let node = self.nodes.get(at)?;
-                let (head, rest) = text.split_at_checked(node.label.len())?;
+                let label = &self.labels[node.label.range()];
+                let (head, rest) = text.split_at_checked(label.len())?;
                 // Labels are short, and calling `memcmp` costs more than the comparison.
-                if !head.iter().eq(node.label) {
+                if !head.iter().eq(label) {
                     return None;
                 }
                 let (children, values) = (node.children.range(), node.values.range());
@@ -92,27 +97,27 @@ impl<'k, T> Trie<'k, T> {
 /// Rules out most texts that start with none of some keys, at a cost that their number does not
 /// change. Without it, a search from every offset walks deeper as the trie fills.
 #[derive(Clone, Debug)]
-pub(super) struct Sieve {
+pub(super) struct Prefilter {
     /// The first bytes of the keys that are shorter than four bytes.
     short: Box<[bool; 256]>,
     /// A slot for the hash of the first four bytes of each other key. Its length is a power of two.
     long: Vec<bool>,
 }
 
-impl Sieve {
+impl Prefilter {
     const SLOTS_PER_KEY: usize = 16;
 
     pub fn new<'k>(keys: impl ExactSizeIterator<Item = &'k [u8]>) -> Self {
         let slots = (keys.len().min(1 << 16) * Self::SLOTS_PER_KEY).next_power_of_two();
-        let mut sieve = Self { short: Box::new([false; 256]), long: vec![false; slots] };
+        let mut prefilter = Self { short: Box::new([false; 256]), long: vec![false; slots] };
         for key in keys {
-            match (sieve.slot(key), key.first()) {
-                (Some(slot), _) => sieve.long[slot] = true,
-                (None, Some(&first)) => sieve.short[usize::from(first)] = true,
-                (None, None) => sieve.short.fill(true),
+            match (prefilter.slot(key), key.first()) {
+                (Some(slot), _) => prefilter.long[slot] = true,
+                (None, Some(&first)) => prefilter.short[usize::from(first)] = true,
+                (None, None) => prefilter.short.fill(true),
             }
         }
-        sieve
+        prefilter
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::escapes::percent;
+use super::percent;
 use crate::byte_set::ByteSet;
 use crate::escape;
 pub(crate) use crate::http::urls::{after_authority, is_robots_txt, split_authority, split_scheme};

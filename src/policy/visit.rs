@@ -1,8 +1,10 @@
-//! The crawler around the parser: it picks its token, heeds the status, and escapes the URL.
+//! The crawler around the parser: it picks its token, acts on the status, and escapes the URL.
+
+use std::borrow::Cow;
 
 use super::crawlers::{Crawler, Obedience, product_token};
 use super::url::{NotAUrl, request_target};
-use super::{Chosen, Decision, LazyMatcher, Policy, Rule, Selection, Verdict};
+use super::{Basis, Chosen, Decision, LazyMatcher, Policy, Selection, Verdict};
 use crate::http::{MAX_REDIRECTS, Response};
 use crate::parser::{AgentMatch, SIZE_LIMIT, Statuses};
 
@@ -19,7 +21,7 @@ pub struct Circumstances {
 }
 
 impl Circumstances {
-    /// Those of a body and its response, with no parser named.
+    /// The circumstances of a body and its response, with no parser named.
     pub fn of(body: &[u8], response: Option<&Response>) -> Self {
         let status = response.map(|response| {
             let one_too_many = response.redirects.get(MAX_REDIRECTS);
@@ -29,7 +31,7 @@ impl Circumstances {
     }
 }
 
-/// One crawler with the file in hand, ready to be asked about URLs.
+/// One crawler that has fetched the file, and can be asked about URLs.
 #[derive(Clone, Debug)]
 pub struct Visit<'p> {
     /// Its row in the table, if it has one.
@@ -40,48 +42,9 @@ pub struct Visit<'p> {
     pub fallback: Option<&'static str>,
     /// The groups that it follows.
     pub selection: Selection<'p>,
-    /// The answer for every URL, where the rules do not come into it.
-    pub blanket: Option<Answer<'p>>,
+    /// The decision for every URL, if the crawler does not look at the rules.
+    pub blanket: Option<Decision<'static>>,
     matcher: LazyMatcher<'p>,
-}
-
-/// What a crawler does about a URL, and why.
-#[derive(Clone, Copy, Debug)]
-pub struct Answer<'p> {
-    /// Whether it may fetch.
-    pub verdict: Verdict,
-    /// What decided.
-    pub basis: Basis<'p>,
-}
-
-/// What decided an [`Answer`].
-#[derive(Clone, Copy, Debug)]
-pub enum Basis<'p> {
-    /// This rule.
-    Rule(&'p Rule<'p>),
-    /// No rule matches.
-    NoRule,
-    /// The parser raises an exception.
-    Exception,
-    /// `/robots.txt` itself is always allowed (RFC 9309 §2.2.2).
-    RobotsTxt,
-    /// The file came with this status.
-    Status(u16),
-    /// Yandex takes a file over 500 KB for no file.
-    TooLargeForYandex,
-    /// The crawler is documented to ignore robots.txt.
-    IgnoresFile,
-}
-
-impl<'p> Answer<'p> {
-    /// The deciding rule, if one decided.
-    pub fn rule(&self) -> Option<&'p Rule<'p>> {
-        if let Basis::Rule(rule) = self.basis { Some(rule) } else { None }
-    }
-
-    const fn allow(basis: Basis<'p>) -> Self {
-        Self { verdict: Verdict::Allow, basis }
-    }
 }
 
 impl<'p> Visit<'p> {
@@ -112,66 +75,71 @@ impl<'p> Visit<'p> {
         Self { crawler, token: token.to_owned(), fallback, selection, blanket, matcher }
     }
 
-    /// A visit that follows the parser's selection, with nothing of a crawler around it.
+    /// A visit that follows the parser's selection, with no fallback token and no status.
     pub(crate) fn of_parser(selection: Selection<'p>) -> Self {
         let (token, matcher) = (String::new(), LazyMatcher::default());
         Self { crawler: None, token, fallback: None, selection, blanket: None, matcher }
     }
 
     /// What the crawler does about a URL of any scheme, or a bare path.
-    pub fn ask(&self, url: &str) -> Result<Answer<'p>, NotAUrl> {
-        let target = request_target(url)?;
-        let raises = self.blanket.is_none() && self.selection.policy.exception.is_some();
-        if target == "/robots.txt" && !raises {
-            return Ok(Answer::allow(Basis::RobotsTxt));
-        }
-        Ok(self.blanket.unwrap_or_else(|| self.decide(&target).into()))
+    pub fn ask(&self, url: &str) -> Result<Decision<'p>, NotAUrl> {
+        decide_as_crawler(self.selection.policy, self.blanket, url, |url| {
+            self.matcher.decide(&self.selection, url)
+        })
     }
 
-    /// Whether both visits come to the same answer for every URL, for the same reason.
+    /// Whether both visits come to the same verdict for every URL, for the same reason.
     pub(crate) fn follows_same_rules(&self, other: &Self) -> bool {
         let groups =
             |visit: &Self| visit.selection.groups.clone().into_iter().map(std::ptr::from_ref);
-        let verdict = |visit: &Self| visit.blanket.map(|answer| answer.verdict);
+        let verdict = |visit: &Self| visit.blanket.map(|decision| decision.verdict);
         verdict(self) == verdict(other) && groups(self).eq(groups(other))
     }
 
     /// What the rules say about a path.
     pub(super) fn decide(&self, target: &str) -> Decision<'p> {
-        // Parsers expect a whole URL, and would take `//a` for a host.
-        if target.starts_with("//") {
-            self.matcher.decide(&self.selection, &format!("http://host{target}"))
-        } else {
-            self.matcher.decide(&self.selection, target)
-        }
+        self.matcher.decide(&self.selection, &for_parser(target))
     }
 }
 
-impl<'p> From<Decision<'p>> for Answer<'p> {
-    fn from(Decision { verdict, rule }: Decision<'p>) -> Self {
-        let unruled = if verdict == Verdict::Error { Basis::Exception } else { Basis::NoRule };
-        Self { verdict, basis: rule.map_or(unruled, Basis::Rule) }
+/// What a crawler does about `url`. It calls `ask_parser` only if the rules decide.
+pub(super) fn decide_as_crawler<'p>(
+    policy: &Policy<'_>,
+    blanket: Option<Decision<'p>>,
+    url: &str,
+    ask_parser: impl FnOnce(&str) -> Decision<'p>,
+) -> Result<Decision<'p>, NotAUrl> {
+    let target = request_target(url)?;
+    let raises = blanket.is_none() && policy.exception.is_some();
+    if target == "/robots.txt" && !raises {
+        return Ok(Decision::allow(Basis::RobotsTxt));
     }
+    Ok(blanket.unwrap_or_else(|| ask_parser(&for_parser(&target))))
+}
+
+/// Parsers expect a whole URL, and would take the start of the path `//a` for a host.
+fn for_parser(target: &str) -> Cow<'_, str> {
+    if target.starts_with("//") { format!("http://host{target}").into() } else { target.into() }
 }
 
 fn blanket(
     policy: &Policy<'_>,
     crawler: Option<&Crawler>,
     Circumstances { status, size, parser_named }: Circumstances,
-) -> Option<Answer<'static>> {
+) -> Option<Decision<'static>> {
     if crawler.is_some_and(|crawler| crawler.obedience == Obedience::Ignores) {
-        return Some(Answer::allow(Basis::IgnoresFile));
+        return Some(Decision::allow(Basis::IgnoresFile));
     }
     let status = status.unwrap_or(200);
     if !parser_named && crawler.is_some_and(Crawler::is_yandexs) {
         // Its "500 KB" may be 500,000 bytes; only above 512,000 is the file surely too large.
         return match status {
-            200 => (size > SIZE_LIMIT).then_some(Answer::allow(Basis::TooLargeForYandex)),
-            _ => Some(Answer::allow(Basis::Status(status))),
+            200 => (size > SIZE_LIMIT).then_some(Decision::allow(Basis::TooLargeForYandex)),
+            _ => Some(Decision::allow(Basis::Status(status))),
         };
     }
     let verdict = policy.profile.statuses.verdict(status)?;
-    Some(Answer { verdict, basis: Basis::Status(status) })
+    Some(Decision { verdict, basis: Basis::Status(status) })
 }
 
 impl Statuses {

@@ -126,7 +126,7 @@ fn shapes(pattern: &[u8]) -> Vec<Vec<u8>> {
 }
 
 fn fill(shape: &[u8], free: u8) -> String {
-    // No URL holds a control character. Like a space, a tab is left for the parser to judge.
+    // No URL holds a control character. Like a space, a tab is left for the parser to handle.
     const ESCAPED: &AsciiSet = &CONTROLS.remove(b'\t');
     let path: Vec<u8> = shape.iter().map(|&byte| if byte == b'*' { free } else { byte }).collect();
     percent_encode(&path, ESCAPED).to_string()

@@ -14,6 +14,7 @@ mod docs;
 mod fetching;
 mod fix;
 mod html;
+mod imports;
 mod incomplete;
 mod layers;
 mod lessons;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use robotscope::encoding::{self, ByteClasses, EncodingScan, Legacy, WideEncoding};
-use robotscope::markup::{self, Kind, Markup};
+use robotscope::markup::{self, Markup, MarkupKind};
 use robotscope::span::Span;
 
 const RULES: &str = "User-agent: *\r\nDisallow: /vault\r\n";
@@ -155,15 +155,15 @@ fn documents_are_recognised() {
         "<pre>\nUser-agent: *\n</pre>",
     ];
     for page in pages {
-        assert_eq!((markup(page).kind, blocks(page)), (Some(Kind::Html), vec![page]));
+        assert_eq!((markup(page).kind, blocks(page)), (Some(MarkupKind::Html), vec![page]));
     }
     for xml in ["<?xml version=\"1.0\"?><Error><Code>Denied</Code></Error>", "<urlset></urlset>"] {
-        assert_eq!((markup(xml).kind, blocks(xml)), (Some(Kind::Xml), vec![xml]));
+        assert_eq!((markup(xml).kind, blocks(xml)), (Some(MarkupKind::Xml), vec![xml]));
     }
     let followed = format!("<html></html>\n{RULES}");
     assert_eq!(
         (markup(&followed).kind, blocks(&followed)),
-        (Some(Kind::Html), vec!["<html></html>"])
+        (Some(MarkupKind::Html), vec!["<html></html>"])
     );
 }
 

@@ -27,7 +27,7 @@ proptest! {
             for path in &paths {
                 let (fast, slow) = (matcher.decide(path), selection.decide(path));
                 prop_assert_eq!(fast.verdict, slow.verdict);
-                prop_assert_eq!(fast.rule.map(std::ptr::from_ref), slow.rule.map(std::ptr::from_ref));
+                prop_assert_eq!(fast.rule().map(std::ptr::from_ref), slow.rule().map(std::ptr::from_ref));
             }
         }
     }

@@ -9,3 +9,4 @@ mod equivalence;
 mod hostile;
 mod index;
 mod recorded_verdicts;
+mod robots;

@@ -102,7 +102,10 @@ fn in_markup(document: &Document<'_>, findings: &mut Findings<'_>) {
                 Confidence::Certain,
                 findings,
             );
-        } else if found.language == Some(markup::Kind::Html) && is_quoted && document.is_article() {
+        } else if found.language == Some(markup::MarkupKind::Html)
+            && is_quoted
+            && document.is_article()
+        {
             report_text(
                 document,
                 &found.live,

@@ -75,8 +75,8 @@ fn describe_markup(found: &MarkupDirectives<'_>) -> Description {
         count => format!("{} live", words::count(count, "rule")),
     };
     let container = match found.language {
-        Some(markup::Kind::Html) => "an HTML page",
-        Some(markup::Kind::Xml) => "an XML document",
+        Some(markup::MarkupKind::Html) => "an HTML page",
+        Some(markup::MarkupKind::Xml) => "an XML document",
         None => "markup",
     };
     Description::new(format!("{subject} inside {container}"))

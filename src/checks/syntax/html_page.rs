@@ -29,7 +29,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         let title =
             markup::title(document.body).map(|title| format!("Its title is {}.", quoted(&title)));
         Description::new(match document.markup.kind {
-            Some(markup::Kind::Xml) => "the body is an XML document, not a robots.txt",
+            Some(markup::MarkupKind::Xml) => "the body is an XML document, not a robots.txt",
             _ => "the body is an HTML page, not a robots.txt",
         })
         .notes(title)

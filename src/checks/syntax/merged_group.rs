@@ -114,7 +114,7 @@ impl Bans {
         let googles = crawler.filter(|it| it.is_googles()).map(|it| it.token);
         let Some(token) = googles.or(agent.is_star().then_some("*")) else { return false };
         let line = self.0.entry(token).or_insert_with(|| {
-            policy.decide(token, ANY_URL).rule.filter(|rule| !rule.allows).map(|rule| rule.line)
+            policy.decide(token, ANY_URL).rule().filter(|rule| !rule.allows).map(|rule| rule.line)
         });
         line.is_some_and(|line| rules.binary_search_by_key(&line, |rule| rule.line).is_ok())
     }

@@ -108,7 +108,7 @@ pub struct Stream {
 impl Stream {
     pub fn new(reader: Box<dyn Read>) -> io::Result<Self> {
         let mut source = Source { reader: Some(reader), ..Source::default() };
-        // The first member may be the damaged one, so any early header will do.
+        // The first member may be the damaged one, so any gzip header near the start counts.
         let start = source.fill_buf()?;
         let gzip = !start.trim_ascii_start().starts_with(b"WARC/")
             && memmem::find(start, GZIP_MAGIC).is_some()

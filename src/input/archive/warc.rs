@@ -14,14 +14,14 @@ const VERSION: &[u8] = b"WARC/";
 /// The fields of a record that matter here.
 #[derive(Default)]
 struct Record {
-    kind: Kind,
+    kind: RecordType,
     url: String,
     length: Option<u64>,
     loss: Option<Loss>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Kind {
+enum RecordType {
     Response,
     Revisit,
     #[default]
@@ -72,14 +72,14 @@ impl Reader {
         self.lost = false;
         self.read_fields()?;
         let length = self.record.length.context("the record has no Content-Length")?;
-        let wanted = self.record.kind == Kind::Response && archive.wants(&self.record.url);
+        let wanted = self.record.kind == RecordType::Response && archive.wants(&self.record.url);
         let fits = length <= archive.max_size.saturating_add(MAX_HEAD_SIZE) as u64;
         self.read_block(length, wanted && fits)?;
         if !wanted {
             match self.record.kind {
-                Kind::Response => archive.skipped.responses += 1,
-                Kind::Revisit => archive.skipped.revisits += 1,
-                Kind::Other => {}
+                RecordType::Response => archive.skipped.responses += 1,
+                RecordType::Revisit => archive.skipped.revisits += 1,
+                RecordType::Other => {}
             }
             return Ok(ControlFlow::Continue(()));
         }
@@ -183,9 +183,9 @@ impl Record {
         };
         if let Some(kind) = value("WARC-Type:") {
             self.kind = match kind {
-                _ if kind.eq_ignore_ascii_case(b"response") => Kind::Response,
-                _ if kind.eq_ignore_ascii_case(b"revisit") => Kind::Revisit,
-                _ => Kind::Other,
+                _ if kind.eq_ignore_ascii_case(b"response") => RecordType::Response,
+                _ if kind.eq_ignore_ascii_case(b"revisit") => RecordType::Revisit,
+                _ => RecordType::Other,
             };
         } else if let Some(length) = value("Content-Length:") {
             self.length = number(length);

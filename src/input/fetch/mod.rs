@@ -29,7 +29,7 @@ use crate::limits::DEFAULT_MAX_SIZE;
 /// The name under which we fetch unless told otherwise.
 pub(crate) const USER_AGENT: &str = concat!("robotscope/", env!("CARGO_PKG_VERSION"));
 
-/// The names that are borrowed to test for cloaking, with the strings that their owners publish.
+/// The clients that are imitated to test for cloaking, with the strings that their owners publish.
 const DISGUISES: [(&str, &str); 4] = [
     ("Googlebot", "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"),
     ("bingbot", "Mozilla/5.0 (compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm)"),
@@ -81,7 +81,7 @@ impl Default for Fetcher {
     }
 }
 
-/// One fetch, on its way from hop to hop.
+/// The state of one fetch while it follows redirects.
 struct Trip<'a> {
     /// The URL as it was given, with any credentials.
     start: &'a Url,
@@ -169,7 +169,7 @@ impl Fetcher {
         Ok(Received { bytes, error: outcome.err().map(|error| ureq::Error::from(error).into()) })
     }
 
-    /// A client that can reach this URL's judged addresses, or its proxy, and nothing else.
+    /// A client that can reach this URL's checked addresses, or its proxy, and nothing else.
     fn agent(&self, uri: &Uri, tap: Tap, trip: &mut Trip) -> Result<Agent> {
         let time_left = || self.timeout.saturating_sub(trip.started.elapsed());
         let resolve = |uri: &Uri| {

@@ -14,7 +14,7 @@ use ureq::{Proxy, ProxyProtocol, Timeout};
 
 use crate::http::urls::is_public_address;
 
-/// The names and proxies of the world outside, which tests replace.
+/// Name resolution and the choice of proxy. Tests replace them.
 pub trait Network: Debug + Send + Sync {
     /// The addresses of a URL's host.
     fn resolve(&self, uri: &Uri, timeout: Duration) -> Result<Vec<SocketAddr>>;
@@ -55,15 +55,15 @@ impl Network for System {
     }
 }
 
-/// Keeps a fetch that has been on the public internet from being led off it.
+/// Refuses a redirect from a public address to a private one.
 #[derive(Clone, Copy, Debug)]
 pub struct Guard {
     pub public_only: bool,
 }
 
 impl Guard {
-    /// Judges the addresses of the next hop. There are none if only a proxy can resolve the name,
-    /// which makes it a host outside.
+    /// Checks the addresses of the next hop. There are none if only a proxy can resolve the name,
+    /// and the host then counts as public.
     pub fn admit(&mut self, addresses: &[SocketAddr]) -> Result<()> {
         let addresses = || addresses.iter().map(SocketAddr::ip);
         let private: Option<IpAddr> = addresses().find(|&address| !is_public_address(address));
@@ -75,7 +75,7 @@ impl Guard {
     }
 }
 
-/// Gives ureq the addresses that the guard judged, so that a second look-up cannot give others.
+/// Gives ureq the addresses that the guard checked, so that a second look-up cannot give others.
 #[derive(Debug)]
 pub struct Pinned(pub Vec<SocketAddr>);
 

@@ -54,7 +54,7 @@ struct Tapped {
 }
 
 impl Tapped {
-    /// Swaps the head for its stand-in if all of it has come.
+    /// Once the whole head has arrived, replaces it with a minimal one for ureq.
     fn swap_head(&mut self) -> Result<(), Error> {
         let buffers = self.inner.buffers();
         while let Some(length) = head_length(buffers.input())? {
@@ -134,7 +134,7 @@ fn head_length(input: &[u8]) -> Result<Option<usize>, Error> {
     Ok(length)
 }
 
-/// A head with nothing but the framing, and no longer than the one that it stands for.
+/// A head with nothing but the framing, and no longer than the one that it replaces.
 fn stand_in(head: &Head) -> String {
     let codings = head.fields.get("transfer-encoding").map(<[u8]>::to_ascii_lowercase);
     let framing = match head.fields.content_length() {

@@ -60,7 +60,7 @@ pub struct Entry {
 pub struct List {
     /// The entries, in order.
     pub entries: Vec<Entry>,
-    /// What was assumed where the file allows more than one reading. The user must be told.
+    /// What was assumed where the file is ambiguous. The user must be told.
     pub assumptions: Vec<String>,
 }
 

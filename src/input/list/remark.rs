@@ -44,14 +44,14 @@ pub fn keep(mut list: List, content: Content) -> List {
     list
 }
 
-fn assumption(lines: &[usize], reading: &str) -> Option<String> {
+fn assumption(lines: &[usize], read_as: &str) -> Option<String> {
     let (first, others) = lines.split_first()?;
     let others = match others.len() {
         0 => String::new(),
         count => format!(" and {} more", words::number(count)),
     };
     Some(format!(
-        "line {first}{others}: the text after the space was read as {reading}; \
+        "line {first}{others}: the text after the space was read as {read_as}; \
          put # before a remark, and write a space in a URL as %20"
     ))
 }

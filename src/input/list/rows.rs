@@ -1,4 +1,4 @@
-//! From the text of a table to its rows, and which delimiter parts their cells.
+//! From the text of a table to its rows, and which delimiter separates their cells.
 
 use std::cmp::Reverse;
 
@@ -7,7 +7,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::{Content, inside_quotes};
 
-/// What may part cells.
+/// The delimiters that are tried.
 pub const DELIMITERS: [u8; 3] = *b";,\t";
 
 /// How many rows are looked at to find the delimiter and the header.
@@ -76,7 +76,7 @@ fn closes_its_quotes(record: &StringRecord, mut source: &str) -> bool {
     })
 }
 
-/// The candidate that best parts the first rows. The others may occur inside cells, as in
+/// The candidate that best splits the first rows. The others may occur inside cells, as in
 /// `text/html; charset=utf-8` and `0,5`.
 pub fn delimiter(text: &str, candidates: &[u8], content: Content) -> u8 {
     let score = |&delimiter: &u8| {

@@ -130,7 +130,7 @@ impl Table<'_> {
         Ok(List { entries, assumptions: skipped.into_iter().collect() })
     }
 
-    /// A cell too many may be the end of a URL that has the delimiter in it and no quotes.
+    /// An extra cell may be the end of a URL that has the delimiter in it and no quotes.
     fn ensure_fits(&self, row: &Row, header: Option<&Row>, first_row: &Row) -> Result<()> {
         let header = header.filter(|it| it.width() > 1 || self.is_heading(it.cell(0)));
         let fits = match header {

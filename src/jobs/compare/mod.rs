@@ -15,9 +15,6 @@ mod agents;
 mod cause;
 mod diagnosis;
 mod excerpt;
-mod groups;
-mod lines;
-mod matching;
 mod parsed;
 mod paths;
 mod search;
@@ -29,7 +26,7 @@ use self::cause::Diagnosis;
 use self::excerpt::Excerpt;
 use crate::parser::{GOOGLE, PROFILES, Precedence, Profile, WGET};
 use crate::policy::equivalence::with_origin;
-use crate::policy::{Exception, Policy, Verdict};
+use crate::policy::{Exception, Policy, TooDense, Verdict, memory_estimate};
 use crate::span::Span;
 
 /// The bound on the search for each parser, in steps of a few nanoseconds.
@@ -38,7 +35,7 @@ const STEPS_PER_PARSER: usize = 250_000_000;
 /// What the parsers make of one file.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// For each of [`PROFILES`].
+    /// For each of [`PROFILES`]. Empty if the body did not fit in memory.
     pub recovered: Vec<Recovered>,
     /// One for each cause: first those in the file's bytes, then the known limitations.
     pub disagreements: Vec<Disagreement>,
@@ -137,8 +134,21 @@ impl Disagreement {
 }
 
 /// Compares the real parsers on `body`, for one agent or for those that the file suggests.
+///
+/// If some parser could not hold the body within the memory limit, nothing is compared, and the
+/// conclusion is [`Conclusion::Inconclusive`].
 pub fn compare(body: &[u8], agent: Option<&str>) -> Comparison {
-    compare_within(body, agent, STEPS_PER_PARSER)
+    try_compare(body, agent).unwrap_or_else(|_| Comparison {
+        recovered: Vec::new(),
+        disagreements: Vec::new(),
+        extent: Extent { unsearched_bytes: body.len(), ..Extent::default() },
+    })
+}
+
+/// Like [`compare`], but a body that does not fit in the memory limit is an error.
+pub fn try_compare(body: &[u8], agent: Option<&str>) -> Result<Comparison, TooDense> {
+    memory_estimate::ensure_fits_every_parser(body)?;
+    Ok(compare_within(body, agent, STEPS_PER_PARSER))
 }
 
 /// [`compare`] with a shorter search, for a report of which it is only one part.
@@ -163,7 +173,7 @@ fn compare_within(body: &[u8], agent: Option<&str>, steps_per_parser: usize) -> 
     // The search may have seen only an excerpt, so the reported verdicts come from the whole file.
     let mut at_root = Vec::new();
     let recovered = PROFILES.map(|parser| {
-        let policy = Policy::parse(parser, body);
+        let policy = Policy::parse_unchecked(parser, body);
         let ask =
             |agent: &str, path: &str| (parser, policy.decide(agent, &with_origin(path)).verdict);
         for found in &mut disagreements {

@@ -5,7 +5,7 @@
 
 use super::verdicts::{Served, Verdicts};
 use crate::parser::{GOOGLE, Profile, REAL_PARSERS};
-use crate::policy::{Answer, Basis, Policy, Verdict, memory_estimate};
+use crate::policy::{Basis, Decision, Policy, Verdict, memory_estimate};
 
 /// The most changes kept for one parser, which bounds their memory.
 const MAX_CHANGES: usize = 1000;
@@ -26,7 +26,7 @@ pub(super) fn compare(files: [Served<'_>; 2]) -> Vec<ParserChanges> {
 }
 
 fn changes_for(parser: &'static Profile, files: [Served<'_>; 2]) -> Verdicts {
-    let by_status = files.map(|file| answer_by_status(parser, file));
+    let by_status = files.map(|file| decision_by_status(parser, file));
     let bodies = [0, 1].map(|side| by_status[side].map_or(files[side].body, equivalent_body));
     if bodies[0] == bodies[1] {
         return Verdicts { shifts: Vec::new(), complete: true };
@@ -41,7 +41,7 @@ fn changes_for(parser: &'static Profile, files: [Served<'_>; 2]) -> Verdicts {
 
     // Where the status decided, it is the reason, and not a line of the equivalent body.
     let [old, new] = [0, 1].map(|side| {
-        by_status[side].map(|answer| parsed[side].outcome(answer, &policies[side].select("*")))
+        by_status[side].map(|decision| parsed[side].outcome(decision, &policies[side].select("*")))
     });
     for change in verdicts.shifts.iter_mut().flat_map(|shift| &mut shift.changes) {
         for (outcome, by_status) in [(&mut change.old, &old), (&mut change.new, &new)] {
@@ -53,15 +53,15 @@ fn changes_for(parser: &'static Profile, files: [Served<'_>; 2]) -> Verdicts {
     verdicts
 }
 
-/// The parser's answer for every URL, if the HTTP status keeps it from reading the body.
-fn answer_by_status(parser: &Profile, file: Served<'_>) -> Option<Answer<'static>> {
+/// The parser's decision for every URL, if the HTTP status keeps it from reading the body.
+fn decision_by_status(parser: &Profile, file: Served<'_>) -> Option<Decision<'static>> {
     let status = file.circumstances.status?;
-    Some(Answer { verdict: parser.statuses.verdict(status)?, basis: Basis::Status(status) })
+    Some(Decision { verdict: parser.statuses.verdict(status)?, basis: Basis::Status(status) })
 }
 
-/// A body that gives `answer` for every URL.
-fn equivalent_body<'a>(answer: Answer<'_>) -> &'a [u8] {
-    if answer.verdict == Verdict::Disallow { b"User-agent: *\nDisallow: /\n" } else { b"" }
+/// A body that gives `decision` for every URL.
+fn equivalent_body<'a>(decision: Decision<'_>) -> &'a [u8] {
+    if decision.verdict == Verdict::Disallow { b"User-agent: *\nDisallow: /\n" } else { b"" }
 }
 
 fn fits_in_memory(parser: &'static Profile, body: &[u8]) -> bool {

@@ -9,7 +9,7 @@ use crate::policy::crawlers::{CRAWLERS, Crawler, product_token};
 use crate::policy::equivalence::{self, Differences, with_origin};
 use crate::policy::witness::Budget;
 use crate::policy::{
-    Agent, Answer, Chosen, Circumstances, Group, LazyMatcher, Policy, Selection, Verdict, Visit,
+    Agent, Chosen, Circumstances, Decision, Group, LazyMatcher, Policy, Selection, Verdict, Visit,
 };
 
 /// About a second of work, for all agents together.
@@ -270,7 +270,7 @@ impl<'p> Served<'p> {
         )
     }
 
-    pub(super) fn outcome(self, answer: Answer<'_>, selection: &Selection<'_>) -> Outcome {
+    pub(super) fn outcome(self, answer: Decision<'_>, selection: &Selection<'_>) -> Outcome {
         let Ruling { verdict, line, reason, .. } =
             Ruling::new(String::new(), answer, selection, self.body);
         Outcome { verdict, line, reason }

@@ -55,7 +55,7 @@ pub(super) fn effects(body: &[u8], text: &[u8]) -> Vec<ParserEffect> {
             effects.push(ParserEffect { parser: Some(profile), verdicts: None });
             continue;
         }
-        let [old, new] = [body, text].map(|bytes| Policy::parse(profile, bytes));
+        let [old, new] = [body, text].map(|bytes| Policy::parse_unchecked(profile, bytes));
         let files = [served(&old, body), served(&new, text)];
         let mut add = |parser, verdicts: Verdicts| {
             if verdicts.equivalent() != Some(true) {

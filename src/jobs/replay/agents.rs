@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::escape;
-use crate::policy::crawlers::{Caller, Crawler, Kind};
+use crate::policy::crawlers::{Caller, CallerKind, Crawler};
 use crate::policy::{Chosen, Circumstances, Policy, Visit};
 
 /// Beyond this many names, those that get the rules for `*` share one, so no verdict changes.
@@ -22,7 +22,7 @@ pub struct Agent {
     /// Its token, escaped.
     pub name: String,
     /// Whether it is a crawler, to which robots.txt applies.
-    pub kind: Kind,
+    pub kind: CallerKind,
     /// Its row in the crawler table, or that of the crawler that it is a variant of.
     pub crawler: Option<&'static Crawler>,
 }
@@ -33,7 +33,7 @@ pub(super) struct AgentTable<'p> {
     policy: &'p Policy<'p>,
     circumstances: Circumstances,
     pub rows: Vec<(Rc<Agent>, Rc<Visit<'p>>)>,
-    by_name: HashMap<(String, Kind), usize>,
+    by_name: HashMap<(String, CallerKind), usize>,
     by_header: HashMap<Box<[u8]>, usize>,
     cached_bytes: usize,
     /// The rules for `*`, shared by all agents that neither the file nor the crawler table names.
@@ -76,18 +76,19 @@ impl<'p> AgentTable<'p> {
         if let Some(&known) = self.by_name.get(&key) {
             return known;
         }
-        let has_token = !matches!(kind, Kind::Browser | Kind::Unknown) && token != OTHERS;
+        let has_token =
+            !matches!(kind, CallerKind::Browser | CallerKind::Unknown) && token != OTHERS;
         let visit = |token| Rc::new(Visit::new(self.policy, token, self.circumstances));
         let own = has_token.then(|| visit(token));
         let own = own.filter(|own| {
             matches!(own.selection.chosen, Chosen::ByName(_)) && own.fallback.is_none()
         });
-        let crawler = Crawler::by_family(token).filter(|_| kind != Kind::Program);
+        let crawler = Crawler::by_family(token).filter(|_| kind != CallerKind::Program);
         let is_over_limit = has_token && self.rows.len() >= MAX_NAMES;
         let visit = match (own, crawler) {
             // A program that the file names counts as a crawler.
-            (Some(_), _) if kind == Kind::Program => {
-                return self.insert(Caller { name: token, kind: Kind::Crawler });
+            (Some(_), _) if kind == CallerKind::Program => {
+                return self.insert(Caller { name: token, kind: CallerKind::Crawler });
             }
             (Some(own), _) => own,
             (None, Some(crawler)) if is_over_limit && crawler.token != token => {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Address, Agent, Entry, Evidence, Identity, Time};
 use crate::escape;
 use crate::http::urls;
-use crate::policy::crawlers::Kind;
+use crate::policy::crawlers::CallerKind;
 use crate::policy::url::{is_robots_txt, request_target};
 use crate::policy::{Basis, Rule, Verdict, Visit};
 
@@ -63,7 +63,7 @@ pub struct Example<'p> {
 impl Client<'_> {
     /// How many of its requests broke rules that apply to it.
     pub fn violations(&self) -> usize {
-        if self.agent.kind == Kind::Crawler { self.tally.disallowed } else { 0 }
+        if self.agent.kind == CallerKind::Crawler { self.tally.disallowed } else { 0 }
     }
 
     /// Whether it asked for a bait that the file does not allow it.
@@ -86,7 +86,7 @@ impl<'p> Tally<'p> {
     pub(super) fn add(
         &mut self,
         entry: &Entry<'_>,
-        kind: Kind,
+        kind: CallerKind,
         visit: &Visit<'p>,
         baits: &[String],
     ) {
@@ -114,7 +114,7 @@ impl<'p> Tally<'p> {
             self.bait.get_or_insert_with(|| Box::new(example()));
         }
         self.disallowed += usize::from(is_disallowed);
-        if is_disallowed && kind == Kind::Crawler && self.examples.len() < EXAMPLES {
+        if is_disallowed && kind == CallerKind::Crawler && self.examples.len() < EXAMPLES {
             let url = url();
             if self.examples.iter().all(|example| example.url != url) {
                 self.examples.reserve_exact(1);

@@ -17,6 +17,7 @@ mod agents;
 mod client;
 mod coverage;
 mod entry;
+mod evidence;
 mod formats;
 mod identity;
 mod time;
@@ -30,8 +31,9 @@ pub use agents::{Agent, MAX_NAMES, OTHERS};
 pub use client::{Client, Example, Tally};
 pub use coverage::{Coverage, FailedLog, Gap, Lines, Unparsed, gaps};
 pub use entry::{Address, Entry, UserAgent};
+pub use evidence::{Evidence, Identity};
 pub use formats::{Line, LogParser};
-pub use identity::{Claim, Evidence, Identity, Ranges, RangesError, Verifier};
+pub use identity::{Claim, Ranges, RangesError, Verifier};
 pub use time::{Bound, Period, Time};
 
 use self::agents::AgentTable;

@@ -12,7 +12,7 @@ use crate::byte_set::ByteSet;
 use crate::encoding::text::{from, until};
 use crate::span::Span;
 
-/// The lines of a body as one parser reads them. Cloning it bookmarks the position.
+/// The lines of a body as one parser reads them. A clone goes on from the same position.
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
     profile: &'static Profile,
@@ -22,8 +22,20 @@ pub struct Lines<'a> {
     groups: Groups,
 }
 
+impl Profile {
+    /// Reads `body` line by line, also past this parser's size limit.
+    pub fn lines<'a>(&'static self, body: &'a [u8]) -> Lines<'a> {
+        Lines::new(self, body, 0)
+    }
+
+    /// Reads on from the line that starts at `offset`. Line numbers and groups count from there.
+    pub(crate) fn lines_from<'a>(&'static self, body: &'a [u8], offset: usize) -> Lines<'a> {
+        Lines::new(self, body, offset)
+    }
+}
+
 impl<'a> Lines<'a> {
-    pub(super) fn new(profile: &'static Profile, body: &'a [u8], position: usize) -> Self {
+    fn new(profile: &'static Profile, body: &'a [u8], position: usize) -> Self {
         let groups = Groups::default();
         Self { profile, body, position, number: 0, groups }
     }
@@ -34,7 +46,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line if it is routine, exactly as [`any_line`](Self::any_line) would read it. Hot
-    /// loops call the two apart, so that a routine line never has to be put together in memory.
+    /// loops call the two separately, so that the compiler can keep a routine line in registers.
     #[inline(always)]
     pub(crate) fn routine_line(&mut self) -> Option<Line> {
         let (profile, start) = (self.profile, self.position);
@@ -57,7 +69,7 @@ impl<'a> Lines<'a> {
             None if profile.empty_line_ends_group && self.groups.open.is_some() => return None,
             None => LineKind::Blank,
             Some(record) if record.key.is_rule() && self.groups.open.is_none() => return None,
-            Some(record) => self.judge_record(record),
+            Some(record) => self.classify_record(record),
         };
         self.position = span.end + ending.width();
         self.number += 1;
@@ -136,7 +148,7 @@ impl<'a> Lines<'a> {
             kind: LineKind::Blank,
             is_routine: false,
         };
-        line.kind = self.judge(&line);
+        line.kind = self.classify(&line);
         line.group = self.groups.open;
         Some(line)
     }
@@ -175,7 +187,7 @@ impl<'a> Lines<'a> {
     }
 
     #[inline]
-    fn judge(&mut self, line: &Line) -> LineKind {
+    fn classify(&mut self, line: &Line) -> LineKind {
         let (profile, body) = (self.profile, self.body);
         if profile.decoding == Decoding::Raise && str::from_utf8(line.span.of(body)).is_err() {
             return LineKind::Raises("UnicodeDecodeError");
@@ -184,7 +196,7 @@ impl<'a> Lines<'a> {
             return LineKind::OffGrammar;
         }
         match line.record {
-            Some(record) => self.judge_record(record),
+            Some(record) => self.classify_record(record),
             None if !line.content.is_empty() => LineKind::NoRecord,
             None if line.comment_start.is_some() => LineKind::Comment,
             None if profile.empty_line_ends_group && line.span.is_empty() => self.groups.end(),
@@ -193,7 +205,7 @@ impl<'a> Lines<'a> {
     }
 
     #[inline(always)]
-    fn judge_record(&mut self, Record { key, value, .. }: Record) -> LineKind {
+    fn classify_record(&mut self, Record { key, value, .. }: Record) -> LineKind {
         if key == Key::UserAgent {
             return self.groups.add_agent();
         }
@@ -226,7 +238,7 @@ impl Iterator for Lines<'_> {
     }
 }
 
-/// Where the reading stands among the groups.
+/// How many groups there have been, and which one is open.
 #[derive(Clone, Debug, Default)]
 struct Groups {
     count: usize,

@@ -5,12 +5,12 @@ use memchr::memrchr2;
 use super::Lines;
 use crate::byte_set::{ByteSet, find_sequence};
 use crate::encoding::text::{from, is_break, until};
-use crate::parser::{Breaks, Decoding, Key, Profile, Whitespace};
+use crate::parser::{Breaks, Decoding, Key, Keys, Profile, Whitespace};
 use crate::span::Span;
 
 impl Lines<'_> {
-    /// Passes over the lines that end before `limit` and cannot hold a key that matters, at a
-    /// fraction of the cost of reading them. Most of a page or a sound is such lines.
+    /// Skips the lines that end before `limit` and cannot hold a key that affects groups or rules.
+    /// That is much faster than parsing them, and most lines of a web page or binary file are such.
     pub(crate) fn skip_keyless(&mut self, limit: usize) {
         if !self.profile.has_plain_keys() {
             return self.skip_line_by_line(limit);
@@ -57,7 +57,7 @@ impl Profile {
     /// Whether [`next_key`] finds every line that matters to this parser.
     fn has_plain_keys(&self) -> bool {
         (self.whitespace, self.breaks) == (Whitespace::Ascii, Breaks::CrOrLf)
-            && !self.group_enders.contains(Key::Other)
+            && self.group_enders == Keys::RULES
     }
 
     /// Whether the first four ASCII characters of `line` that are not white space start a key.

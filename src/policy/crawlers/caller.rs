@@ -1,4 +1,4 @@
-//! What kind of client sent a `User-Agent` header, by its own account.
+//! What kind of client sent a `User-Agent` header, according to that header.
 
 use super::{Crawler, Obedience, after_compatible, first_product, products, robot_name};
 
@@ -6,9 +6,9 @@ use super::{Crawler, Obedience, after_compatible, first_product, products, robot
 const FETCHER_WORDS: &str = "feed rss reader subscriber miniflux preview embed slack discord \
                              telegram whatsapp mastodon uptime pingdom monitor validat";
 
-/// Whether robots.txt speaks to a client.
+/// Whether robots.txt applies to a client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Kind {
+pub enum CallerKind {
     /// It is in the table, or calls itself a robot. The rules apply.
     Crawler,
     /// It fetches what a person asked for, or is documented to ignore the file.
@@ -21,7 +21,7 @@ pub enum Kind {
     Unknown,
 }
 
-impl Kind {
+impl CallerKind {
     /// The name in lower case.
     pub const fn name(self) -> &'static str {
         match self {
@@ -39,8 +39,8 @@ impl Kind {
 pub struct Caller<'h> {
     /// Its token. The names of browsers and of unknown clients are in parentheses.
     pub name: &'h str,
-    /// Whether robots.txt speaks to it.
-    pub kind: Kind,
+    /// Whether robots.txt applies to it.
+    pub kind: CallerKind,
 }
 
 impl<'h> Caller<'h> {
@@ -48,24 +48,24 @@ impl<'h> Caller<'h> {
     pub fn of(header: &'h str) -> Self {
         if let Some(crawler) = Crawler::identify(header).filter(|crawler| crawler.fetches) {
             let kind = match crawler.obedience {
-                Obedience::Obeys | Obedience::Unstated => Kind::Crawler,
-                Obedience::MayIgnore | Obedience::Ignores => Kind::Fetcher,
+                Obedience::Obeys | Obedience::Unstated => CallerKind::Crawler,
+                Obedience::MayIgnore | Obedience::Ignores => CallerKind::Fetcher,
             };
             return Self { name: crawler.token, kind };
         }
         if products(header).all(|name| name == "-") {
-            return Self { name: "(none)", kind: Kind::Unknown };
+            return Self { name: "(none)", kind: CallerKind::Unknown };
         }
         let gives_contact = header.contains("://") || header.contains('@');
         let compatible = after_compatible(header);
         let robot = robot_name(header).or(compatible.filter(|_| gives_contact));
         let Some(name) = robot.or(compatible).or_else(|| first_product(header)) else {
-            return Self { name: "(browser)", kind: Kind::Browser };
+            return Self { name: "(browser)", kind: CallerKind::Browser };
         };
         let kind = match robot {
-            _ if sounds_like_a_fetcher(header) => Kind::Fetcher,
-            Some(name) if !may_be_exempt(name) => Kind::Crawler,
-            _ => Kind::Program,
+            _ if sounds_like_a_fetcher(header) => CallerKind::Fetcher,
+            Some(name) if !may_be_exempt(name) => CallerKind::Crawler,
+            _ => CallerKind::Program,
         };
         Self { name, kind }
     }
@@ -76,7 +76,7 @@ fn sounds_like_a_fetcher(header: &str) -> bool {
     names.any(|name| FETCHER_WORDS.split(' ').any(|word| name.contains(word)))
 }
 
-/// Google and Yandex run more robots than the table has, and say that some of them pass over `*`.
+/// Google and Yandex run more robots than the table has, and say that some of them ignore the group for `*`.
 fn may_be_exempt(name: &str) -> bool {
     (name.starts_with("Google") || name.starts_with("Yandex"))
         && !name.to_ascii_lowercase().starts_with("googlebot")

@@ -3,7 +3,7 @@
 mod caller;
 mod table;
 
-pub use caller::{Caller, Kind};
+pub use caller::{Caller, CallerKind};
 pub use table::CRAWLERS;
 
 /// A product token, and what its operator says about it.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr3, memrchr};
 
-use super::percent;
 use crate::byte_set::ByteSet;
+use crate::policy::percent;
 use crate::policy::url::{before, rooted};
 
 #[inline]

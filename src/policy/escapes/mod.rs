@@ -4,7 +4,6 @@
 //! escapes `*` and `$` on both sides.
 
 mod google;
-pub(super) mod percent;
 pub(super) mod plain;
 mod protego;
 mod rfc9309;

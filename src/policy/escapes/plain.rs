@@ -1,8 +1,8 @@
 //! The rules and URLs that every parser leaves as they are, which are most of them.
 
-use super::percent;
 use crate::byte_set::ByteSet;
 use crate::encoding::text::from;
+use crate::policy::percent;
 
 /// The path of `url`, if no parser would rewrite it.
 #[inline]

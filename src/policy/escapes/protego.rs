@@ -1,9 +1,9 @@
 //! Protego decodes both sides and quotes them again, after Scrapy has cleaned up the URL.
 
-use super::percent;
 use super::whatwg;
 use crate::byte_set::ByteSet;
 use crate::policy::pattern::split_anchor;
+use crate::policy::percent;
 
 pub fn patterns(value: &[u8], allows: bool, mut add: impl FnMut(Vec<u8>, bool)) {
     static DOLLAR: ByteSet = ByteSet::of(b"$");

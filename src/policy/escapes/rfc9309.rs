@@ -1,7 +1,7 @@
 //! The comparison of RFC 9309 §2.2.2 and §2.2.3, with the examples of figures 4 and 6.
 
-use super::percent;
 use crate::policy::pattern::split_anchor;
+use crate::policy::percent;
 use crate::policy::url::{before, rooted};
 
 pub fn pattern(value: &[u8]) -> Vec<u8> {

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::percent;
 use super::whatwg;
 use crate::byte_set::ByteSet;
+use crate::policy::percent;
 
 /// Node.js 20 predates the change to the standard that added `^`.
 static IN_PATH: ByteSet = percent::NOT_GRAPHIC.with(b"\"<>`{}");

@@ -1,8 +1,8 @@
 //! Today's urllib decodes both sides and quotes them again, around the marks that have a role.
 
-use super::percent::{self, Octet};
 use crate::byte_set::ByteSet;
 use crate::policy::pattern::split_anchor;
+use crate::policy::percent::{self, Octet};
 
 /// What `urllib.parse.quote` escapes.
 pub static QUOTED: ByteSet = percent::NOT_UNRESERVED.without(b"/");

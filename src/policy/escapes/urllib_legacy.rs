@@ -4,8 +4,8 @@
 use std::fmt::Write;
 use std::net::Ipv6Addr;
 
-use super::percent;
 use super::urllib::QUOTED;
+use crate::policy::percent;
 use crate::policy::url::{before, split_authority, split_scheme};
 
 /// The schemes to which `urlunparse` gives a `//`.

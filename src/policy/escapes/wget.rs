@@ -1,7 +1,7 @@
 //! Wget compares decoded prefixes of the path alone.
 
-use super::percent;
 use crate::byte_set::ByteSet;
+use crate::policy::percent;
 use crate::policy::url::{before, rooted, without_dot_segments};
 
 pub fn pattern(value: &[u8]) -> Vec<u8> {

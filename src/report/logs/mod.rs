@@ -7,7 +7,7 @@ use crate::escape::{self, quoted};
 use crate::jobs::replay::{
     Client, Evidence, Example, Gap, Identity, Lines, MAX_NAMES, OTHERS, Outcome, Verifier,
 };
-use crate::policy::crawlers::Kind;
+use crate::policy::crawlers::CallerKind;
 use crate::words::{count, number};
 
 /// A finished replay, with all that is needed to show it.
@@ -79,7 +79,7 @@ impl Audit<'_> {
 
     fn notes_on_fields(&self) -> Vec<String> {
         let coverage = self.outcome.coverage;
-        let unnamed = self.clients_where(|client| client.agent.kind == Kind::Unknown);
+        let unnamed = self.clients_where(|client| client.agent.kind == CallerKind::Unknown);
         let unnamed: usize = unnamed.map(|client| client.tally.requests).sum();
         let notes = [
             (
@@ -146,7 +146,10 @@ impl Audit<'_> {
         }
         let has_no_checks = !self.verifier.uses_dns && self.verifier.lists.is_empty();
         if has_no_checks
-            && self.clients_where(|client| client.agent.kind == Kind::Crawler).next().is_some()
+            && self
+                .clients_where(|client| client.agent.kind == CallerKind::Crawler)
+                .next()
+                .is_some()
         {
             notes.push("Any client can use any name. --ranges or --verify-dns checks them.".into());
         }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use super::Audit;
 use crate::escape;
 use crate::jobs::replay::{Client, Example, Identity};
-use crate::policy::crawlers::Kind;
+use crate::policy::crawlers::CallerKind;
 use crate::report::style::{Palette, Tone, padded};
 use crate::words::{count, list, number};
 
@@ -18,7 +18,7 @@ const ADDRESSES: usize = 3;
 /// The clients that use one name. Impostors get their own group, so that a crawler is not blamed for them.
 struct Group<'a> {
     name: String,
-    kind: Kind,
+    kind: CallerKind,
     clients: Vec<&'a Client<'a>>,
 }
 
@@ -53,7 +53,7 @@ impl Audit<'_> {
     ) -> io::Result<()> {
         let groups = self.groups();
         let (crawlers, others): (Vec<_>, Vec<_>) =
-            groups.iter().partition(|group| group.kind == Kind::Crawler);
+            groups.iter().partition(|group| group.kind == CallerKind::Crawler);
         let violators: Vec<_> = crawlers.iter().copied().filter(|it| it.disallowed() > 0).collect();
         let baited: Vec<_> = self.clients_where(|client| client.tally.bait_hits > 0).collect();
         let impostors: Vec<_> =
@@ -202,7 +202,7 @@ impl TextWriter<'_, '_> {
         writeln!(self.out, "  {name} at {}: {hits}{remark}", address(client))?;
         let Some(example) = &client.tally.bait else { return Ok(()) };
         self.example(example)?;
-        if client.agent.kind != Kind::Unknown {
+        if client.agent.kind != CallerKind::Unknown {
             writeln!(self.out, "      {}", self.palette.paint(Tone::Faint, &example.user_agent))?;
         }
         Ok(())

@@ -136,7 +136,7 @@ fn report_fragment(
     findings: &mut Findings<'_>,
 ) {
     let content = path.line.content;
-    let deciding_rule = verdicts.decide(path.line.group, ANY_URL).rule;
+    let deciding_rule = verdicts.decide(path.line.group, ANY_URL).rule();
     let closes_site =
         deciding_rule.is_some_and(|rule| rule.is_ban() && rule.span.start == content.start);
     let rule = quoted_directive(path.key.spelling(), path.text.as_bytes());

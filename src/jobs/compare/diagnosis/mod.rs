@@ -5,9 +5,13 @@
 //! If none does, an `Allow` won there, and the same is asked of it the other way round. If both
 //! parsers have both rules, they differ in precedence.
 
+mod groups;
+mod lines;
+mod matching;
+
+use self::lines::invalid_bytes;
+use self::matching::Mismatch;
 use super::cause::{Cause, Diagnosis};
-use super::lines::invalid_bytes;
-use super::matching::Mismatch;
 use super::parsed::ParserView;
 use crate::parser::Precedence;
 use crate::policy::equivalence::with_origin;
@@ -22,7 +26,7 @@ pub struct Diagnoser<'d> {
     pub budget: &'d mut Budget,
 }
 
-type Answer<'s, 'r> = (&'s ParserView<'r>, Decision<'r>);
+type ParserDecision<'s, 'r> = (&'s ParserView<'r>, Decision<'r>);
 
 pub fn exception(exception: Exception, body: &[u8]) -> Diagnosis {
     match invalid_bytes(exception.span, body) {
@@ -35,18 +39,18 @@ impl Diagnoser<'_> {
     /// `strict` disallows the path, and `lenient` does not.
     pub fn diagnose(
         &mut self,
-        strict: Answer<'_, '_>,
-        lenient: Answer<'_, '_>,
+        strict: ParserDecision<'_, '_>,
+        lenient: ParserDecision<'_, '_>,
     ) -> Option<Diagnosis> {
         let ((strict, disallowed), (lenient, allowed)) = (strict, lenient);
-        let disallow = disallowed.rule?;
+        let disallow = disallowed.rule()?;
         if lenient.file.profile().allows_robots_txt && is_robots_txt(self.path) {
             // The exemption is the cause only if the parser would otherwise follow the rule.
             let is_the_reason = self.why_not_followed(disallow, strict, lenient).is_none();
             return is_the_reason.then_some(Cause::RobotsTxt.at(disallow.span));
         }
         self.why_not_followed(disallow, strict, lenient).or_else(|| {
-            let allow = allowed.rule?;
+            let allow = allowed.rule()?;
             let diagnosis = self.why_not_followed(allow, lenient, strict);
             Some(
                 diagnosis
@@ -71,8 +75,8 @@ impl Diagnoser<'_> {
         {
             return self.why_not_in_group(rule, owner, other);
         }
-        let reading = self.line_difference(rule, owner, other);
-        reading.or_else(|| self.why_not_in_group(rule, owner, other)).or_else(|| {
+        let in_line = self.line_difference(rule, owner, other);
+        in_line.or_else(|| self.why_not_in_group(rule, owner, other)).or_else(|| {
             let (record, body) = (owner.file.record(rule)?, owner.file.body);
             let parsers = [owner, other].map(|view| view.file.profile());
             Some(Mismatch { rule, value: record.value, parsers, body, path: self.path }.diagnose())

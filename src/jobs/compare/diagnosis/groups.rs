@@ -1,9 +1,9 @@
 //! Why one parser follows a rule's group and another does not.
 
-use super::cause::{Cause, Diagnosis};
-use super::diagnosis::Diagnoser;
+use super::Diagnoser;
 use super::lines::decoding;
-use super::parsed::{ParsedFile, ParserView};
+use crate::jobs::compare::cause::{Cause, Diagnosis};
+use crate::jobs::compare::parsed::{ParsedFile, ParserView};
 use crate::parser::grammar::is_product_token;
 use crate::parser::{AgentMatch, Key, Line, LineKind};
 use crate::policy::{Agent, Chosen, Group, Rule};

@@ -1,7 +1,7 @@
 //! Why only one of two parsers matches a URL by a rule that both read alike.
 
-use super::cause::{Cause, Diagnosis};
 use super::lines::decoding;
+use crate::jobs::compare::cause::{Cause, Diagnosis};
 use crate::parser::{Escapes, Profile};
 use crate::policy::Rule;
 use crate::policy::pattern::split_anchor;

@@ -1,8 +1,8 @@
 //! Why two parsers read a line differently.
 
-use super::cause::{Cause, Diagnosis};
-use super::diagnosis::Diagnoser;
-use super::parsed::ParsedFile;
+use super::Diagnoser;
+use crate::jobs::compare::cause::{Cause, Diagnosis};
+use crate::jobs::compare::parsed::ParsedFile;
 use crate::parser::{Cut, Decoding, Ending, Line, Profile, Reach, Record};
 use crate::span::Span;
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use html5gum::{Emitter, Error, State, Tokenizer};
 
-use super::token::{Token, TokenKind};
+use super::{Token, TokenKind};
 use crate::span::Span;
 
 /// Something that the tokenizer has finished reading. A tag comes after its attributes.

@@ -1,10 +1,12 @@
 //! Tags, comments and doctypes, exactly as a browser's tokenizer reads them.
 
+mod emitter;
+
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{State, Tokenizer};
 
+use self::emitter::{Event, events};
 use super::element::Element;
-use super::emitter::{Event, events};
 use crate::encoding::text::{starts_with_ignore_case, until};
 use crate::span::Span;
 
