@@ -48,6 +48,11 @@
 //! | `report` | The renderers |
 //! | `cli` (default) | Those, the command line, the network and the server |
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the command line alone uses some private items")
+)]
+
 pub mod analysis;
 pub mod checks;
 pub mod document;
@@ -93,3 +98,7 @@ pub mod words;
 pub use analysis::{Report, analyze};
 #[doc(inline)]
 pub use policy::Robots;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

@@ -3,6 +3,7 @@
 mod access;
 mod body;
 mod browser;
+#[doc(hidden)]
 pub mod capture;
 mod error;
 mod head;
@@ -11,16 +12,16 @@ mod media_type;
 mod message;
 mod saved;
 mod scripts;
-pub mod urls;
+pub(crate) mod urls;
 
 pub(crate) use access::MAX_REDIRECTS;
 pub use access::{Access, Refusal};
 pub use browser::Browser;
 pub use error::Error;
-pub(crate) use head::number;
-pub use head::{Fields, Head, Header, MAX_HEAD_SIZE};
+pub use head::{Fields, Head, Header};
+pub(crate) use head::{MAX_HEAD_SIZE, number};
 pub use loss::Loss;
-pub use media_type::MediaType;
+pub(crate) use media_type::MediaType;
 pub use message::Message;
 
 /// What is known about the response that carried a body.

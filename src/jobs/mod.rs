@@ -1,11 +1,18 @@
 //! What can be done with a report or a policy. Like the analysis, every job is pure.
 
-pub mod check;
 pub mod compare;
 pub mod diff;
-pub mod embed;
-pub mod extract;
 pub mod fix;
-pub mod replay;
 pub mod suggest;
-pub mod trace;
+
+pub(crate) mod check;
+#[cfg(feature = "cli")]
+pub(crate) mod extract;
+#[cfg(feature = "report")]
+pub(crate) mod trace;
+
+// Not part of the API: these are public for the tests and the fuzzers.
+#[doc(hidden)]
+pub mod embed;
+#[doc(hidden)]
+pub mod replay;

@@ -14,7 +14,7 @@
 
 mod buried;
 mod engine;
-pub mod grammar;
+pub(crate) mod grammar;
 mod line;
 mod profile;
 mod profiles;

@@ -1,22 +1,30 @@
 //! The renderers. Each writes to a [`Write`](std::io::Write), and escapes all evidence.
 
-pub mod bulk;
-pub mod check;
-pub mod compare;
 pub mod csv;
-pub mod diff;
-mod evidence;
-pub mod fix;
-pub mod hex;
 pub mod html;
 pub mod json;
-mod labels;
-pub mod lessons;
-pub mod logs;
-pub mod reference;
 pub mod sarif;
 pub mod style;
 pub mod text;
+
+pub(crate) mod check;
+pub(crate) mod compare;
+pub(crate) mod diff;
+mod evidence;
+pub(crate) mod fix;
+mod labels;
+pub(crate) mod logs;
+
+// Not part of the API: these are public for the tests and the fuzzers.
+#[doc(hidden)]
+pub mod bulk;
+#[doc(hidden)]
+pub mod hex;
+#[doc(hidden)]
+pub mod lessons;
+#[doc(hidden)]
+pub mod reference;
+#[doc(hidden)]
 pub mod trace;
 
 pub use crate::view::Origin;

@@ -145,7 +145,7 @@ impl Verdicts {
                 room = room.saturating_sub(found.witnesses.len());
                 let ask = |side: usize, path: &str| {
                     let decision = matchers[side].decide(&selections[side], &with_origin(path));
-                    Some(files[side].outcome(decision.into(), &selections[side]))
+                    Some(files[side].outcome(decision, &selections[side]))
                 };
                 (changes(found.witnesses, ask), found.complete)
             });

@@ -3,7 +3,9 @@
 mod caller;
 mod table;
 
-pub use caller::{Caller, CallerKind};
+pub(crate) use caller::Caller;
+#[doc(hidden)]
+pub use caller::CallerKind;
 pub use table::CRAWLERS;
 
 /// A product token, and what its operator says about it.

@@ -17,6 +17,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
+#[doc(hidden)]
 pub use overview::Listing;
 
 use self::inspector::Window;
