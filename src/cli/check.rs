@@ -14,7 +14,7 @@ use crate::jobs::check::{Answers, Question, Unanswerable, check};
 use crate::parser::Profile;
 use crate::policy::Verdict;
 use crate::policy::url::request_target;
-use crate::report::check::Rulings;
+use crate::report::check::CheckReport;
 
 /// Say whether a crawler may fetch a URL, and which line decides
 #[derive(Debug, clap::Args)]
@@ -81,20 +81,20 @@ impl Args {
             is_raw: self.raw,
             trusts_status: self.trust.trust_status,
         };
-        let Answers { profile, rulings, context, warnings } =
+        let Answers { profile, verdicts, context, warnings } =
             check(&report, question).map_err(|error| match error {
                 Unanswerable::Obstacle(obstacle) => trust::explain(obstacle, &loaded.source),
                 other => other.into(),
             })?;
-        let rulings = rulings.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let verdicts = verdicts.into_iter().collect::<Result<Vec<_>, _>>()?;
         for warning in warnings {
             complain("warning", format_args!("{}: {warning}", loaded.source));
         }
-        let is_refused = rulings.iter().any(|ruling| ruling.verdict != Verdict::Allow);
-        let rulings = Rulings { agent, profile, context, rulings };
+        let is_refused = verdicts.iter().any(|explained| explained.verdict != Verdict::Allow);
+        let result = CheckReport { agent, profile, context, verdicts };
         self.output.write(&inputs, |out, palette| match self.format {
-            Format::Text => rulings.write_text(out, palette),
-            Format::Json => rulings.write_json(out),
+            Format::Text => result.write_text(out, palette),
+            Format::Json => result.write_json(out),
         })?;
         Ok(Exit::flagged_if(is_refused))
     }

@@ -26,7 +26,7 @@ pub struct Question<'q> {
     pub agent: &'q str,
     /// URLs, or paths that start with `/`.
     pub urls: &'q [String],
-    /// Whose reading to use. By default it is Google's, with other crawlers found by whole token.
+    /// Which parser to use. By default it is Google's, with other crawlers found by whole token.
     pub parser: Option<&'static Profile>,
     /// Whether to hand the agent and URLs to the parser untouched, and ignore the status.
     pub is_raw: bool,
@@ -40,7 +40,7 @@ pub struct Answers {
     /// Whose verdicts they are.
     pub profile: &'static Profile,
     /// One for each URL.
-    pub rulings: Vec<Result<Ruling, NotAUrl>>,
+    pub verdicts: Vec<Result<ExplainedVerdict, NotAUrl>>,
     /// Which group applied and why: a sentence each, escaped.
     pub context: Vec<String>,
     /// Why the verdicts may not be those that the author meant: a line each, escaped.
@@ -80,17 +80,17 @@ pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Una
     }
     let profile = question.parser.unwrap_or(&GOOGLE);
     let policy = policy_of(profile, document)?;
-    let (rulings, context) = if question.is_raw {
+    let (verdicts, context) = if question.is_raw {
         ask_parser(&policy, document, question)
     } else {
         let visit = visit(&policy, document, question)?;
-        let rulings = urls.into_iter().map(|url| {
-            let answer = visit.ask(&url)?;
-            Ok(Ruling::new(url, answer, &visit.selection, document.body))
+        let verdicts = urls.into_iter().map(|url| {
+            let decision = visit.ask(&url)?;
+            Ok(ExplainedVerdict::new(url, decision, &visit.selection, document.body))
         });
-        (rulings.collect(), visit_sentences(&visit, document))
+        (verdicts.collect(), visit_sentences(&visit, document))
     };
-    Ok(Answers { profile, rulings, context, warnings: damage(report) })
+    Ok(Answers { profile, verdicts, context, warnings: damage(report) })
 }
 
 fn visit<'p>(
@@ -114,24 +114,24 @@ fn visit<'p>(
     Ok(Visit::new(policy, agent, circumstances))
 }
 
-/// The parser's own rulings, and their context.
+/// The parser's own verdicts, and their context.
 fn ask_parser(
     policy: &Policy<'_>,
     document: &Document<'_>,
     Question { agent, urls, .. }: Question<'_>,
-) -> (Vec<Result<Ruling, NotAUrl>>, Vec<String>) {
+) -> (Vec<Result<ExplainedVerdict, NotAUrl>>, Vec<String>) {
     let (selection, matcher) = (policy.select(agent), LazyMatcher::default());
-    let rulings = urls.iter().map(|url| {
-        let answer = matcher.decide(&selection, url);
-        Ok(Ruling::new(urls::redact(url), answer, &selection, document.body))
+    let verdicts = urls.iter().map(|url| {
+        let decision = matcher.decide(&selection, url);
+        Ok(ExplainedVerdict::new(urls::redact(url), decision, &selection, document.body))
     });
     let context = policy.exception.is_none().then(|| group_sentence(agent, &selection));
-    (rulings.collect(), context.into_iter().collect())
+    (verdicts.collect(), context.into_iter().collect())
 }
 
 /// A verdict, in words that a report can show as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ruling {
+pub struct ExplainedVerdict {
     /// The URL as it was given. Not escaped.
     pub url: String,
     /// The answer.
@@ -144,11 +144,16 @@ pub struct Ruling {
     pub reason: String,
 }
 
-impl Ruling {
-    /// Puts an answer that `selection` gave about `body` into words.
-    pub fn new(url: String, answer: Decision<'_>, selection: &Selection<'_>, body: &[u8]) -> Self {
+impl ExplainedVerdict {
+    /// Puts a decision that `selection` made about `body` into words.
+    pub fn new(
+        url: String,
+        decision: Decision<'_>,
+        selection: &Selection<'_>,
+        body: &[u8],
+    ) -> Self {
         let exception = selection.policy().exception;
-        let reason = match answer.basis {
+        let reason = match decision.basis {
             Basis::Rule(rule) => {
                 let written = escape::excerpt(rule.span.of(body), 120);
                 let implied =
@@ -163,22 +168,22 @@ impl Ruling {
                 None => "the parser raises ValueError on this URL".to_owned(),
             },
             Basis::RobotsTxt => "/robots.txt itself is always allowed".to_owned(),
-            Basis::Status(status @ (429 | 500..)) if answer.verdict == Verdict::Disallow => {
+            Basis::Status(status @ (429 | 500..)) if decision.verdict == Verdict::Disallow => {
                 format!("status {status} closes the site; the ban is temporary")
             }
-            Basis::Status(status) if answer.verdict == Verdict::Disallow => {
+            Basis::Status(status) if decision.verdict == Verdict::Disallow => {
                 format!("status {status} closes the site")
             }
             Basis::Status(status) => format!("status {status} counts as no robots.txt"),
             Basis::TooLargeForYandex => "Yandex ignores a file over 500 KB".to_owned(),
             Basis::IgnoresFile => "this fetcher is documented to ignore robots.txt".to_owned(),
         };
-        let (line, span) = answer.rule().map(|rule| (rule.line, rule.span)).unzip();
-        Self { url, verdict: answer.verdict, line, span, reason }
+        let (line, span) = decision.rule().map(|rule| (rule.line, rule.span)).unzip();
+        Self { url, verdict: decision.verdict, line, span, reason }
     }
 }
 
-/// What `parser` recovers from the body. The reading already holds Google's policy.
+/// What `parser` recovers from the body. The document already holds Google's policy.
 pub fn policy_of<'r, 'a>(
     parser: &'static Profile,
     document: &'r Document<'a>,
@@ -362,7 +367,7 @@ pub fn damage(report: &Report<'_>) -> Vec<String> {
     first_of_each.map(|finding| format!("{} [{}]", finding.message, finding.code.name)).collect()
 }
 
-/// The standing of each search and AI crawler that does not ignore the file, by Google's parser.
+/// The access level of each search and AI crawler that does not ignore the file, by Google's parser.
 /// An incomplete file gives none.
 pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLevel)> {
     if document.cut.is_some() {
@@ -375,17 +380,17 @@ pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLe
             Purpose::Search | Purpose::AiTraining | Purpose::AiSearch | Purpose::AiUser
         ) && crawler.obedience != Obedience::Ignores
     });
-    // Most crawlers follow the same groups, which need judging only once.
-    let mut judged: Vec<(Visit<'_>, AccessLevel)> = Vec::new();
+    // Most crawlers follow the same groups, whose level is worked out only once.
+    let mut known: Vec<(Visit<'_>, AccessLevel)> = Vec::new();
     let mut level_of = |crawler: &Crawler| {
         let visit = Visit::new(&document.policy, crawler.token, circumstances);
         if let Some((_, access_level)) =
-            judged.iter().find(|(seen, _)| seen.follows_same_rules(&visit))
+            known.iter().find(|(seen, _)| seen.follows_same_rules(&visit))
         {
             return *access_level;
         }
         let access_level = visit.access_level();
-        judged.push((visit, access_level));
+        known.push((visit, access_level));
         access_level
     };
     shown.map(|crawler| (crawler, level_of(crawler))).collect()

@@ -7,7 +7,7 @@ use crate::analysis::{Summary, analyze};
 use crate::checks::{Code, Severity};
 use crate::document::Document;
 use crate::http::Message;
-use crate::jobs::check::Ruling;
+use crate::jobs::check::ExplainedVerdict;
 use crate::jobs::replay::{Entry, Ranges, Replay, Scope, Verifier};
 use crate::limits::DEFAULT_MAX_SIZE;
 use crate::parser::{PROFILES, Profile};
@@ -116,8 +116,12 @@ fn ask(
         agent,
         Circumstances { parser_named: parser.is_some(), ..circumstances },
     );
-    let Ruling { verdict, reason, .. } =
-        Ruling::new(url.to_owned(), visit.ask(url).ok()?, &visit.selection, document.body);
+    let ExplainedVerdict { verdict, reason, .. } = ExplainedVerdict::new(
+        url.to_owned(),
+        visit.ask(url).ok()?,
+        &visit.selection,
+        document.body,
+    );
     let who = parser.map_or(agent, |parser| parser.name).to_owned();
     Some(Observation { who, verdict: Some(verdict), outcome: verdict.name(), reason })
 }

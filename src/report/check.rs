@@ -8,12 +8,12 @@ use unicode_width::UnicodeWidthStr;
 use super::json;
 use super::style::{Palette, Tone, padded};
 use crate::escape;
-use crate::jobs::check::Ruling;
+use crate::jobs::check::ExplainedVerdict;
 use crate::parser::Profile;
 
 /// The verdicts that one agent got from one parser.
 #[derive(Clone, Debug)]
-pub struct Rulings<'a> {
+pub struct CheckReport<'a> {
     /// The agent as it was given.
     pub agent: &'a str,
     /// Whose verdicts they are.
@@ -21,11 +21,11 @@ pub struct Rulings<'a> {
     /// Which group applied and why: a sentence each, escaped.
     pub context: Vec<String>,
     /// One for each URL.
-    pub rulings: Vec<Ruling>,
+    pub verdicts: Vec<ExplainedVerdict>,
 }
 
 #[derive(Serialize)]
-struct RulingJson<'a> {
+struct VerdictJson<'a> {
     url: &'a str,
     agent: &'a str,
     parser: &'static str,
@@ -35,11 +35,11 @@ struct RulingJson<'a> {
     context: &'a [String],
 }
 
-impl Rulings<'_> {
+impl CheckReport<'_> {
     /// Writes a line per URL, then the context.
     pub fn write_text(&self, out: &mut dyn Write, palette: Palette) -> io::Result<()> {
-        let width = self.rulings.iter().map(|it| it.url.width()).max().unwrap_or(0).min(60);
-        for Ruling { url, verdict, reason, .. } in &self.rulings {
+        let width = self.verdicts.iter().map(|it| it.url.width()).max().unwrap_or(0).min(60);
+        for ExplainedVerdict { url, verdict, reason, .. } in &self.verdicts {
             let verdict = palette.paint((*verdict).into(), padded(verdict.name(), 8));
             writeln!(out, "{verdict}  {}  {reason}", padded(escape::text(url), width))?;
         }
@@ -53,14 +53,14 @@ impl Rulings<'_> {
 
     /// Writes an object per URL.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.rulings.iter().try_for_each(|ruling| {
-            let object = RulingJson {
-                url: &ruling.url,
+        self.verdicts.iter().try_for_each(|explained| {
+            let object = VerdictJson {
+                url: &explained.url,
                 agent: self.agent,
                 parser: self.profile.name,
-                verdict: ruling.verdict.name(),
-                line: ruling.line,
-                reason: &ruling.reason,
+                verdict: explained.verdict.name(),
+                line: explained.line,
+                reason: &explained.reason,
                 context: &self.context,
             };
             json::write_line(out, &object)

@@ -12,9 +12,6 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
-// Some of the view is there for the renderers alone.
-#![cfg_attr(not(feature = "report"), allow(dead_code))]
-
 mod findings;
 pub(crate) mod json;
 mod origin;

@@ -1,23 +1,14 @@
 //! The pages: the analyser, the lessons and their samples.
 
-use std::sync::LazyLock;
-
 use askama::Template;
 use hyper::StatusCode;
 
-use super::reply::{Problem, Reply};
+use super::reply::{Problem, Reply, SHELL};
 use crate::lessons::{self, Experiment, LESSONS, Lesson, Question};
 use crate::parser::PROFILES;
 use crate::policy::crawlers::CRAWLERS;
-use crate::report::html::shell::{self, Shell};
 use crate::report::lessons::{facts, preview, sides};
 use crate::{http, words};
-
-/// A report's shell, with the page's own style and script added.
-pub static SHELL: LazyLock<Shell> = LazyLock::new(|| {
-    let styles = [&shell::STYLES[..], &[include_str!("assets/app.css")]].concat();
-    Shell::new(&styles, &[shell::SCRIPT, include_str!("assets/app.js")], "'self'")
-});
 
 #[derive(Template)]
 #[template(path = "analyser.html", config = "src/report/html/askama.toml")]

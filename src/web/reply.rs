@@ -1,6 +1,7 @@
 //! What the server sends, with the headers that keep a browser from doing more than it should.
 
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use http_body_util::Full;
 use hyper::body::Bytes;
@@ -8,8 +9,14 @@ use hyper::header::{self, HeaderValue};
 use hyper::{Response, StatusCode};
 use serde::Serialize;
 
-use super::pages::SHELL;
+use crate::report::html::shell::{self, Shell};
 use crate::{escape, http};
+
+/// A report's shell, with the page's own style and script added.
+pub static SHELL: LazyLock<Shell> = LazyLock::new(|| {
+    let styles = [&shell::STYLES[..], &[include_str!("assets/app.css")]].concat();
+    Shell::new(&styles, &[shell::SCRIPT, include_str!("assets/app.js")], "'self'")
+});
 
 pub struct Reply {
     status: StatusCode,

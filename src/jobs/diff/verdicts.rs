@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use crate::jobs::check::Ruling;
+use crate::jobs::check::ExplainedVerdict;
 use crate::parser::{AgentMatch, GOOGLE, Keys, Precedence};
 use crate::policy::crawlers::{CRAWLERS, Crawler, product_token};
 use crate::policy::equivalence::{self, Differences, with_origin};
@@ -270,9 +270,9 @@ impl<'p> Served<'p> {
         )
     }
 
-    pub(super) fn outcome(self, answer: Decision<'_>, selection: &Selection<'_>) -> Outcome {
-        let Ruling { verdict, line, reason, .. } =
-            Ruling::new(String::new(), answer, selection, self.body);
+    pub(super) fn outcome(self, decision: Decision<'_>, selection: &Selection<'_>) -> Outcome {
+        let ExplainedVerdict { verdict, line, reason, .. } =
+            ExplainedVerdict::new(String::new(), decision, selection, self.body);
         Outcome { verdict, line, reason }
     }
 }
