@@ -70,6 +70,7 @@ pub mod span;
 pub mod view;
 
 mod byte_set;
+mod bytes;
 mod keys;
 mod script;
 #[cfg(feature = "cli")]

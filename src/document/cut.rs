@@ -2,7 +2,7 @@
 //! `Disallow: /` may be the start of `Disallow: /private`.
 
 use super::{Document, ShortCuts};
-use crate::encoding::text::{line_start, until};
+use crate::bytes::{line_start, until};
 use crate::http::{Access, Loss, Response};
 
 /// Why a robots.txt is incomplete, and how much of it can be read.

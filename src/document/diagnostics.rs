@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::free_text::{is_comment, uncommented};
-use crate::encoding::text::{from, starts_with_ignore_case, until};
+use crate::bytes::{from, starts_with_ignore_case, until};
 
 /// The length of the shortest error message.
 pub const MIN_MESSAGE: usize = 10;

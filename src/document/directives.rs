@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::Document;
 use crate::byte_set::ByteSet;
-use crate::encoding::text::{is_plain, starts_with_comment};
+use crate::bytes::{is_plain, starts_with_comment};
 use crate::parser::{Cut, GOOGLE, Key, Line, LineKind, Reach, Record, buried_records, grammar};
 use crate::span::Span;
 

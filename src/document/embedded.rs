@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Document;
-use crate::encoding::text::{first_line, from, is_break, starts_with_comment, until};
+use crate::bytes::{first_line, from, is_break, starts_with_comment, until};
 use crate::markup;
 use crate::parser::{GOOGLE, Key, Line, Reach, Record};
 use crate::payload::{Chunk, Payload, Role};

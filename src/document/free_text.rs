@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::{Document, View};
 use crate::byte_set::ByteSet;
-use crate::encoding::text::{self, CONTROLS, first_line, from, is_break, line_start, until};
+use crate::bytes::{self, CONTROLS, first_line, from, is_break, line_start, until};
 use crate::parser::{GOOGLE, Key, Line, Record, buried_records};
 use crate::span::Span;
 
@@ -109,7 +109,7 @@ impl<'a> FreeText<'a> {
     /// Whether the byte at `offset` is in a comment.
     pub fn is_in_comment(&self, offset: usize) -> bool {
         let before = self.line_before(offset);
-        is_comment(before) || (text::starts_with_directive(before) && before.contains(&b'#'))
+        is_comment(before) || (bytes::starts_with_directive(before) && before.contains(&b'#'))
     }
 
     /// Whether the words of a comment lead up to `offset`, so that what is there is being quoted.
@@ -175,7 +175,7 @@ fn end_of_disabled_sitemap(text: &[u8], line: &Line) -> Option<usize> {
 /// Google also takes a sentence that starts with "Allow" for a rule.
 fn is_directive(text: &[u8], record: &Record) -> bool {
     match record.key {
-        Key::Other => text::starts_with_directive(record.span().of(text)),
+        Key::Other => bytes::starts_with_directive(record.span().of(text)),
         key => record.spelling.len() <= key.name().len() + 2,
     }
 }
@@ -188,8 +188,8 @@ fn end_of_value(text: &[u8], record: Record) -> usize {
     let value = record.value.of(text);
     let word = until(value, ENDS_WORD.find(value).unwrap_or(value.len()));
     let len = word.find_byte(TAG_CHARACTER).unwrap_or(word.len());
-    let is_path =
-        matches!(value.first(), Some(b'/' | b'*')) || text::starts_with_ignore_case(value, b"http");
+    let is_path = matches!(value.first(), Some(b'/' | b'*'))
+        || bytes::starts_with_ignore_case(value, b"http");
     let is_sentence = len < value.len() && record.key.is_rule() && !is_path;
     record.value.start + if is_sentence { 0 } else { len }
 }

@@ -6,8 +6,8 @@ use url::Url;
 
 use super::Document;
 use super::hidden::false_bom_len;
+use crate::bytes::{first_line, from, line_start, until};
 use crate::encoding::Legacy;
-use crate::encoding::text::{first_line, from, line_start, until};
 use crate::http::Response;
 use crate::parser::LINE_LIMIT;
 use crate::span::Span;

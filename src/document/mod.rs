@@ -28,7 +28,7 @@ pub(crate) use views::{Place, View};
 use pass::{ForeignLines, Pass};
 
 use crate::byte_set::ByteSet;
-use crate::encoding::text::{from, line_start, until};
+use crate::bytes::{from, line_start, until};
 use crate::encoding::{self, ByteClasses, EncodingScan};
 use crate::http::{Access, Response};
 use crate::limits::{Limits, Truncation};

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::Document;
-use crate::encoding::text::{from, is_break, starts_with_ignore_case, until};
+use crate::bytes::{from, is_break, starts_with_ignore_case, until};
 use crate::markup;
 use crate::parser::{Key, SIZE_LIMIT, buried_records};
 use crate::span::Span;

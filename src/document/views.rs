@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::Document;
-use crate::encoding::text::is_control;
+use crate::bytes::is_control;
 use crate::encoding::{Offsets, Wide};
 use crate::parser::{GOOGLE, Key, Line};
 use crate::payload::{Chunk, Encoding, Kind, Payload, Role};

@@ -1,8 +1,8 @@
 //! Edits of whole lines.
 
 use super::Edit;
+use crate::bytes::{first_line, from, line_start};
 use crate::document::Document;
-use crate::encoding::text::{first_line, from, line_start};
 use crate::parser::GOOGLE_UNLIMITED;
 use crate::span::Span;
 

@@ -2,8 +2,8 @@
 
 use super::withhold::{self, DAMAGED, NOT_LIVE};
 use super::{Edit, Fix, spelling};
+use crate::bytes::{is_break, is_control, line_start, starts_with_directive, until};
 use crate::document::{Document, RegionKind};
-use crate::encoding::text::{is_break, is_control, line_start, starts_with_directive, until};
 use crate::parser::{Ending, GOOGLE_UNLIMITED, Key, LINE_LIMIT, Line, Record, buried_records};
 use crate::payload::Kind;
 use crate::span::Span;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use crate::byte_set::ByteSet;
+use crate::bytes::{from, until};
 use crate::document::Document;
-use crate::encoding::text::{from, until};
 use crate::parser::GOOGLE;
 use crate::policy::{Policy, Rule};
 use crate::span::Span;

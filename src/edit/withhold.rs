@@ -5,9 +5,9 @@
 //! until the owner decides.
 
 use super::{Edit, Fix, spelling};
+use crate::bytes::{is_control, until};
 use crate::document::Document;
 pub use crate::document::syntax::{DAMAGED, NOT_LIVE};
-use crate::encoding::text::{is_control, until};
 use crate::parser::{GOOGLE, GOOGLE_UNLIMITED, Key, Record};
 use crate::policy::Agent;
 use crate::span::Span;

@@ -8,8 +8,8 @@ use std::iter;
 
 use memchr::{memchr, memchr2_iter};
 
-use super::text::{self, CONTROLS, from, is_break, is_control, is_plain, until};
 use crate::byte_set::ByteSet;
+use crate::bytes::{self, CONTROLS, from, is_break, is_control, is_plain, until};
 use crate::span::Span;
 
 /// A block this long with a line break and no control byte ends a cluster. Shorter texts are
@@ -57,7 +57,7 @@ fn next_robots_line(bytes: &[u8]) -> usize {
     let start = memchr2_iter(b':', b'#', bytes).find_map(|at| {
         let (before, after) = bytes.split_at_checked(at)?;
         if after.starts_with(b":") {
-            return text::closing_key(before);
+            return bytes::closing_key(before);
         }
         (before.ends_with(b"\n") && plain_len(until(after, MIN_TEXT_RUN).iter()) == MIN_TEXT_RUN)
             .then_some(at)
@@ -103,10 +103,10 @@ fn plain_len<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
 
 /// How many of the bytes that precede a cluster belong to it.
 fn noise_before(bytes: &[u8]) -> usize {
-    let line_start = text::line_start(bytes, bytes.len());
+    let line_start = bytes::line_start(bytes, bytes.len());
     let line = from(bytes, line_start);
     let plain = plain_len(line.iter());
-    if plain >= MIN_TEXT_RUN || text::starts_with_directive(line) || line.starts_with(b"# ") {
+    if plain >= MIN_TEXT_RUN || bytes::starts_with_directive(line) || line.starts_with(b"# ") {
         return line.len() - plain;
     }
     let earlier = until(bytes, line_start).rsplit(|&byte| is_break(byte)).skip(1);
@@ -115,7 +115,7 @@ fn noise_before(bytes: &[u8]) -> usize {
 
 /// How many of the bytes that follow a cluster belong to it.
 fn noise_after(bytes: &[u8]) -> usize {
-    let line = text::first_line(bytes);
+    let line = bytes::first_line(bytes);
     let plain = plain_len(line.iter().rev());
     if plain >= MIN_TEXT_RUN {
         return line.len() - plain;
@@ -128,7 +128,7 @@ fn garbage_len<'a>(lines: impl Iterator<Item = &'a [u8]>) -> usize {
     let (mut seen, mut garbage) = (0, 0);
     for line in lines.take(MAX_EDGE_LINES) {
         let is_text = line.len() > 4 && str::from_utf8(line).is_ok();
-        if is_text || line.starts_with(b"#") || text::starts_with_directive(line) {
+        if is_text || line.starts_with(b"#") || bytes::starts_with_directive(line) {
             break;
         }
         seen += line.len() + 1;

@@ -2,8 +2,8 @@
 
 use memchr::memchr;
 
-use super::text::{CONTROLS, from};
 use crate::byte_set::{ByteSet, find_sequence};
+use crate::bytes::{CONTROLS, from};
 
 /// Which kinds of unusual byte a body holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

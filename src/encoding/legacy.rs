@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1251, WINDOWS_1252};
 
-use super::text::until;
+use crate::bytes::until;
 
 /// The detector scores some thirty encodings for each byte, so it gets a sample.
 const SAMPLE: usize = 2048;

@@ -4,7 +4,6 @@ mod binary;
 mod bom;
 mod byte_classes;
 mod legacy;
-pub(crate) mod text;
 mod wide;
 
 pub use binary::entropy;

@@ -8,8 +8,8 @@ use std::iter;
 use memchr::{memchr, memchr_iter};
 
 use super::Bom;
-use super::text::{self, from, is_break, is_control, is_plain, until};
 use crate::byte_set::ByteSet;
+use crate::bytes::{self, from, is_break, is_control, is_plain, until};
 use crate::span::Span;
 
 /// ASCII characters in a row that make a seed, or that let the text continue after a bad character.
@@ -123,7 +123,7 @@ impl Wide {
     fn is_plausible_text(&self, body: &[u8]) -> bool {
         let text = self.text.as_bytes();
         let has_key =
-            || memchr_iter(b':', text).any(|at| text::closing_key(until(text, at)).is_some());
+            || memchr_iter(b':', text).any(|at| bytes::closing_key(until(text, at)).is_some());
         let whole_lines = starts_line(body, self.span.start)
             && (self.text.ends_with('\n') || self.span.end == body.len());
         let starts_comment_or_tag = self.text.trim_start().starts_with(['#', '<']);
@@ -259,9 +259,9 @@ fn ends_narrow_line(bytes: &[u8], end: usize) -> bool {
 /// Whether text with one byte to a character resumes here. Read as UTF-16, it would be Chinese.
 fn resumes_narrow(rest: &[u8], at_line_start: bool) -> bool {
     let rest = until(rest, 512).trim_ascii_start();
-    text::starts_with_directive(rest)
+    bytes::starts_with_directive(rest)
         || at_line_start && {
-            let line = text::first_line(rest);
+            let line = bytes::first_line(rest);
             line.len() >= 4
                 && rest.get(line.len() + 1) != Some(&0)
                 && !line.iter().any(|&byte| is_control(byte))

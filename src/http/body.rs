@@ -3,8 +3,8 @@
 use super::browser::is_text;
 use super::head::take_line;
 use super::{Decoding, Error, Fields, Loss, Response};
+use crate::bytes::is_break;
 use crate::decompress::{Codec, Decompressed, Ending, decompress};
-use crate::encoding::text::is_break;
 
 /// The most codings that are undone, one inside another.
 const MAX_CODINGS: usize = 4;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Response, scripts};
-use crate::encoding::text::starts_with_ignore_case;
+use crate::bytes::starts_with_ignore_case;
 use crate::span::Span;
 
 /// What happens when someone opens the URL.

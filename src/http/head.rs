@@ -3,7 +3,7 @@
 //! A strict parser stops at the first bad line. Here a bad line is evidence: it is kept, and the
 //! rest is still read.
 
-use crate::encoding::text::starts_with_ignore_case;
+use crate::bytes::starts_with_ignore_case;
 
 /// The longest head that is read, which is also Chromium's limit.
 pub const MAX_HEAD_SIZE: usize = 256 << 10;

@@ -4,8 +4,8 @@ use super::capture::{self, Capture};
 use super::head::{self, take_line};
 use super::{Error, Head, Message, Provenance, Redirect, Response, number, urls};
 use crate::byte_set::ByteSet;
+use crate::bytes::from;
 use crate::encoding::Bom;
-use crate::encoding::text::from;
 
 /// Twice the redirects that curl follows by default, since each may come with a proxy's head.
 const MAX_HEADS: usize = 100;

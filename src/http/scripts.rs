@@ -4,7 +4,7 @@
 use memchr::memmem;
 
 use super::Response;
-use crate::encoding::text::starts_with_ignore_case;
+use crate::bytes::starts_with_ignore_case;
 use crate::markup::{self, Token, TokenKind};
 use crate::span::Span;
 

@@ -7,7 +7,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use url::Url;
 
-use crate::encoding::text::starts_with_ignore_case;
+use crate::bytes::starts_with_ignore_case;
 
 /// The only path at which crawlers look (RFC 9309 §2.3).
 pub const ROBOTS_PATH: &str = "/robots.txt";

@@ -3,8 +3,8 @@
 use memchr::memchr;
 
 use super::tag::{self, Role, Tag};
+use crate::bytes::{self, from, until};
 use crate::encoding::Bom;
-use crate::encoding::text::{self, from, until};
 use crate::span::Span;
 
 /// How many searches for a closing tag may fail. Each one reads the rest of the body.
@@ -41,7 +41,7 @@ impl<'a> Blocks<'a> {
                 (self.at, self.line_start) = (span.end, span.end);
                 continue;
             }
-            if let passed @ 1.. = text::line_start(from(self.body, self.at), angle - self.at) {
+            if let passed @ 1.. = bytes::line_start(from(self.body, self.at), angle - self.at) {
                 self.at += passed;
                 self.line_start = self.at;
             }
@@ -51,14 +51,14 @@ impl<'a> Blocks<'a> {
                 self.at = angle + 1;
                 return Some(angle);
             }
-            self.at = angle + text::first_line(from(self.body, angle)).len();
+            self.at = angle + bytes::first_line(from(self.body, angle)).len();
         }
     }
 
     fn block_at(&mut self, start: usize) -> Option<Block<'a>> {
         let tag = Tag::at(self.body, start)?;
         let lead = Span::new(self.line_start, start).of(self.body);
-        let in_rule = text::starts_with_directive(lead);
+        let in_rule = bytes::starts_with_directive(lead);
         // `Disallow: /*<script>` is a pattern for URLs, and `Disallow: /<id>` is a placeholder.
         let has_attribute = Span::new(start, tag.end).of(self.body).contains(&b'=');
         let is_injected = tag.role == Role::Comment || tag.opens_page() || has_attribute;
@@ -70,7 +70,7 @@ impl<'a> Blocks<'a> {
             Role::Comment | Role::Cdata => match self.find_end(tag, |body| tag.section_end(body)) {
                 Some(end) => end,
                 None if in_rule => return None,
-                None => tag.end + text::first_line(from(self.body, tag.end)).len(),
+                None => tag.end + bytes::first_line(from(self.body, tag.end)).len(),
             },
             Role::Open => match self.find_end(tag, |body| tag.element_end(body)) {
                 Some(end) => end,

@@ -14,7 +14,7 @@ pub(crate) use token::{Token, TokenKind, is_event_handler};
 
 use blocks::Blocks;
 
-use crate::encoding::text::{self, from, is_break, until};
+use crate::bytes::{self, from, is_break, until};
 use crate::encoding::{Bom, ByteClasses};
 use crate::limits::Truncation;
 use crate::span::Span;
@@ -134,5 +134,5 @@ impl FirstBlocks {
 fn has_robots_line(bytes: &[u8]) -> bool {
     let bytes = bytes.strip_prefix(Bom::UTF8.bytes).unwrap_or(bytes);
     let mut lines = bytes.split(|&byte| is_break(byte)).filter(|line| !line.is_empty());
-    lines.any(|line| line.starts_with(b"# ") || text::starts_with_directive(line))
+    lines.any(|line| line.starts_with(b"# ") || bytes::starts_with_directive(line))
 }

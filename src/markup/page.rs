@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::tag::{CDATA_END, CDATA_START};
 use super::token::{Token, TokenKind, decode_references};
-use crate::encoding::text::{from, until};
+use crate::bytes::{from, until};
 use crate::span::Span;
 
 /// How many bytes of a title are read. One that is never closed takes the rest of the page.

@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::element::Element;
 use super::token::{Token, TokenKind, is_event_handler};
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::encoding::text::{from, starts_with_ignore_case, until};
+use crate::bytes::{from, starts_with_ignore_case, until};
 use crate::span::Span;
 
 /// How many other tags may seem to start inside a tag, as in `<a title="<b>x</b>">`. The bound

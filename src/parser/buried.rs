@@ -2,7 +2,7 @@
 
 use super::{GOOGLE, Key, Record};
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::encoding::text::{from, starts_with_ignore_case, until};
+use crate::bytes::{from, starts_with_ignore_case, until};
 use crate::span::Span;
 
 /// `Disallow` comes first because it ends in `Allow`.

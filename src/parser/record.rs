@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2};
 
 use super::{Key, KeyMatch, Profile, Record, Separator};
-use crate::encoding::text::starts_with_ignore_case;
+use crate::bytes::starts_with_ignore_case;
 use crate::span::Span;
 
 impl Profile {

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use super::grammar::TOKEN_BYTES;
 use super::{Key, Record};
 use crate::byte_set::{ByteSet, LANES};
-use crate::encoding::text::from;
+use crate::bytes::from;
 use crate::span::Span;
 
 /// What a path may hold anywhere.

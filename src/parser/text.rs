@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter, memchr2, memchr2_iter};
 
 use super::{Bom, Breaks, Decoding, Ending, Profile, Whitespace};
 use crate::byte_set::ByteSet;
-use crate::encoding::text::{from, until};
+use crate::bytes::{from, until};
 use crate::span::Span;
 
 impl Decoding {

@@ -9,7 +9,7 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::{Kind, search};
 use crate::byte_set::{ByteSet, find_by};
-use crate::encoding::text::{first_line, from, is_break, is_plain, until};
+use crate::bytes::{first_line, from, is_break, is_plain, until};
 use crate::span::Span;
 
 /// Bytes that are tested side by side.

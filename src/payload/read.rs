@@ -4,7 +4,7 @@ use nom::combinator::map;
 use nom::number::{Endianness, complete as number};
 use nom::{IResult, Parser};
 
-pub(super) use crate::encoding::text::{from, until};
+pub(super) use crate::bytes::{from, until};
 
 pub type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 

@@ -1,7 +1,7 @@
 //! Finds rule text in the bytes that the declared size of a damaged file covers.
 
 use super::read::require;
-use crate::encoding::text::{closing_key, from, is_break, is_plain, until};
+use crate::bytes::{closing_key, from, is_break, is_plain, until};
 use crate::span::Span;
 
 /// Enough bytes for any key and its colon.

@@ -9,7 +9,7 @@ use super::formats::script::{self, SCRIPT};
 use super::proof::Proof;
 use super::walk::{Capacity, OVERFLOW, Walk};
 use super::{Chunk, FORMATS, Format, Kind, Payload, Role, read, search};
-use crate::encoding::text::is_control;
+use crate::bytes::is_control;
 use crate::limits::Truncation;
 use crate::span::Span;
 

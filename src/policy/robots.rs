@@ -9,7 +9,7 @@ use super::index::Index;
 use super::url::NotAUrl;
 use super::visit::decide_as_crawler;
 use super::{Circumstances, Decision, Policy, Rule, Verdict, Visit};
-use crate::encoding::text::until;
+use crate::bytes::until;
 use crate::parser::{GOOGLE, GOOGLE_WITH_DELAYS, Key, Line, Reach, SIZE_LIMIT};
 
 /// One byte past the size limit shows whether the last line goes on.

@@ -1,12 +1,12 @@
 //! `bom`: a UTF-8 byte order mark at the start.
 
+use crate::bytes::first_line;
 use crate::checks::support::line_effect::LineEffect;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope};
 use crate::document::Document;
 use crate::document::hidden::HiddenLine;
 use crate::edit::{Edit, Fix};
 use crate::encoding::Bom;
-use crate::encoding::text::first_line;
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {

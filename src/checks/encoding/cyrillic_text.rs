@@ -1,10 +1,10 @@
 //! `cyrillic-text`: Cyrillic in a file that addresses Yandex.
 
+use crate::bytes::starts_with_ignore_case;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::syntax::Form;
 use crate::encoding::is_cyrillic;
-use crate::encoding::text::starts_with_ignore_case;
 use crate::parser::Line;
 use crate::span::Span;
 use crate::words;

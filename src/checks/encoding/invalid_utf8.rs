@@ -2,6 +2,7 @@
 
 use memchr::memchr;
 
+use crate::bytes::until;
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::support::line_effect::{LineEffect, RAISES};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
@@ -10,7 +11,6 @@ use crate::document::legacy::{InvalidLine, Origin};
 use crate::edit::withhold::{self, DAMAGED, NOT_LIVE};
 use crate::edit::{Applicability, Edit, Fix, spelling};
 use crate::encoding::is_cyrillic;
-use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, LINE_LIMIT};
 use crate::span::Span;

@@ -1,10 +1,10 @@
 //! `invisible-character`: a no-break space, or a zero-width, direction or tag character.
 
+use crate::bytes::until;
 use crate::checks::support::hidden::Hidden;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::hidden::{HiddenKind, HiddenRun, is_direction_mark};
-use crate::encoding::text::until;
 use crate::escape::excerpt;
 use crate::parser::GOOGLE;
 use crate::span::Span;

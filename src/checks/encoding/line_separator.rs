@@ -2,12 +2,12 @@
 
 use memchr::memchr_iter;
 
+use crate::bytes::{from, until};
 use crate::checks::support::hidden::Hidden;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::hidden::HiddenKind;
 use crate::edit::{self, Edit, Fix};
-use crate::encoding::text::{from, until};
 use crate::parser::{GOOGLE, Key, Line, Profile, SIZE_LIMIT, URLLIB_LEGACY, WGET};
 use crate::span::Span;
 

@@ -1,10 +1,10 @@
 //! `nul-byte`: a NUL in a line of text.
 
+use crate::bytes::from;
 use crate::checks::support::hidden::Hidden;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope};
 use crate::document::Document;
 use crate::document::hidden::HiddenKind;
-use crate::encoding::text::from;
 use crate::escape::quoted;
 use crate::words;
 

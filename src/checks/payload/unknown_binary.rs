@@ -1,9 +1,9 @@
 //! `unknown-binary`: bytes that are no text and no known file.
 
+use crate::bytes::until;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::encoding::entropy;
-use crate::encoding::text::until;
 use crate::{edit, words};
 
 pub(super) static CHECK: Check = Check {

@@ -1,8 +1,8 @@
 //! `blocks-everything`: a site that is closed to `*` or to a search crawler.
 
+use crate::bytes::starts_with_directive;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
-use crate::encoding::text::starts_with_directive;
 use crate::escape::quoted;
 use crate::policy::crawlers::{CRAWLERS, Purpose};
 use crate::policy::{AccessLevel, Circumstances, Rule, Visit};

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
+use crate::bytes::until;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::{Fix, lines};
-use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::policy::{Agent, Policy, Rule};
 

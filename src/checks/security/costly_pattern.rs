@@ -1,8 +1,8 @@
 //! `costly-pattern`: wildcards that make a backtracking matcher take very long.
 
+use crate::bytes::until;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
-use crate::encoding::text::until;
 use crate::policy::pattern::split_anchor;
 use crate::{escape, words};
 

@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
+use crate::bytes::{from, is_break, until};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::is_comment;
 use crate::document::{Document, FreeText};
-use crate::encoding::text::{from, is_break, until};
 use crate::http::urls;
 use crate::markup::{Role, Tag};
 use crate::span::Span;

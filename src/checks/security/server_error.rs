@@ -6,6 +6,7 @@ use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
+use crate::bytes::{first_line, from, line_start, starts_with_ignore_case, until};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::diagnostics::{
     LABELS, MIN_MESSAGE, SIGNATURES, has_label, is_message, is_stack_frame, names_exception,
@@ -13,7 +14,6 @@ use crate::document::diagnostics::{
 };
 use crate::document::free_text::{is_comment, uncommented};
 use crate::document::{Document, FreeText};
-use crate::encoding::text::{first_line, from, line_start, starts_with_ignore_case, until};
 use crate::span::Span;
 use crate::{edit, escape, words};
 

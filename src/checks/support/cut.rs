@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
+use crate::bytes::until;
 use crate::checks::{Description, Severity};
-use crate::encoding::text::until;
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Line, Record};
 use crate::span::Span;

@@ -1,12 +1,12 @@
 //! How much harm a hidden character does, where it is, and how to remove it.
 
 use super::line_effect::LineEffect;
+use crate::bytes::{from, until};
 use crate::checks::{Description, Severity};
 use crate::document::Document;
 use crate::document::hidden::{HiddenKind, HiddenLine, HiddenRun, is_direction_mark};
 use crate::edit::withhold::{self, DAMAGED, NOT_LIVE};
 use crate::edit::{Applicability, Edit, Fix, spelling};
-use crate::encoding::text::{from, until};
 use crate::escape::quoted;
 use crate::parser::{LINE_LIMIT, SIZE_LIMIT};
 use crate::span::Span;

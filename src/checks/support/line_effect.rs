@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::bytes::from;
 use crate::checks::{Description, Severity};
-use crate::encoding::text::from;
 use crate::parser::{Decoding, Escapes, GOOGLE, Key, PROTEGO, Profile, REAL_PARSERS};
 use crate::policy::{Policy, Verdict};
 use crate::span::Span;

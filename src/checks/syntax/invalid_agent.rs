@@ -1,12 +1,12 @@
 //! `invalid-agent`: a `User-agent` value that is no product token, or that names no crawler.
 
+use crate::bytes::starts_with_ignore_case;
 use crate::checks::support::correction::{quoted_directive, replace_value, unquoted};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::hidden::imitates;
 use crate::document::syntax::Value;
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::starts_with_ignore_case;
 use crate::escape::quoted;
 use crate::parser::Key;
 use crate::parser::grammar::{is_product_token, is_token_byte};

@@ -2,11 +2,11 @@
 
 use url::{Host, Url};
 
+use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::Applicability;
-use crate::encoding::text::{from, starts_with_ignore_case};
 use crate::escape::quoted;
 use crate::parser::Key;
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::bytes::{first_line, from};
 use crate::checks::support::group_verdicts::ANY_URL;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::{Edit, Fix, spelling};
-use crate::encoding::text::{first_line, from};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, PROFILES};
 use crate::policy::crawlers::Crawler;

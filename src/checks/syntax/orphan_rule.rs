@@ -1,10 +1,10 @@
 //! `orphan-rule`: rules before the first `User-agent`.
 
+use crate::bytes::line_start;
 use crate::checks::support::group_verdicts::GroupVerdicts;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::{Edit, Fix};
-use crate::encoding::text::line_start;
 use crate::escape::quoted;
 use crate::parser::{Key, Record, buried_records};
 use crate::span::Span;

@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
+use crate::bytes::{first_line, starts_with_ignore_case};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::syntax::{Form, key_offsets};
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::{first_line, starts_with_ignore_case};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT, buried_records};
 use crate::span::Span;

@@ -1,11 +1,11 @@
 //! `unknown-directive`: a record with a key that no parser knows.
 
+use crate::bytes::starts_with_ignore_case;
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::syntax::Form;
 use crate::edit::{Edit, Fix};
-use crate::encoding::text::starts_with_ignore_case;
 use crate::escape::quoted;
 
 pub(super) static CHECK: Check = Check {

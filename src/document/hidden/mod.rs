@@ -13,8 +13,8 @@ pub use run::{HiddenKind, HiddenRun, false_bom_len, is_direction_mark};
 
 use super::Document;
 use crate::byte_set::ByteSet;
+use crate::bytes::{CONTROLS, first_line, from, line_start, starts_with_directive, until};
 use crate::encoding::Bom;
-use crate::encoding::text::{CONTROLS, first_line, from, line_start, starts_with_directive, until};
 use crate::parser::LINE_LIMIT;
 use crate::span::Span;
 

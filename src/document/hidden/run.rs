@@ -3,8 +3,8 @@
 use std::iter;
 
 use crate::byte_set::ByteSet;
+use crate::bytes::{CONTROLS, first_char, from, until};
 use crate::encoding::Bom;
-use crate::encoding::text::{CONTROLS, first_char, from, until};
 use crate::escape::is_hidden;
 use crate::span::Span;
 

@@ -4,10 +4,8 @@ use bstr::ByteSlice;
 use memchr::{memchr, memchr_iter};
 
 use super::Form;
+use crate::bytes::{closing_key, from, starts_with_comment, starts_with_ignore_case, until};
 use crate::document::Document;
-use crate::encoding::text::{
-    closing_key, from, starts_with_comment, starts_with_ignore_case, until,
-};
 use crate::parser::{Key, Line, Record, buried_records};
 use crate::span::Span;
 

@@ -1,6 +1,6 @@
 //! Keys that are misspelt or lack their colon.
 
-use crate::encoding::text::{from, starts_with_ignore_case};
+use crate::bytes::{from, starts_with_ignore_case};
 use crate::keys::{KNOWN_KEYS, KnownKey};
 use crate::parser::grammar::is_token_byte;
 use crate::parser::{Key, Record};

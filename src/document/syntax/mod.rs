@@ -13,7 +13,7 @@ pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
 
 use super::Document;
 use super::hidden::HiddenLine;
-use crate::encoding::text::{CONTROLS, from, starts_with_ignore_case};
+use crate::bytes::{CONTROLS, from, starts_with_ignore_case};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
 use crate::parser::{

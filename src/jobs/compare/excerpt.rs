@@ -1,6 +1,6 @@
 //! The part of a file that can be searched within the memory limit.
 
-use crate::encoding::text::{from, until};
+use crate::bytes::{from, until};
 use crate::parser::{GOOGLE, Key, LINE_LIMIT, SIZE_LIMIT};
 use crate::policy::is_plain_pattern;
 use crate::policy::memory_estimate::{COSTLIEST_PARSERS, first_overflow, search_room};

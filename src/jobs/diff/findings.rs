@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hasher};
 use memchr::{memchr2, memrchr2};
 
 use crate::Report;
+use crate::bytes::{from, is_break, until};
 use crate::checks::{Family, Finding, Severity, Tally};
-use crate::encoding::text::{from, is_break, until};
 use crate::span::Span;
 
 /// How many bytes of a finding's evidence are compared.

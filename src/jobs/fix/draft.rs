@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::{Applied, Refusal};
+use crate::bytes::first_line;
 use crate::document::LineNumbers;
 use crate::edit::{self, Edit};
-use crate::encoding::text::first_line;
 use crate::parser::Line;
 use crate::span::Span;
 

@@ -5,10 +5,10 @@
 
 use super::draft::Draft;
 use super::{Applied, Refusal};
+use crate::bytes::line_start;
 use crate::checks::Code;
 use crate::edit::withhold::NOT_LIVE;
 use crate::edit::{Applicability, Edit, pack};
-use crate::encoding::text::line_start;
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, GOOGLE_UNLIMITED, Line, LineKind, SIZE_LIMIT};
 use crate::span::Span;

@@ -7,7 +7,7 @@ use html5gum::{State, Tokenizer};
 
 use self::emitter::{Event, events};
 use super::element::Element;
-use crate::encoding::text::{starts_with_ignore_case, until};
+use crate::bytes::{starts_with_ignore_case, until};
 use crate::span::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use super::{
     python, routine,
 };
 use crate::byte_set::ByteSet;
-use crate::encoding::text::{from, until};
+use crate::bytes::{from, until};
 use crate::span::Span;
 
 /// The lines of a body as one parser reads them. A clone goes on from the same position.

@@ -4,7 +4,7 @@ use memchr::memrchr2;
 
 use super::Lines;
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::encoding::text::{from, is_break, until};
+use crate::bytes::{from, is_break, until};
 use crate::parser::{Breaks, Decoding, Key, Keys, Profile, Whitespace};
 use crate::span::Span;
 

@@ -4,7 +4,7 @@ use nom::number::Endianness;
 
 use super::id3::Tag;
 use super::{Format, Kind, Magic, facts};
-use crate::encoding::text::is_plain;
+use crate::bytes::is_plain;
 use crate::payload::Role;
 use crate::payload::read::{self, ENDLESS, array, be16, be24, be32, le16, le24, le32, le64};
 use crate::payload::read::{require, word16, word32};

@@ -7,8 +7,8 @@ use nom::combinator::recognize;
 
 use super::{Format, Kind, Magic, facts};
 use crate::byte_set::ByteSet;
+use crate::bytes::is_break;
 use crate::decompress::Codec;
-use crate::encoding::text::is_break;
 use crate::payload::Role;
 use crate::payload::read::{self, require};
 use crate::payload::walk::{Frame, Walk};

@@ -1,7 +1,7 @@
 //! Source code. It has no structure to prove, so it counts only where it is encoded.
 
 use super::{Format, Kind};
-use crate::encoding::text::{from, is_plain, until};
+use crate::bytes::{from, is_plain, until};
 use crate::payload::Role;
 use crate::payload::walk::Walk;
 use crate::{escape, script};

@@ -1,7 +1,7 @@
 //! The rules and URLs that every parser leaves as they are, which are most of them.
 
 use crate::byte_set::ByteSet;
-use crate::encoding::text::from;
+use crate::bytes::from;
 use crate::policy::percent;
 
 /// The path of `url`, if no parser would rewrite it.

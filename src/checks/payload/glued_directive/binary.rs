@@ -2,10 +2,10 @@
 //!
 //! These findings have no fix of their own. Removing the binary bytes keeps the directives.
 
+use crate::bytes::{is_break, is_control, line_start};
 use crate::checks::{Description, Findings, Severity};
 use crate::document::embedded::live_records;
 use crate::document::{Directive, Document, RegionKind, Status};
-use crate::encoding::text::{is_break, is_control, line_start};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT};
 use crate::payload::{Chunk, Kind, Payload, Role};

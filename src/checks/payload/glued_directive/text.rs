@@ -1,12 +1,12 @@
 //! Directives that share their line with text or markup.
 
+use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::group_verdicts::GroupVerdicts;
 use crate::checks::support::parsers::after_lost_agent;
 use crate::checks::{Description, Findings, Severity};
 use crate::document::Document;
 use crate::document::syntax::{Form, SyntaxLine};
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::{from, starts_with_ignore_case};
 use crate::escape::quoted;
 use crate::parser::{Key, LINE_LIMIT, Record, buried_records};
 use crate::span::Span;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::bytes::{self, from, is_plain, until};
 use crate::document::terminal::sequence_len;
-use crate::encoding::text::{self, from, is_plain, until};
 use crate::escape::is_hidden;
 use crate::span::Span;
 
@@ -33,7 +33,7 @@ pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
             at += len;
             continue;
         }
-        let c = text::first_char(rest);
+        let c = bytes::first_char(rest);
         let len = c.map_or(1, char::len_utf8);
         let is_tag = matches!(c, Some('\u{e0020}'..='\u{e007e}'));
         if is_tag && !was_tag {

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::grammar::Order;
 use super::lexicon::Class;
 use super::sentence::{self, Sentence, Word};
-use crate::encoding::text::{from, is_break, until};
+use crate::bytes::{from, is_break, until};
 use crate::span::Span;
 
 /// Sentences in a row that give orders, with the greeting that leads up to them.

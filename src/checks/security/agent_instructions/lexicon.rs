@@ -5,7 +5,7 @@
 use std::iter;
 use std::ops::BitOr;
 
-use crate::encoding::text::from;
+use crate::bytes::from;
 use crate::span::Span;
 
 /// A set of word classes.

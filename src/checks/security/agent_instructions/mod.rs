@@ -15,11 +15,11 @@ mod sentence;
 
 use bstr::ByteSlice;
 
+use crate::bytes::{is_break, line_start};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::{is_blank, uncommented};
 use crate::document::{Document, FreeText, Place};
 use crate::edit::{self, Fix};
-use crate::encoding::text::{is_break, line_start};
 use crate::span::Span;
 use crate::{escape, words};
 use grammar::Order;

@@ -3,7 +3,7 @@
 use std::iter::{self, Peekable};
 
 use super::lexicon::{self, Class};
-use crate::encoding::text::{first_line, from, is_break};
+use crate::bytes::{first_line, from, is_break};
 use crate::span::Span;
 
 /// How many words after a verb its object may come.

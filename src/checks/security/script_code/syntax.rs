@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
+use crate::bytes::{first_line, from, is_break, starts_with_ignore_case, until};
 use crate::document::free_text::uncommented;
-use crate::encoding::text::{first_line, from, is_break, starts_with_ignore_case, until};
 use crate::script::{self, Mark, Power};
 use crate::span::Span;
 

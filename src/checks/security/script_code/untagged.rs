@@ -3,10 +3,10 @@
 use std::iter;
 
 use super::syntax;
+use crate::bytes::starts_with_directive;
 use crate::document::FreeText;
 use crate::document::diagnostics::{is_message, is_stack_frame};
 use crate::document::free_text::uncommented;
-use crate::encoding::text::starts_with_directive;
 use crate::script;
 use crate::span::Span;
 

@@ -6,11 +6,11 @@ use std::net::IpAddr;
 
 use url::Host;
 
+use crate::bytes::until;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::SUSPICIOUS;
 use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix};
-use crate::encoding::text::until;
 use crate::http::urls::{self, Parts};
 use crate::parser::Line;
 use crate::span::Span;

@@ -1,7 +1,7 @@
 //! Enough of a terminal (ECMA-48) to say what one line looks like once it is printed.
 
+use crate::bytes::{self, first_line, from, until};
 use crate::document::terminal::{BACKSPACE, ESC, sequence_len};
-use crate::encoding::text::{self, first_line, from, until};
 
 /// The columns that are kept.
 const WIDTH: usize = 256;
@@ -62,7 +62,7 @@ impl Screen {
                 let effect = screen.obey(until(rest, len));
                 screen.effect = screen.effect.max(effect);
             });
-            rest = from(rest, len.unwrap_or_else(|| screen.put(text::first_char(rest))));
+            rest = from(rest, len.unwrap_or_else(|| screen.put(bytes::first_char(rest))));
         }
         screen
     }

@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
+use crate::bytes::{line_start, starts_with_comment, starts_with_ignore_case, until};
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::{Description, Findings, Severity};
 use crate::document::Document;
 use crate::edit::{Applicability, Edit, Fix};
-use crate::encoding::text::{line_start, starts_with_comment, starts_with_ignore_case, until};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE_UNLIMITED, Key, Record};
 use crate::span::Span;

@@ -3,12 +3,12 @@
 mod conflict;
 mod keyless;
 
+use crate::bytes::{first_line, from, is_break, starts_with_comment, until};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::embedded::is_fence;
 use crate::document::syntax::Form;
 use crate::edit::{self, Fix, lines};
-use crate::encoding::text::{first_line, from, is_break, starts_with_comment, until};
 use crate::escape::quoted;
 use crate::parser::{Breaks, SIZE_LIMIT};
 use crate::span::{Span, SpanSet};

@@ -1,4 +1,4 @@
-//! Quick tests for what looks like text, for the scans that run before any parser.
+//! Small helpers on byte slices: slicing that cannot panic, lines, and quick tests for text.
 
 use memchr::{memchr2, memrchr2};
 
