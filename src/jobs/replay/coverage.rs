@@ -59,6 +59,7 @@ pub struct Coverage {
 #[derive(Debug, Default)]
 pub(super) struct LogCoverage {
     blank_agents: usize,
+    assumed_agents: usize,
     has_agents: bool,
     omitted_queries: usize,
     has_queries: bool,
@@ -70,6 +71,9 @@ impl LogCoverage {
             self.blank_agents += usize::from(is_in_scope && is_blank(value));
             self.has_agents |= !is_blank(value);
         }
+        if let UserAgent::Assumed(_) = entry.user_agent {
+            self.assumed_agents += usize::from(is_in_scope);
+        }
         if entry.may_omit_query {
             self.omitted_queries += usize::from(is_in_scope);
             self.has_queries |= entry.target.contains('?');
@@ -79,6 +83,7 @@ impl LogCoverage {
     pub fn add_to(self, coverage: &mut Coverage, rules_need_query: bool) {
         if !self.has_agents {
             coverage.agent_not_logged += self.blank_agents;
+            coverage.agent_ambiguous += self.assumed_agents;
         }
         if !self.has_queries && rules_need_query {
             coverage.query_not_logged += self.omitted_queries;

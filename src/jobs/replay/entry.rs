@@ -30,6 +30,8 @@ pub struct Entry<'l> {
 pub enum UserAgent<'l> {
     /// Its value. Empty or `-` if the client sent none.
     Logged(Cow<'l, [u8]>),
+    /// A bare word in its usual place. That may be another field, such as a cache's `HIT`.
+    Assumed(Cow<'l, [u8]>),
     /// The line has no field for it.
     NotLogged,
     /// The line does not show which of its fields it is.
@@ -56,6 +58,7 @@ impl Entry<'_> {
             status: self.status,
             user_agent: match self.user_agent {
                 UserAgent::Logged(value) => UserAgent::Logged(value.into_owned().into()),
+                UserAgent::Assumed(value) => UserAgent::Assumed(value.into_owned().into()),
                 UserAgent::NotLogged => UserAgent::NotLogged,
                 UserAgent::Ambiguous => UserAgent::Ambiguous,
             },
@@ -67,7 +70,7 @@ impl UserAgent<'_> {
     /// The header, or nothing if it is not known.
     pub fn as_bytes(&self) -> &[u8] {
         match self {
-            Self::Logged(value) => value,
+            Self::Logged(value) | Self::Assumed(value) => value,
             Self::NotLogged | Self::Ambiguous => b"",
         }
     }

@@ -187,7 +187,7 @@ impl<'p> Replay<'p> {
         let coverage = &mut self.outcome.coverage;
         coverage.requests += 1;
         match entry.user_agent {
-            UserAgent::Logged(_) => {}
+            UserAgent::Logged(_) | UserAgent::Assumed(_) => {}
             UserAgent::NotLogged => coverage.agent_not_logged += 1,
             UserAgent::Ambiguous => coverage.agent_ambiguous += 1,
         }

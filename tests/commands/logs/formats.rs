@@ -127,6 +127,32 @@ fn a_forged_referrer_hides_no_crawler() {
     assert_eq!(column(&replay(RULES, log, &[]), "violations"), "2");
 }
 
+#[test]
+fn a_referrer_without_a_scheme_hides_no_crawler() {
+    let crawler = |referrer| with_fields(&[referrer, GOOGLEBOT, "-"]);
+    let log = crawler("example.com/blog/2024") + &crawler(FIREFOX);
+    assert_eq!(column(&replay(RULES, log, &[]), "violations"), "2");
+}
+
+#[test]
+fn a_bare_word_is_an_agent_if_the_log_shows_the_order() {
+    let word = with_fields(&["-", "HIT"]);
+    assert_eq!(replay(RULES, &word, &[]).code, 2);
+    assert_eq!(replay(RULES, &word, &["--agent-field", "2"]).code, 0);
+    assert_eq!(replay(RULES, word + &with_fields(&["-", FIREFOX]), &[]).code, 0);
+}
+
+#[test]
+fn other_json_fields_hide_no_request() {
+    for (name, value) in [("request", "a1b2c3"), ("request", "GET"), ("logger", "http")] {
+        let line = json!({
+            "level": "info", "ts": 1_790_834_401, "ip": "::1", "uri": "/drafts/", "ua": GOOGLEBOT,
+            name: value,
+        });
+        assert_eq!(replay(RULES, line.to_string(), &[]).code, 1, "{line}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(2000))]
 

@@ -46,6 +46,16 @@ fn a_log_without_agents_is_incomplete() {
 }
 
 #[test]
+fn a_request_whose_url_cannot_be_read_is_counted() {
+    let json = r#"{"ts": 1790834401, "ip": "::1", "url": "example.com/drafts/", "status": 404}"#;
+    for unread in [format!("{json}\n"), line("192.0.2.1", "drafts", GOOGLEBOT)] {
+        assert_incomplete(harmless(1) + &unread, &[], "1 of 2 lines did not parse");
+    }
+    let refused = line("192.0.2.1", "garbage", GOOGLEBOT).replace(" 200 ", " 400 ");
+    assert_eq!(replay(RULES, refused + &line("::1", "*", GOOGLEBOT), &[]).code, 0);
+}
+
+#[test]
 fn clients_may_send_no_agent() {
     assert_eq!(replay(RULES, line("192.0.2.2", "/", "-").repeat(5) + &harmless(1), &[]).code, 0);
 }

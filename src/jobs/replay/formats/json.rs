@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::{Line, host_name, status_code, target_of, to_ascii, with_query};
+use super::{Line, host_name, is_url, status_code, target_of, to_ascii, with_query};
 use crate::jobs::replay::{Address, Entry, Time, UserAgent};
 
 const TIME: &[&str] = &[
@@ -79,13 +79,16 @@ impl Object {
         if self.is_caddy_message() {
             return Line::Other;
         }
-        self.entry().map_or(Line::Unparsed, Line::Request)
+        Line::of(self.entry())
     }
 
     /// Caddy's error log repeats requests that its access log has.
     fn is_caddy_message(&self) -> bool {
         const MODULES: [&str; 5] = ["http", "tls", "admin", "pki", "events"];
-        self.0.get("logger").and_then(Value::as_str).is_some_and(|logger| {
+        let is_from_caddy = self.0.get("level").is_some()
+            && self.0.get("ts").is_some()
+            && (self.text(&["request.uri"]).is_some() || self.target().is_none());
+        self.text(&["logger"]).filter(|_| is_from_caddy).is_some_and(|logger| {
             let module = logger.split('.').next().unwrap_or_default();
             MODULES.contains(&module) && !logger.starts_with("http.log.access")
         })
@@ -102,32 +105,37 @@ impl Object {
             host: self.text(HOST).and_then(|host| host_name(host.as_bytes())),
             address: Address::parse(self.text(ADDRESS)?),
             time: self.scalars(TIME).find_map(|time| Time::parse_any(&time))?,
-            target: to_ascii(target),
+            target,
             may_omit_query,
             status: self.scalars(STATUS).find_map(|status| status_code(status.as_bytes())),
             user_agent,
         })
     }
 
-    /// The target, and whether it may have lost its query.
-    fn target(&self) -> Option<(Cow<'_, [u8]>, bool)> {
-        let bytes = |names| self.text(names).map(str::as_bytes);
-        let query = bytes(QUERY);
-        if let Some(target) = bytes(TARGET) {
-            return Some((target.into(), false));
-        }
-        if let Some(request) = bytes(REQUEST) {
+    /// The target, and whether it may have lost its query. A field that holds a URL comes first,
+    /// because `request` may also be an id or a method.
+    fn target(&self) -> Option<(Cow<'_, str>, bool)> {
+        let bytes = |names| self.texts(names).map(str::as_bytes);
+        let query = bytes(QUERY).next();
+        let joined = |path| with_query(Cow::Borrowed(path), query.unwrap_or_default());
+        let requests = bytes(REQUEST).map(|request| {
             let is_request_line = !request.starts_with(b"/") && request.contains(&b' ');
-            let target = if is_request_line { target_of(request) } else { request };
-            return Some((with_query(target.into(), query.unwrap_or_default()), false));
-        }
-        let target = with_query(bytes(PATH)?.into(), query.unwrap_or_default());
-        Some((target, query.is_none()))
+            (joined(if is_request_line { target_of(request) } else { request }), false)
+        });
+        let paths = bytes(PATH).map(|path| (joined(path), query.is_none()));
+        let targets = bytes(TARGET).map(|target| (target.into(), false));
+        let all = targets.chain(requests).chain(paths);
+        all.map(|(target, may_omit_query)| (to_ascii(target), may_omit_query))
+            .min_by_key(|(target, _)| !is_url(target))
     }
 
-    /// The first of these fields that is a string, or a list of strings as Caddy's headers are.
     fn text(&self, names: &[&str]) -> Option<&str> {
-        self.values(names).find_map(|value| value.get(0).unwrap_or(value).as_str())
+        self.texts(names).next()
+    }
+
+    /// Those of these fields that are strings, or lists of strings as Caddy's headers are.
+    fn texts(&self, names: &[&str]) -> impl Iterator<Item = &str> {
+        self.values(names).filter_map(|value| value.get(0).unwrap_or(value).as_str())
     }
 
     /// Those of these fields that are strings or numbers, as text.

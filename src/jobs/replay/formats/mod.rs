@@ -15,6 +15,7 @@ use percent_encoding::{CONTROLS, percent_encode};
 
 use self::user_agent_field::FieldOrder;
 use super::Entry;
+use crate::policy::url::request_target;
 
 /// What one line of a log holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Line<'l> {
     Request(Entry<'l>),
     /// No request: a blank line, a W3C directive, or a message of the server's own.
     Other,
-    /// Something in no known format.
+    /// Something in no known format, or a request whose URL cannot be read.
     Unparsed,
 }
 
@@ -62,11 +63,16 @@ impl LogParser {
         }
         let entry = self.w3c.parse(line);
         let entry = entry.or_else(|| combined::parse(line, &mut self.field_order));
-        entry.or_else(|| elb::parse(line)).map_or(Line::Unparsed, Line::Request)
+        Line::of(entry.or_else(|| elb::parse(line)))
     }
 }
 
-impl Line<'_> {
+impl<'l> Line<'l> {
+    fn of(entry: Option<Entry<'l>>) -> Self {
+        let entry = entry.filter(|entry| is_url(&entry.target) || asks_for_no_url(entry));
+        entry.map_or(Self::Unparsed, Self::Request)
+    }
+
     fn into_owned(self) -> Line<'static> {
         match self {
             Self::Request(entry) => Line::Request(entry.into_owned()),
@@ -84,6 +90,17 @@ impl<'l> Entry<'l> {
             Line::Other | Line::Unparsed => None,
         }
     }
+}
+
+fn is_url(target: &str) -> bool {
+    target.starts_with('/') || request_target(target).is_ok()
+}
+
+/// Whether this is `OPTIONS *`, `CONNECT host:443`, or garbage that the server refused.
+fn asks_for_no_url(entry: &Entry<'_>) -> bool {
+    let is_refused = entry.status.is_some_and(|status| status >= 400);
+    let has_port = entry.target.rsplit_once(':').is_some_and(|(_, it)| it.parse::<u16>().is_ok());
+    entry.target == "*" || (has_port || is_refused) && !entry.target.contains('/')
 }
 
 /// The part of a request line between the method and the version, if there is one.

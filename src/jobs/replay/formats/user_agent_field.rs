@@ -10,6 +10,7 @@ use memchr::memchr_iter;
 use super::is_blank;
 use super::quoted::unescape;
 use crate::jobs::replay::UserAgent;
+use crate::policy::crawlers::{Caller, CallerKind};
 
 /// What is known of the order of the quoted fields. Positions count from 0.
 #[derive(Debug, Default)]
@@ -33,7 +34,7 @@ impl FieldOrder {
             *self = Self { given: self.given, field_count: fields.len(), ..Self::default() };
         }
         // A client chooses its referrer, so in the usual order that must not hide its agent.
-        if let (&[_, second], Some(1)) = (fields, self.agent)
+        if let (&[_, second, ..], Some(1)) = (fields, self.agent)
             && !is_blank(second)
             && !is_url(second)
         {
@@ -71,14 +72,19 @@ impl FieldOrder {
             return UserAgent::NotLogged;
         }
         let is_referrer = |field: &[u8]| is_blank(field) || is_url(field);
-        let position = match (fields, self.agent) {
-            (&[first, second], _) if is_referrer(first) && may_be_name(second) => 1,
-            (_, Some(position)) => position,
-            (&[first, second, ..], None) if is_referrer(first) && may_be_name(second) => 1,
-            _ if fields.iter().any(|field| may_be_name(field)) => return UserAgent::Ambiguous,
-            _ => return UserAgent::Logged(b"-".into()),
-        };
-        UserAgent::Logged(unescape(fields[position]))
+        match (fields, self.agent) {
+            (&[first, second], _) | (&[first, second, ..], None)
+                if is_referrer(first) && may_be_name(second) =>
+            {
+                let is_crawler =
+                    Caller::of(&String::from_utf8_lossy(second)).kind == CallerKind::Crawler;
+                let value = unescape(second);
+                if is_crawler { UserAgent::Logged(value) } else { UserAgent::Assumed(value) }
+            }
+            (_, Some(position)) => UserAgent::Logged(unescape(fields[position])),
+            _ if fields.iter().any(|field| may_be_name(field)) => UserAgent::Ambiguous,
+            _ => UserAgent::Logged(b"-".into()),
+        }
     }
 }
 
@@ -92,7 +98,11 @@ fn host_position(fields: &[&[u8]], agent: usize) -> Option<usize> {
 
 /// Whether the field has a product with a version, as in `curl/8.5`, or a robot's name.
 pub fn looks_like_user_agent(field: &[u8]) -> bool {
-    if is_blank(field) || is_url(field) {
+    // A referrer may lack its scheme, as in `example.com/blog/2024`.
+    let is_address = || {
+        field.split(|&byte| byte == b'/').next().is_some_and(is_host_name) && !field.contains(&b' ')
+    };
+    if is_blank(field) || is_url(field) || is_address() {
         return false;
     }
     let has_version = memchr_iter(b'/', field).any(|at| {
@@ -106,10 +116,7 @@ pub fn looks_like_user_agent(field: &[u8]) -> bool {
     };
     // Traefik logs the name of a router, such as `chatbot@docker`.
     let is_router = || field.contains(&b'@') && !field.contains(&b' ');
-    has_version
-        || ["bot", "spider", "crawl", "+http"].into_iter().any(contains)
-            && !is_host_name(field)
-            && !is_router()
+    has_version || ["bot", "spider", "crawl", "+http"].into_iter().any(contains) && !is_router()
 }
 
 /// Whether the field is anything but a blank, a URL, a host name, a number or addresses.
