@@ -56,6 +56,7 @@ fn a_table_gives_its_url_column() {
         "URL,Status\n{A},200\n\u{feff}URL,Status\n{B}\n",
         "URL\tStatus\n{A}\t200\n{B}\t200\n",
         "URL\n{A}\n{B}\n",
+        "Title,URL\n# of pages,{A}\nx,{B}\n",
         "sep=,\n{A},1,2\n{B},3,4\n",
     ] {
         assert_reads("list.CSV", table, &[A, B], "");
@@ -63,6 +64,18 @@ fn a_table_gives_its_url_column() {
     assert_reads("list.csv", "URL;n\n/a,b;1\n/c,d;2\n", &["/a,b", "/c,d"], "");
     assert_reads("list.tsv", "/a,b\t1\n/c;d\t2\n", &["/a,b", "/c;d"], "");
     assert_reads("list.txt", "x\t{A}\t200\n\t{B}\n", &[A, B], "");
+}
+
+#[test]
+fn a_table_of_one_column_cuts_no_url() {
+    for urls in [["/shoes,red.pdf", "/b"], ["/a;v=1.pdf", "/b.jsp;id=2"], ["/p/1,2", "/b;c"]] {
+        let lines = urls.join("\r\n");
+        assert_refuses("l.csv", &lines, "may part two columns or belong to the URL");
+        let table = format!("URL\r\n{lines}");
+        assert_reads("l.csv", &table, &urls, "");
+        assert_eq!(column(&check("l.csv", table, &["--column=URL"]), "url"), urls);
+    }
+    assert_eq!(column(&check("l.csv", "/a,x\n", &["--column=1"]), "url"), ["/a"]);
 }
 
 #[test]
@@ -94,7 +107,10 @@ fn a_bad_row_is_an_error_that_names_its_line() {
         ("URL,n\n{A},\"x\n{B},\"y\n", "line 2: a quote is not closed"),
         ("URL,n\n{A},1\n\"{B}", "line 3: a quote is not closed"),
         ("URL,n\n{A},b,1\n", "line 2: the number of cells is 3"),
-        ("{A}\n{B},c\n", "line 2: the number of cells is 2"),
+        ("{A}\n{B},200\n", "line 2: the number of cells is 2"),
+        ("URL\n{A},200\n", "line 2: the number of cells is 2"),
+        ("Title\tURL\n\"Best\t{A}\nA 27\"\t{B}\n", "line 2: a quote is not closed"),
+        ("URL,Title\n{A},\"Best\n{B},A 27\"\n", "line 2: a quote is not closed"),
         ("URL,n\n", "no column holds a URL"),
         ("", "lists no URL"),
     ] {
@@ -110,6 +126,14 @@ fn a_plain_list_keeps_urls_whole_and_drops_remarks() {
     let spaced = ["/annual report.pdf", "/?q=red shoes"];
     assert_reads("l.txt", &spaced.join("\n"), &spaced, "read as part of the URL");
     assert_refuses("l.txt", "{A}\n{A} -> {B}\n", "line 2: it has two URLs");
+    assert_refuses("l.txt", "{A} see /other/\n", "line 1: it has two URLs");
+    for line in ["{A}, brochure", "{A}: brochure", "{A} was old.pdf"] {
+        assert_refuses(
+            "l.txt",
+            &format!("/a\n{line}"),
+            "line 2: it is not clear where the URL ends",
+        );
+    }
     assert_refuses("l.txt", "{A}\n\nexample.com/b\n", "line 3: `example.com/b` is neither");
 }
 

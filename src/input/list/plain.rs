@@ -1,9 +1,9 @@
 //! A list with an entry to a line, and perhaps a remark after it.
 
 use anyhow::{Result, ensure};
-use ureq::http::StatusCode;
 
 use super::remark::{self, without_comment};
+use super::rows::is_other_cell;
 use super::{Content, Entry, List, column, inside_quotes, shown, table};
 
 const TABLE_ADVICE: &str = "if this is a table, name it .csv or add --column";
@@ -66,10 +66,4 @@ fn rule_out_table(entries: &[Entry], content: Content) -> Result<Option<String>>
         }
     }
     Ok(None)
-}
-
-/// Whether this is much likelier a cell of an export than a piece of a URL.
-fn is_other_cell(text: &str) -> bool {
-    let is_status = text.parse::<StatusCode>().is_ok_and(|it| it.canonical_reason().is_some());
-    is_status || text.is_empty() || text.starts_with([' ', '"'])
 }

@@ -17,9 +17,16 @@ pub fn remove(list: &mut List, content: Content) -> Result<()> {
             continue;
         } else if let Some((url, rest)) = text.split_once(char::is_whitespace) {
             let rest = rest.trim_start();
-            if rest.split_whitespace().any(urls::is_http) || starts_with_path(rest) {
+            if rest.split_whitespace().any(|word| urls::is_http(word) || starts_with_path(word)) {
                 bail!(
                     "line {}: it has two URLs; give each a line, or put # before a remark",
+                    entry.line
+                );
+            }
+            if url.ends_with([',', ';', ':']) || ends_like_url(url) && ends_like_url(rest) {
+                bail!(
+                    "line {}: it is not clear where the URL ends; put a space and # before a \
+                     remark, or quotes around the URL",
                     entry.line
                 );
             }
@@ -72,7 +79,7 @@ fn is_remark(url: &str, rest: &str) -> bool {
 }
 
 /// Whether the text ends with a slash or a file extension.
-fn ends_like_url(text: &str) -> bool {
+pub fn ends_like_url(text: &str) -> bool {
     let is_extension =
         |end: &str| end.starts_with(char::is_alphabetic) && end.chars().all(char::is_alphanumeric);
     text.ends_with('/') || text.rsplit_once('.').is_some_and(|(_, end)| is_extension(end))

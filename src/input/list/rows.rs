@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, ensure};
 use csv::{ReaderBuilder, StringRecord};
+use ureq::http::StatusCode;
 
+use super::remark::ends_like_url;
 use super::{Content, inside_quotes};
 
 /// The delimiters that are tried.
@@ -19,6 +21,7 @@ pub struct Row {
     /// The line on which it starts, from 1.
     pub line: usize,
     record: StringRecord,
+    has_quotes: bool,
 }
 
 impl Row {
@@ -42,6 +45,17 @@ impl Row {
     pub fn has_entry(&self, content: Content) -> bool {
         self.cells().any(|cell| content.is_entry(cell))
     }
+
+    /// Whether it has several cells, and is hardly one URL with the delimiter in it.
+    pub fn is_evidently_parted(&self, content: Content) -> bool {
+        let (first, Some(second)) = (self.cell(0), self.record.get(1)) else { return false };
+        let continues_url = second.contains('=') || ends_like_url(second);
+        self.has_quotes
+            || !content.is_url(first)
+            || self.record.as_slice().contains(' ')
+            || is_other_cell(second)
+            || ends_like_url(first) && !continues_url
+    }
 }
 
 /// The rows that are not empty. Every line of `text` must end with LF.
@@ -61,7 +75,7 @@ pub fn read(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
         let blank_lines = source.bytes().take_while(|&byte| byte == b'\n').count();
         let line = usize::try_from(start.line())? + blank_lines;
         ensure!(closes_its_quotes(&record, source), "line {line}: a quote is not closed");
-        Ok(Some(Row { line, record }))
+        Ok(Some(Row { line, record, has_quotes: source.contains('"') }))
     };
     let is_empty = |row: &Row| row.cells().all(str::is_empty);
     std::iter::from_fn(move || next_row().transpose())
@@ -91,4 +105,10 @@ pub fn delimiter(text: &str, candidates: &[u8], content: Content) -> u8 {
         (parted, has_header, delimiter == b'\t' && parted > 0, Reverse(unparted))
     };
     candidates.iter().copied().max_by_key(score).unwrap_or(b',')
+}
+
+/// Whether this is much likelier a cell of an export than a piece of a URL.
+pub fn is_other_cell(text: &str) -> bool {
+    let is_status = text.parse::<StatusCode>().is_ok_and(|it| it.canonical_reason().is_some());
+    is_status || text.is_empty() || text.starts_with([' ', '"'])
 }

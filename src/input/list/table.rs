@@ -16,16 +16,33 @@ pub fn read(
     wanted: Option<&Column>,
 ) -> Result<List> {
     // Excel's `sep=;` line is cut off before its line break, so that line numbers stay right.
-    let (delimiter, text) = match text.as_bytes() {
-        [b's', b'e', b'p', b'=', stated, b'\n', ..] => (*stated, text.get(5..).unwrap_or_default()),
-        _ => (rows::delimiter(text, delimiters, content), text),
+    let (stated, text) = match text.as_bytes() {
+        [b's', b'e', b'p', b'=', stated, b'\n', ..] => {
+            (Some(*stated), text.get(5..).unwrap_or_default())
+        }
+        _ => (None, text),
     };
+    let delimiter = stated.unwrap_or_else(|| rows::delimiter(text, delimiters, content));
     let table = Table { text, delimiter, content, wanted };
     let sample: Vec<Row> = table.rows().take(SAMPLE).collect::<Result<_>>()?;
     if sample.is_empty() {
         return Ok(List::default());
     }
     let header = table.header(&sample);
+    if stated.is_none()
+        && let Some(line) = table.may_be_one_column(header)
+    {
+        if header.is_some_and(|header| table.is_heading(header.cell(0))) {
+            // No URL has a tab in it, so this keeps each line whole.
+            return read(text, b"\t", content, wanted);
+        }
+        ensure!(
+            wanted.is_some(),
+            "line {line}: the `{}` may part two columns or belong to the URL; add --column 1 for \
+             columns, or a first line `URL` for whole lines",
+            char::from(delimiter)
+        );
+    }
     let mut assumptions = Vec::new();
     let index = if let Some(column) = wanted {
         column.index(header)?
@@ -53,12 +70,13 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    /// The rows but for `#` comments. A first column of `#`, `#1`, `#2` does not make comments.
+    /// The rows but for `#` comments. A first column of `#`, `#1`, `#2` does not make comments,
+    /// nor does a title such as `# of pages` beside an entry.
     fn rows(&self) -> impl Iterator<Item = Result<Row>> {
         let is_comment = |row: &Row| {
             row.cell(0).strip_prefix('#').is_some_and(|rest| {
                 row.width() == 1 || rest.starts_with(' ') || self.content.is_url(rest)
-            })
+            }) && !row.has_entry(self.content)
         };
         rows::read(self.text, self.delimiter).filter(move |row| !row.as_ref().is_ok_and(is_comment))
     }
@@ -77,6 +95,25 @@ impl Table<'_> {
         let last_above = above.last().filter(|row| !row.cells().any(looks_like_address));
         // A title may hold a URL too, such as that of the site.
         above.iter().rfind(is_named).or_else(|| below.iter().find(is_named)).or(last_above)
+    }
+
+    /// The first line that the delimiter parts, unless the header or a row shows several columns.
+    fn may_be_one_column(&self, header: Option<&Row>) -> Option<usize> {
+        if self.delimiter == b'\t' || header.is_some_and(|header| header.width() > 1) {
+            return None;
+        }
+        let parted = || self.rows().flatten().filter(|row| row.width() > 1);
+        let has_columns = parted().any(|row| row.is_evidently_parted(self.content));
+        parted().next().filter(|_| !has_columns).map(|row| row.line)
+    }
+
+    /// Whether a quoted cell has a line that is a row itself, as two stray quotes make it.
+    fn holds_other_rows(&self, row: &Row) -> bool {
+        let delimiter = char::from(self.delimiter);
+        let lines = row.cells().filter(|cell| cell.contains('\n')).flat_map(str::lines);
+        let mut cells =
+            lines.filter(|it| it.contains(delimiter)).flat_map(|it| it.split(delimiter));
+        cells.any(|cell| self.content.is_entry(cell))
     }
 
     fn columns_with_entries(&self, header: Option<&Row>) -> Result<BTreeSet<usize>> {
@@ -98,6 +135,10 @@ impl Table<'_> {
         for row in self.rows() {
             let row = row?;
             let (line, cell) = (row.line, row.cell(index));
+            ensure!(
+                !self.holds_other_rows(&row),
+                "line {line}: a quote is not closed until a later row; close it or remove it"
+            );
             let is_header = header.is_some_and(|header| header.cells().eq(row.cells()));
             if is_header && self.is_heading(cell) {
                 continue;
