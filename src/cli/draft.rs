@@ -71,7 +71,9 @@ fn remove_draft() -> MutexGuard<'static, Cleanup> {
 fn install_handler() -> io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let ignored = ignored_signals().unwrap_or(0);
+    let handled = [SIGINT, SIGTERM].into_iter().filter(|signal| ignored & (1 << (signal - 1)) == 0);
+    let mut signals = signal_hook::iterator::Signals::new(handled)?;
     std::thread::Builder::new().spawn(move || {
         for signal in &mut signals {
             let _guard = remove_draft();
@@ -80,6 +82,15 @@ fn install_handler() -> io::Result<()> {
         }
     })?;
     Ok(())
+}
+
+/// The mask of the signals that this process was started to ignore, as a shell's background job
+/// ignores SIGINT. Only Linux tells it without `unsafe`.
+#[cfg(unix)]
+fn ignored_signals() -> Option<u128> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u128::from_str_radix(mask.trim(), 16).ok()
 }
 
 #[cfg(windows)]

@@ -7,6 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::common::robotscope;
@@ -18,9 +19,13 @@ fn names(folder: &Path) -> Vec<String> {
     names
 }
 
-/// Sends a signal to a scan that has begun to write `output`, and gives the signal it died of.
-fn interrupt(output: &Path, signal: &str) -> Option<i32> {
-    let mut scan = Command::new(env!("CARGO_BIN_EXE_robotscope"));
+/// Sends signals to a scan that has begun to write `output`, and gives the signal it died of.
+/// A shell runs `setup` first.
+fn interrupt(output: &Path, setup: &str, signals: &str) -> Option<i32> {
+    // The tests may have been started with SIGINT ignored. A child inherits that, but no handler.
+    signal_hook::flag::register_conditional_default(2, Arc::new(true.into())).expect("a handler");
+    let mut scan = Command::new("sh");
+    scan.args(["-c", &format!("{setup}\nexec \"$@\""), "sh", env!("CARGO_BIN_EXE_robotscope")]);
     scan.args(["scan", "-", "--input=warc", "--force", "-o"]).arg(output);
     let mut child = scan.stdin(Stdio::piped()).spawn().expect("the binary starts");
     // The scan waits for as long as its input is open.
@@ -30,7 +35,8 @@ fn interrupt(output: &Path, signal: &str) -> Option<i32> {
         assert!(start.elapsed() < Duration::from_secs(30), "no draft appeared");
         std::thread::sleep(Duration::from_millis(5));
     }
-    let kill = Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status();
+    let script = format!("for signal in {signals}; do kill -$signal {}; done", child.id());
+    let kill = Command::new("sh").arg("-c").arg(script).status();
     assert!(kill.expect("a shell").success());
     child.wait().expect("the binary ends").signal()
 }
@@ -43,11 +49,18 @@ fn a_signal_leaves_the_folder_as_it_was() {
     symlink("missing", path("link")).unwrap();
     for (signal, number) in [("INT", 2), ("TERM", 15)] {
         for output in ["new", "old", "link"] {
-            assert_eq!(interrupt(&path(output), signal), Some(number));
+            assert_eq!(interrupt(&path(output), "", signal), Some(number));
             assert_eq!(names(folder.path()), ["link", "old"]);
             assert_eq!(fs::read_to_string(path("old")).unwrap(), "kept");
         }
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_ignored_signal_stays_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(interrupt(&folder.path().join("new"), "trap '' INT", "INT TERM"), Some(15));
 }
 
 fn write_over(output: &Path) {
