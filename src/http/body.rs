@@ -35,7 +35,7 @@ pub(super) fn decode(
     Ok((body, decoding))
 }
 
-fn codec(name: &[u8], body: &[u8]) -> Option<Codec> {
+pub(super) fn codec(name: &[u8], body: &[u8]) -> Option<Codec> {
     match name.to_ascii_lowercase().as_slice() {
         b"gzip" | b"x-gzip" => Some(Codec::Gzip),
         b"br" => Some(Codec::Brotli),
@@ -84,31 +84,35 @@ fn starts_as_text(body: &[u8]) -> bool {
 }
 
 /// The body without its chunk framing; `None` if it has none. curl removes the framing and keeps
-/// the field, so a body counts as framed only if every byte of it fits.
+/// the field, so a body counts as framed only if every byte of it fits. If it stops fitting after
+/// a whole chunk, it is framed and incomplete.
 pub(super) fn unchunk(response: &mut Response, framed: &[u8]) -> Option<Vec<u8>> {
-    response
-        .list("transfer-encoding")
-        .last()
-        .filter(|name| name.eq_ignore_ascii_case(b"chunked"))?;
+    if !response.is_chunked() {
+        return None;
+    }
     // A plain body may start with a number too, so it counts as a chunk size only before a CR.
     let has_cr = framed.iter().find(|&&byte| is_break(byte)) == Some(&b'\r');
     let (mut rest, mut body) = (framed, Vec::new());
     let is_framed = loop {
         let is_last_line = !rest.contains(&b'\n');
-        let size = chunk_size(&mut rest)?;
+        let follows_chunk = has_cr && !body.is_empty();
+        let Some(size) = chunk_size(&mut rest) else { break follows_chunk };
         if size == 0 {
             // A size may have leading zeros, so `0` is the last chunk only once its line ends.
             let stops_in_trailer = response.header("trailer").is_some() && !rest.ends_with(b"\n");
             if !body.is_empty() && (is_last_line || stops_in_trailer) {
                 break true;
             }
-            return is_trailer(response, rest).then_some(body);
+            if is_trailer(response, rest) {
+                return Some(body);
+            }
+            break follows_chunk;
         }
         let (chunk, after) = rest.split_at(size.min(rest.len()));
         body.extend(chunk);
         rest = after;
         if !take_line(&mut rest).is_empty() {
-            return None;
+            break follows_chunk;
         }
         if rest.is_empty() {
             break has_cr || body.len() > chunk.len() || response.loss.is_some();

@@ -1,7 +1,11 @@
 //! Whether a body is complete. Every command and the web page ask [`Response::cut`].
 
-use super::{Decoding, Fields, Provenance, Response, head, number};
+use super::{Decoding, Fields, Provenance, Response, body, head, number};
 use crate::{escape, words};
+
+/// The most bytes that compression adds to a short text: gzip's header with a file name, its
+/// trailer, and a few block headers. 24 bytes of rules are 44 in gzip.
+const CODING_OVERHEAD: usize = 48;
 
 /// Why a body may differ from the one that the server meant to send.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,7 +54,7 @@ impl Response {
         let is_range = self.status == 206 && !self.range().is_some_and(Range::is_whole);
         match &self.loss {
             _ if is_range => Some(Loss::Range { start }),
-            _ if self.has_conflicting_lengths() && self.is_framed_by_length() => {
+            _ if self.has_conflicting_lengths() && !self.is_chunked() => {
                 Some(Loss::ConflictingLengths)
             }
             None | Some(Loss::Transcoded) => {
@@ -73,22 +77,45 @@ impl Response {
 
     /// The loss, if the head promises more than the bytes that were `received`, before decoding.
     pub(super) fn shortfall(&self, received: usize) -> Option<Loss> {
+        if self.provenance == Provenance::Described || !self.has_content() {
+            return None;
+        }
+        // A fetch removes the chunk framing, and reports its faults itself.
+        let is_as_sent = self.provenance == Provenance::Fetched && !self.is_chunked();
+        let lengths = self.list("content-length").filter(|_| !self.is_chunked());
+        let length = lengths.filter_map(leading_number).max();
+        let Some(promised) = length.max(self.range().map(|it| it.end.saturating_sub(it.start)))
+        else {
+            return self.loss_if_empty().filter(|_| is_as_sent && received == 0);
+        };
         // A program that saves a response may decode the body and keep the fields.
         let may_be_decoded =
             self.decoding == Decoding::NotEncoded && self.provenance == Provenance::Saved;
-        let has_content = self.is_success() && self.status != 204;
-        if self.provenance == Provenance::Described || may_be_decoded || !has_content {
-            return None;
-        }
-        let length = content_length(&self.headers).filter(|_| self.is_framed_by_length());
-        let promised =
-            length.max(self.range().map(|range| range.end.saturating_sub(range.start)))?;
-        (promised > received).then_some(Loss::Short { received, promised })
+        let allowance = if may_be_decoded { CODING_OVERHEAD } else { 0 };
+        (promised > received + allowance).then_some(Loss::Short { received, promised })
     }
 
-    /// `Transfer-Encoding` overrides `Content-Length` (RFC 9112 §6.3).
-    fn is_framed_by_length(&self) -> bool {
-        self.header("transfer-encoding").is_none()
+    /// The loss, if no byte was sent after the head. Even an empty file has a last chunk, or a
+    /// compressed stream.
+    pub(crate) fn loss_if_empty(&self) -> Option<Loss> {
+        if !self.has_content() || content_length(&self.headers).is_some() {
+            return None;
+        }
+        if self.is_chunked() {
+            return Some(Loss::Unfinished);
+        }
+        let mut codings = self.list("content-encoding");
+        codings.any(|name| body::codec(name, b"").is_some()).then_some(Loss::BrokenStream)
+    }
+
+    /// Whether chunks mark the end of the body, in place of `Content-Length` (RFC 9112 §6.3).
+    pub(super) fn is_chunked(&self) -> bool {
+        let last = self.list("transfer-encoding").next_back();
+        last.is_some_and(|name| name.eq_ignore_ascii_case(b"chunked"))
+    }
+
+    fn has_content(&self) -> bool {
+        self.is_success() && self.status != 204
     }
 
     fn range(&self) -> Option<Range> {
@@ -105,6 +132,11 @@ impl Fields {
 
 fn content_length(headers: &[head::Header]) -> Option<usize> {
     head::list(headers, "content-length").filter_map(number).max()
+}
+
+/// A malformed length such as `51;` cannot end a body, but still shows that one is short.
+fn leading_number(value: &[u8]) -> Option<usize> {
+    number(value.split(|byte| !byte.is_ascii_digit()).next()?)
 }
 
 /// A `Content-Range` (RFC 9110 §14.4), with an exclusive end.

@@ -38,7 +38,7 @@ pub struct LoadedInput {
     pub response: Option<Response>,
     /// Where it is in an archive.
     pub place: Option<Place>,
-    /// Advice for the user, if the input may have been meant as something else.
+    /// Advice for the user, if the input may have been meant as something else or holds more.
     pub hint: Option<String>,
 }
 
@@ -135,7 +135,7 @@ impl Loader {
     pub fn load(&self, input: &OsStr) -> Result<LoadedInput, Failure> {
         let failure = |why: &str| Failure { source: name(input), place: None, error: why.into() };
         let mut found: Option<Item> = None;
-        self.each(input, &mut |next| {
+        let skipped = self.each(input, &mut |next| {
             let is_redirected =
                 |loaded: &LoadedInput| loaded.response.iter().any(|r| !r.redirects.is_empty());
             let outcome = found.insert(match next {
@@ -146,9 +146,13 @@ impl Loader {
             });
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        found.unwrap_or_else(|| {
+        let mut loaded = found.unwrap_or_else(|| {
             Err(failure("it holds no response for a robots.txt URL; --all-records takes any"))
-        })
+        })?;
+        // Responses for other URLs are expected, but these records may be another robots.txt.
+        let notes = Skipped { responses: 0, ..skipped }.notes();
+        loaded.hint = loaded.hint.into_iter().chain(notes).reduce(|a, b| format!("{a}; {b}"));
+        Ok(loaded)
     }
 
     /// Gives `sink` every document in `input`, and everything in it that cannot be read. Returns

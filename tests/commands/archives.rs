@@ -117,6 +117,17 @@ fn skipped_records_are_counted() {
 }
 
 #[test]
+fn every_command_counts_the_records_that_may_be_another_file() {
+    for kind in ["revisit", "resource"] {
+        let warc = [site("a"), record(kind, "http://b/robots.txt", "")].concat();
+        for command in [&["scan", "-"][..], &["check", "-", "Googlebot", "/"]] {
+            let run = robotscope_with_stdin([command, &["--input=warc"]].concat(), &warc);
+            assert!(run.stderr.contains(&format!("skipped 1 `{kind}` record")), "{run:?}");
+        }
+    }
+}
+
+#[test]
 fn what_the_crawler_did_is_honoured() {
     let block =
         format!("{HEAD}X-Crawler-Content-Encoding: gzip\r\nX-Crawler-Content-Length: 9\r\n\r\nab");

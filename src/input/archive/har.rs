@@ -192,7 +192,7 @@ impl Content {
             return Ok((body, loss));
         }
         // A browser drops the BOM when it decodes text.
-        let lacks_bom = size == Some(text.len() + Bom::UTF8.bytes.len()) && text.ends_with('\n');
+        let lacks_bom = size == Some(text.len() + Bom::UTF8.bytes.len());
         let transcoded = (lacks_bom || !text.is_ascii()).then_some(Loss::Transcoded);
         let loss = shortfall(text.len()).filter(|_| !lacks_bom).or(transcoded);
         Ok((text.into_bytes(), loss))

@@ -88,12 +88,15 @@ pub struct Skipped {
     pub responses: usize,
     /// The WARC `revisit` records, which refer to an earlier capture in place of a body.
     pub revisits: usize,
+    /// The WARC `resource` records for a URL that counts. They hold a body without its response.
+    pub resources: usize,
 }
 
 impl AddAssign for Skipped {
     fn add_assign(&mut self, other: Self) {
         self.responses += other.responses;
         self.revisits += other.revisits;
+        self.resources += other.resources;
     }
 }
 
@@ -103,6 +106,7 @@ impl Skipped {
         let counts = [
             (self.responses, "response", "with no robots.txt; --all-records takes other URLs too"),
             (self.revisits, "`revisit` record", "with no body"),
+            (self.resources, "`resource` record", "with no HTTP response"),
         ];
         let counts = counts.into_iter().filter(|&(count, ..)| count > 0);
         counts.map(|(count, noun, why)| format!("skipped {} {why}", words::count(count, noun)))

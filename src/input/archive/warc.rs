@@ -24,6 +24,7 @@ struct Record {
 enum RecordType {
     Response,
     Revisit,
+    Resource,
     #[default]
     Other,
 }
@@ -79,7 +80,10 @@ impl Reader {
             match self.record.kind {
                 RecordType::Response => archive.skipped.responses += 1,
                 RecordType::Revisit => archive.skipped.revisits += 1,
-                RecordType::Other => {}
+                RecordType::Resource if archive.wants(&self.record.url) => {
+                    archive.skipped.resources += 1;
+                }
+                RecordType::Resource | RecordType::Other => {}
             }
             return Ok(ControlFlow::Continue(()));
         }
@@ -170,6 +174,9 @@ impl Reader {
         let (head, body) = Head::parse_final(&self.scratch).ok_or(http::Error::NoHead)?;
         let mut response = archive.response(&self.record.url, head);
         response.loss = self.record.loss.take();
+        if body.is_empty() && response.loss.is_none() {
+            response.loss = response.loss_if_empty();
+        }
         Message::from_framed(response, body, archive.max_size)
     }
 }
@@ -185,6 +192,7 @@ impl Record {
             self.kind = match kind {
                 _ if kind.eq_ignore_ascii_case(b"response") => RecordType::Response,
                 _ if kind.eq_ignore_ascii_case(b"revisit") => RecordType::Revisit,
+                _ if kind.eq_ignore_ascii_case(b"resource") => RecordType::Resource,
                 _ => RecordType::Other,
             };
         } else if let Some(length) = value("Content-Length:") {

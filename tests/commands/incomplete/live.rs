@@ -70,3 +70,17 @@ fn the_status_of_an_incomplete_error_page_still_decides() {
     assert_eq!(robotscope(["check", &url, "Googlebot", "/a"]).code, 0);
     assert_eq!(robotscope(["check", &url, "Googlebot", "/a", "--raw"]).code, 2);
 }
+
+#[test]
+fn an_unusual_head_can_still_show_a_cut() {
+    for (rest, code) in [
+        ("Content-Encoding: gzip\r\n\r\n", 2),
+        ("Content-Encoding: gzip\r\nContent-Length: 0\r\n\r\n", 0),
+        ("Content-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 0),
+        ("Content-Length: 51;\r\n\r\nUser-agent: *\n", 2),
+        ("Content-Length: 14;\r\n\r\nUser-agent: *\n", 0),
+    ] {
+        let server = Server::answering(move |_| format!("{HEAD}{rest}"));
+        assert_eq!(robotscope(["check", &server.url("/"), "Googlebot", "/a"]).code, code, "{rest}");
+    }
+}

@@ -81,6 +81,11 @@ fn the_head_or_the_archive_can_show_that_a_body_is_incomplete() {
         ("a.http", http("200\r\nContent-Length: 27\r\nContent-Length: 27, 27"), 0),
         ("a.http", http("200\r\nContent-Length: 14\r\nContent-Length: 27"), 2),
         ("a.http", http("200\r\nContent-Length: 27, 14"), 2),
+        ("a.http", http("200\r\nTransfer-Encoding: identity\r\nContent-Length: 27"), 0),
+        ("a.http", http("200\r\nTransfer-Encoding: identity\r\nContent-Length: 28"), 2),
+        // gzip makes 47 bytes of these 27, and `curl --compressed` keeps that length.
+        ("a.http", http("200\r\nContent-Encoding: gzip\r\nContent-Length: 47"), 0),
+        ("a.http", http("200\r\nContent-Encoding: gzip\r\nContent-Length: 90"), 2),
         ("a.warc", warc("WARC-IP-Address: 192.0.2.1"), 0),
         ("a.warc", warc("WARC-Truncated: time"), 2),
         ("a.warc", warc("WARC-Segment-Number: 1"), 2),
@@ -92,6 +97,43 @@ fn the_head_or_the_archive_can_show_that_a_body_is_incomplete() {
     for (name, file, code) in cases {
         assert_all_exit(code, &gates_on(name, file.as_bytes()), &file);
     }
+}
+
+#[test]
+fn chunks_that_break_off_are_incomplete() {
+    for tail in ["zz\r\n", "2\r\nDisallow: /a\r\n", "0\r\nDisallow: /a\r\n\r\n"] {
+        let file =
+            format!("{HEAD}Transfer-Encoding: chunked\r\n\r\ne\r\nUser-agent: *\n\r\n{tail}");
+        assert_all_exit(2, &gates_on("a.http", file.as_bytes()), tail);
+    }
+}
+
+#[test]
+fn an_empty_body_in_a_warc_needs_its_framing() {
+    for (rest, code) in [
+        ("Transfer-Encoding: chunked\r\n\r\n", 2),
+        ("Transfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 0),
+        ("Content-Encoding: gzip\r\n\r\n", 2),
+        ("Content-Encoding: gzip\r\nContent-Length: 0\r\n\r\n", 0),
+    ] {
+        let warc = format!(
+            "WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: https://a/robots.txt\r\n\
+             Content-Length: {}\r\n\r\n{HEAD}{rest}\r\n\r\n",
+            HEAD.len() + rest.len()
+        );
+        let args = ["check", "-", "Googlebot", "/", "--input=warc"];
+        assert_eq!(robotscope_with_stdin(args, warc.as_bytes()).code, code, "{rest}");
+    }
+}
+
+#[test]
+fn a_har_that_lost_a_bom_needs_no_final_line_break() {
+    let content = json!({"size": 29, "text": "User-agent: *\nDisallow: /a"});
+    let response = json!({"status": 200, "content": content});
+    let entry = json!({"request": {"url": "https://a/robots.txt"}, "response": response});
+    let har = json!({"log": {"entries": [entry]}}).to_string();
+    let args = ["check", "-", "Googlebot", "/a", "--input=har"];
+    assert_eq!(robotscope_with_stdin(args, har.as_bytes()).code, 1);
 }
 
 #[test]
