@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::finding::Description;
-use super::{Check, Code, Finding, Severity, Tally};
+use super::{Code, Finding, Severity, Tally};
 use crate::document::Document;
 use crate::edit::Fix;
 use crate::limits::{Limits, Truncation};
@@ -24,14 +24,15 @@ pub(crate) struct Results {
     pub kept: Vec<Finding>,
     pub tallies: Vec<Tally>,
     pub truncated: Vec<Truncation>,
-    /// The bytes of each check's findings, for the checks that supersede others.
-    claims: Vec<(&'static Check, SpanSet)>,
+    /// For each check that supersedes others: their codes, and the bytes of its findings.
+    claims: Vec<(&'static [&'static str], SpanSet)>,
     cap: usize,
 }
 
 /// Collects the findings of one check.
 pub(super) struct Findings<'r> {
-    check: &'static Check,
+    code: &'static Code,
+    supersedes: &'static [&'static str],
     document: &'r Document<'r>,
     results: &'r mut Results,
     /// The spans of all findings so far, if this check supersedes another.
@@ -60,11 +61,12 @@ pub(super) enum Added<'f> {
 
 impl<'r> Findings<'r> {
     pub fn new(
-        check: &'static Check,
+        code: &'static Code,
+        supersedes: &'static [&'static str],
         document: &'r Document<'r>,
         results: &'r mut Results,
     ) -> Self {
-        Self { check, document, results, claimed: Vec::new(), groups: Vec::new() }
+        Self { code, supersedes, document, results, claimed: Vec::new(), groups: Vec::new() }
     }
 
     /// Adds a finding. `describe` is called only if the finding is kept.
@@ -79,7 +81,7 @@ impl<'r> Findings<'r> {
         if span.is_some_and(|span| !self.claim(span)) {
             return Added::Dropped;
         }
-        let finding = self.results.add(&self.check.code, severity, span, describe);
+        let finding = self.results.add(self.code, severity, span, describe);
         finding.map_or(Added::Dropped, Added::New)
     }
 
@@ -112,7 +114,7 @@ impl<'r> Findings<'r> {
             return Added::Repeat(finding, &mut group.fixed_lines);
         }
         let index = self.results.kept.len();
-        let Some(finding) = self.results.add(&self.check.code, severity, span, describe) else {
+        let Some(finding) = self.results.add(self.code, severity, span, describe) else {
             return Added::Dropped;
         };
         self.groups.push(Group { kind, index, repeats: Vec::new(), fixed_lines: 1 });
@@ -145,13 +147,13 @@ impl<'r> Findings<'r> {
             }
         }
         if !self.claimed.is_empty() {
-            self.results.claims.push((self.check, SpanSet::new(self.claimed)));
+            self.results.claims.push((self.supersedes, SpanSet::new(self.claimed)));
         }
     }
 
     /// Records the bytes of a finding, and returns whether the finding stands.
     fn claim(&mut self, span: Span) -> bool {
-        if !self.check.supersedes.is_empty() && self.claimed.last() != Some(&span) {
+        if !self.supersedes.is_empty() && self.claimed.last() != Some(&span) {
             self.claimed.push(span);
         }
         !self.is_superseded(span)
@@ -159,7 +161,7 @@ impl<'r> Findings<'r> {
 
     fn is_superseded(&self, span: Span) -> bool {
         let mut claims = self.results.claims.iter();
-        claims.any(|(other, spans)| spans.overlaps(span) && other.supersedes(self.check))
+        claims.any(|(codes, spans)| spans.overlaps(span) && codes.contains(&self.code.name))
     }
 }
 

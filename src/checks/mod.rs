@@ -64,7 +64,7 @@ fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
     let mut results = Results::new(document.limits.findings_per_code);
     let scope = Scope::of(document);
     for check in checks.iter().filter(|check| check.scope >= scope) {
-        let mut findings = Findings::new(check, document, &mut results);
+        let mut findings = Findings::new(&check.code, check.supersedes, document, &mut results);
         (check.run)(document, &mut findings);
         findings.finish();
     }
