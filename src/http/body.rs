@@ -1,6 +1,7 @@
 //! From the bytes on the wire to the bytes that a crawler parses.
 
 use super::browser::is_text;
+use super::coding::codec;
 use super::head::take_line;
 use super::{Decoding, Error, Fields, Loss, Response};
 use crate::bytes::is_break;
@@ -33,23 +34,6 @@ pub(super) fn decode(
         }
     }
     Ok((body, decoding))
-}
-
-pub(super) fn codec(name: &[u8], body: &[u8]) -> Option<Codec> {
-    match name.to_ascii_lowercase().as_slice() {
-        b"gzip" | b"x-gzip" => Some(Codec::Gzip),
-        b"br" => Some(Codec::Brotli),
-        b"zstd" => Some(Codec::Zstd),
-        // Some servers leave out the zlib wrapper, and every client copes.
-        b"deflate" => Some(if has_zlib_header(body) { Codec::Zlib } else { Codec::Deflate }),
-        _ => None,
-    }
-}
-
-fn has_zlib_header(body: &[u8]) -> bool {
-    body.first_chunk().is_some_and(|&[method, flags]| {
-        method & 0x0f == 8 && u16::from_be_bytes([method, flags]).is_multiple_of(31)
-    })
 }
 
 /// Decodes the body, unless it is plainly not in this coding.

@@ -1,6 +1,6 @@
 //! Whether a body is complete. Every command and the web page ask [`Response::cut`].
 
-use super::{Decoding, Fields, Provenance, Response, body, head, number};
+use super::{Decoding, Fields, Provenance, Response, coding, head, number};
 use crate::{escape, words};
 
 /// The most bytes that compression adds to a short text: gzip's header with a file name, its
@@ -51,7 +51,11 @@ impl Response {
     /// Why the body is incomplete; `None` if nothing shows that it is.
     pub fn cut(&self) -> Option<Loss> {
         let start = self.range().map_or(0, |range| range.start);
-        let is_range = self.status == 206 && !self.range().is_some_and(Range::is_whole);
+        // A cache may send a part with status 200.
+        let is_stated_part =
+            self.range().is_some_and(|it| it.file_size.is_some() && !it.is_whole());
+        let is_range =
+            is_stated_part || (self.status == 206 && !self.range().is_some_and(Range::is_whole));
         match &self.loss {
             _ if is_range => Some(Loss::Range { start }),
             _ if self.has_conflicting_lengths() && !self.is_chunked() => {
@@ -105,7 +109,7 @@ impl Response {
             return Some(Loss::Unfinished);
         }
         let mut codings = self.list("content-encoding");
-        codings.any(|name| body::codec(name, b"").is_some()).then_some(Loss::BrokenStream)
+        codings.any(|name| coding::codec(name, b"").is_some()).then_some(Loss::BrokenStream)
     }
 
     /// Whether chunks mark the end of the body, in place of `Content-Length` (RFC 9112 §6.3).

@@ -5,6 +5,7 @@ mod body;
 mod browser;
 #[doc(hidden)]
 pub mod capture;
+mod coding;
 mod error;
 mod head;
 mod loss;

@@ -371,6 +371,8 @@ fn a_part_of_a_file_is_not_taken_for_the_whole() {
     let cut = b"HTTP/1.1 200 OK\r\nContent-Length: 34\r\n\r\nUser-agent: *\nDisallow: /";
     let run = robotscope_with_stdin(["check", "--input", "http", "-", "Googlebot", "/a"], cut);
     assert!(run.stderr.contains("[incomplete-body]"), "{}", run.stderr);
+    let part = ["check", "-", "Bot", "/", "--header", "Content-Range: bytes 0-13/900"];
+    assert_eq!(robotscope_with_stdin(part, b"User-agent: *\n").code, 2);
     let run = robotscope_with_stdin(["scan", "--status", "206", "-"], b"User-agent: *\n");
     assert!(run.stdout.contains("only a part of the file"), "{}", run.stdout);
 }

@@ -93,7 +93,7 @@ impl<'s> ParserSearch<'s> {
         let reserve = *self.steps_left / 8 * 7;
         let (mut seen_groups, mut postponed) = (Seen::default(), Vec::new());
         for (index, agent) in agents.iter().enumerate() {
-            let Some(free) = self.steps_left.checked_sub(reserve) else {
+            let Some(free) = self.steps_left.checked_sub(reserve).filter(|&free| free > 0) else {
                 postponed.push((index, agent));
                 continue;
             };

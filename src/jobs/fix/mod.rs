@@ -110,12 +110,20 @@ pub struct Remaining {
     pub suggestion: Option<(String, Applicability, Effect)>,
 }
 
+impl Remaining {
+    fn needs_attention(&self) -> bool {
+        match self.finding.severity {
+            Severity::Error => true,
+            Severity::Warning => !self.finding.fixes.is_empty(),
+            Severity::Note => false,
+        }
+    }
+}
+
 impl Repair {
     /// Whether errors remain, or a warning has a fix that awaits the owner's decision.
     pub fn needs_attention(&self) -> bool {
-        let waits =
-            |it: &Remaining| it.finding.severity > Severity::Note && !it.finding.fixes.is_empty();
-        self.errors > 0 || self.remaining.iter().any(waits)
+        self.errors > 0 || self.remaining.iter().any(Remaining::needs_attention)
     }
 }
 

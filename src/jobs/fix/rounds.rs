@@ -175,7 +175,8 @@ impl<'a> Rounds<'a> {
     /// example on a page is still obeyed once the page around it has been removed.
     pub fn vanished(self, draft: &Draft<'_>, remaining: &[Remaining]) -> Vec<Remaining> {
         let mut open = self.waiting;
-        let reported: HashSet<usize> = remaining.iter().filter_map(|it| it.line).collect();
+        let reported: HashSet<usize> =
+            remaining.iter().filter(|it| it.needs_attention()).filter_map(|it| it.line).collect();
         open.retain(|(line, _), _| !reported.contains(line));
         if open.is_empty() {
             return Vec::new();

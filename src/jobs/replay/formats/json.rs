@@ -44,6 +44,8 @@ const USER_AGENT: &[&str] = &[
     "request_User-Agent",
     "http_user_agent",
     "user_agent",
+    "user-agent",
+    "User-Agent",
     "userAgent",
     "useragent",
     "agent",
