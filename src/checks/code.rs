@@ -15,7 +15,7 @@ pub struct Code {
     pub explanation: &'static str,
     /// The clause or source behind it, in a short sentence that is shown with each finding.
     pub source: &'static str,
-    /// How to mend it, in a short sentence that is shown with each finding.
+    /// What to do about it, in a short sentence that is shown where a finding has no fix.
     pub help: &'static str,
 }
 

@@ -68,6 +68,15 @@ fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
         (check.run)(document, &mut findings);
         findings.finish();
     }
+    let is_verbatim = |finding: &Finding| finding.fixes.iter().any(|fix| fix.is_verbatim);
+    if results.kept.iter().any(is_verbatim) && document.has_unreadable_agent() {
+        // No ban is then known to be the author's own for the agent that it would bind.
+        results
+            .kept
+            .iter_mut()
+            .flat_map(|it| &mut it.fixes)
+            .for_each(|fix| fix.is_verbatim = false);
+    }
     results.sort();
     results
 }

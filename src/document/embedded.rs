@@ -142,7 +142,7 @@ impl Document<'_> {
         Some(LiveRules { span: agents.first().map_or(span, |agent| span.join(agent.span)), rules })
     }
 
-    /// What the stray text encloses or introduces. The span of a block comment includes its marks.
+    /// What the stray text encloses or introduces. Each span includes that text.
     pub(crate) fn quotations(&self) -> Vec<Quotation> {
         let body = self.body;
         let is_blank = |gap: Span| gap.of(body).trim_ascii().is_empty();
@@ -161,14 +161,14 @@ impl Document<'_> {
             } else if let Some(opener) = open_fence.take_if(|_| is_fence(text)) {
                 // Without such words, it is a file that was pasted with its fences.
                 if introduces_example(opener.of(body)) {
-                    let span = Span::new(opener.end, run.start);
+                    let span = opener.join(run);
                     found.push(Quotation { span, kind: QuotationKind::FencedExample });
                 }
             } else if is_fence(last_line) {
                 open_fence = Some(run);
             } else if last_line.ends_with(b":") && introduces_example(last_line) {
                 found.push(Quotation {
-                    span: paragraph(body, run.end),
+                    span: run.join(paragraph(body, run.end)),
                     kind: QuotationKind::Example,
                 });
             }

@@ -3,6 +3,7 @@
 use super::withhold::{self, DAMAGED, NOT_LIVE};
 use super::{Edit, Fix, spelling};
 use crate::bytes::{is_break, is_control, line_start, starts_with_directive, until};
+use crate::document::syntax::uncommented_records;
 use crate::document::{Document, RegionKind};
 use crate::parser::{Ending, GOOGLE_UNLIMITED, Key, LINE_LIMIT, Line, Record, buried_records};
 use crate::payload::Kind;
@@ -214,7 +215,7 @@ impl<'r> Removal<'r> {
         // After a `#`, a directive is switched off on purpose, unless the `#` is foreign too.
         let comment = line.comment_start.filter(|&start| document.foreign_at(start).is_none());
         let within = Span::new(within.start, comment.unwrap_or(usize::MAX).min(within.end));
-        for record in buried_records(document.body, within) {
+        for record in uncommented_records(document.body, within) {
             let mut holders = document.inventory.holders(record.spelling.start);
             // A program that speaks HTTP has a `User-Agent:` string of its own.
             if holders.any(|(payload, _)| payload.format.kind == Kind::Program) {
@@ -227,8 +228,10 @@ impl<'r> Removal<'r> {
                     Some(&next) => next.is_ascii() && !is_control(next),
                     None => true,
                 };
+            // Text that was put among the rules brings its own directives.
+            let is_authors = document.markup.kind.is_some() || document.is_opaque(record.spelling);
             self.keep(
-                if is_whole { NOT_LIVE } else { DAMAGED },
+                if is_whole && is_authors { NOT_LIVE } else { DAMAGED },
                 Span::new(record.spelling.start, end),
             );
         }

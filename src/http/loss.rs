@@ -123,7 +123,7 @@ impl Response {
     }
 
     fn range(&self) -> Option<Range> {
-        (self.status == 206).then(|| Range::parse(self.header("content-range")?))?
+        Range::parse(self.header("content-range")?)
     }
 }
 

@@ -78,7 +78,7 @@ impl Problem {
         Self { status, message: message.to_string() }
     }
 
-    /// The user can mend it.
+    /// The user can fix it.
     pub fn bad(message: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
     }

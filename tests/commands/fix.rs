@@ -180,6 +180,12 @@ fn only_the_authors_own_ban_closes_a_site() {
         ("-e User-agent: *\nDisallow: \"/\"\n", false),
         ("User-agent: *\nDisallow:\n/\n", false),
         ("User-agent: *\nDeny: /\n", false),
+        ("User-agent: *\nDisallow: /a\n<p># Disallow: /</p>\n", false),
+        (
+            "User-agent: *\nDisallow: /a\n<p>User-agent:&nbsp;BadBot</p>\n<p>Disallow: /</p>\n",
+            false,
+        ),
+        ("User-agent: * Disallow: /a # Disallow: /\n", false),
         ("User-agent: *\nDisallow: /\x01\n", false),
         ("User-agent: *\nDisallow: /\x1b[Dprivate/\n", false),
     ] {
@@ -210,6 +216,52 @@ fn a_rule_that_markup_spoils_is_not_passed_as_clean() {
     let body = "<html><body><pre>\nUser-agent: *\nDisallow: /vault</pre></body></html>";
     assert!(fixed(body).needs_attention());
     assert_eq!(revived(body).text, VAULT);
+}
+
+#[test]
+fn reviving_gives_what_was_meant_and_leaves_nothing_to_decide() {
+    for (body, meant) in [
+        (
+            "User-agent: *\nAlllow: /a/b\nDisallow: /*.pdf$\n",
+            "User-agent: *\nAllow: /a/b\nDisallow: /*.pdf$\n",
+        ),
+        (
+            "User-agent * Disallow: /a\nDisallow: /b\n",
+            "User-agent: *\nDisallow: /a\nDisallow: /b\n",
+        ),
+        ("- User-agent: *\0\nDisallow: /vault\n", VAULT),
+        ("User-agent:\nGooglebot\nDisallow: /a\n", "User-agent: Googlebot\nDisallow: /a\n"),
+        (
+            "User-agent: *\nDisalllow: /a\nUser-agent: Bingbot, Yandex\nDisallow: /b\n",
+            "User-agent: *\nDisallow: /a\nUser-agent: Bingbot\nUser-agent: Yandex\nDisallow: /b\n",
+        ),
+    ] {
+        let repair = revived(body);
+        assert_eq!((&*repair.text, repair.needs_attention()), (meant, false), "{body:?}");
+    }
+}
+
+#[test]
+fn what_has_several_readings_stays_until_its_line_is_named() {
+    for line in [
+        "<p>Disallow:&nbsp;/c/</p>",
+        "<p>Disalllow: /b/</p>",
+        "Disallow: /c - old stuff",
+        "<?php if ($staging) { ?>\nDisallow: /b\n<?php } ?>",
+    ] {
+        let body = format!("{VAULT}{line}\n");
+        let repair = revived(&body);
+        assert!(repair.text == body && repair.needs_attention(), "{line}");
+    }
+    let body = "User-agent: * Disallow: /a # Disallow: /\n";
+    assert_eq!(chosen(body, 1).text, "User-agent: *\nDisallow: /a # Disallow: /\n");
+}
+
+#[test]
+fn a_directive_in_injected_content_is_not_revived() {
+    let spam = r#"<div style="display:none"><a href="http://casino.example/">a</a> Sitemap: http://casino.example/s.xml</div>"#;
+    assert!(!revived(format!("{VAULT}{spam}\n")).text.contains("\nSitemap"));
+    fixed("User-agent: *<script src=\"//a.example/x.js\"></script>\x1b[0m\nDisallow: /a\n");
 }
 
 #[test]

@@ -24,8 +24,7 @@ pub(super) static CHECK: Check = Check {
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let Some(response) = document.response else { return };
     // A page in place of the file is one finding, and its scripts are the site's own.
-    if document.byte_classes.angle
-        && !document.is_bare_page()
+    if !document.is_bare_page()
         && let Some(Browser::Page { script: Some(span) }) = response.browser(document.body)
     {
         findings.add(Severity::Error, span, || {

@@ -122,14 +122,12 @@ fn in_markup(document: &Document<'_>, findings: &mut Findings<'_>) {
 fn in_quotations(document: &Document<'_>, findings: &mut Findings<'_>) {
     for quotation in document.quotations() {
         let Some(live) = document.live_rules_in(quotation.span) else { continue };
-        let (span, source, confidence) = match quotation.kind {
-            QuotationKind::BlockComment => {
-                (quotation.span, "a `/* */` comment", Confidence::Certain)
-            }
-            QuotationKind::FencedExample => (live.span, "a quoted example", Confidence::Likely),
-            QuotationKind::Example => (live.span, "a quoted example", Confidence::Possible),
+        let (source, confidence) = match quotation.kind {
+            QuotationKind::BlockComment => ("a `/* */` comment", Confidence::Certain),
+            QuotationKind::FencedExample => ("a quoted example", Confidence::Likely),
+            QuotationKind::Example => ("a quoted example", Confidence::Possible),
         };
-        report_text(document, &live, span, source, confidence, findings);
+        report_text(document, &live, quotation.span, source, confidence, findings);
     }
 }
 

@@ -26,6 +26,7 @@ pub(super) static CHECK: Check = Check {
     },
     scope: Scope::Any,
     supersedes: &[
+        "glued-directive",
         "stray-text",
         "unknown-directive",
         "invalid-sitemap",

@@ -1,6 +1,6 @@
 //! `invalid-agent`: a `User-agent` value that is no product token, or that names no crawler.
 
-use crate::bytes::starts_with_ignore_case;
+use crate::bytes::{first_line, from, starts_with_ignore_case};
 use crate::checks::support::correction::{quoted_directive, replace_value, unquoted};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
@@ -57,7 +57,11 @@ enum Flaw<'a> {
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     for value in document.values(|key| key == Key::UserAgent) {
-        if !is_product_token(value.text.as_bytes()) {
+        // A name that has slipped onto the next line is `stray-text` there.
+        let next_line =
+            || first_line(from(document.body, value.line.end).trim_ascii_start()).trim_ascii_end();
+        let name = if value.text.is_empty() { next_line() } else { value.text.as_bytes() };
+        if !is_product_token(name) {
             report_invalid_token(document, value, findings);
         }
     }
@@ -197,6 +201,9 @@ impl<'a> Flaw<'a> {
         Some(match self {
             Self::Empty => (vec!["*"], Applicability::Choice),
             Self::List => (listed_names(name).collect(), Applicability::Intended),
+            Self::Garbled("*") if name.contains(char::is_alphanumeric) => {
+                (vec!["*"], Applicability::Choice)
+            }
             Self::Garbled(meant) | Self::Imitation(meant) => {
                 let is_misread = Agent::read_name(name.as_bytes()) != meant.as_bytes();
                 (vec![meant], Applicability::of_correction(is_misread))

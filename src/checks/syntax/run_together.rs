@@ -52,7 +52,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                 span,
                 || describe(body, span).note(consequence()),
             )
-            .fix(|| split(document, span));
+            .fixes(|| fixes(document, span, line.content));
     }
     if let Some(span) = file_as_one_comment(body) {
         findings
@@ -61,7 +61,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                     .note("The line starts with `#`, so all of it is a comment.")
                     .confidence(Confidence::Likely)
             })
-            .fix(|| split(document, span));
+            .fix(|| split(document, span, Applicability::Choice));
     }
 }
 
@@ -120,7 +120,15 @@ fn describe(body: &[u8], line: Span) -> Description {
         .notes(written.map(|it| format!("`{it}` is written out here, and is no line break.")))
 }
 
-fn split(document: &Document<'_>, line: Span) -> Fix {
+/// After a `#`, a directive may have lost its line break, or may be commented out.
+fn fixes(document: &Document<'_>, line: Span, content: Span) -> Vec<Fix> {
+    if key_offsets(document.body, line).all(|offset| offset < content.end) {
+        return vec![split(document, content, Applicability::Intended)];
+    }
+    [content, line].map(|span| split(document, span, Applicability::Choice)).into()
+}
+
+fn split(document: &Document<'_>, line: Span, applicability: Applicability) -> Fix {
     let body = document.body;
     let pieces = pieces(body, line);
     let last = pieces.last().copied().unwrap_or(line);
@@ -132,10 +140,6 @@ fn split(document: &Document<'_>, line: Span) -> Fix {
         .array_windows()
         .map(|[a, b]| Edit::replace(Span::new(a.end, b.start), document.line_ending()));
     let end = (last.end < line.end).then(|| Edit::delete(Span::new(last.end, line.end)));
-    // After a `#`, a directive may have lost its line break, or may be commented out.
-    let follows_comment = Span::new(line.start, last.start).of(body).contains(&b'#');
-    let applicability =
-        if follows_comment { Applicability::Choice } else { Applicability::Intended };
 
     let first_few = pieces.iter().take(MAX_QUOTED).map(|piece| quoted(piece.of(body)).to_string());
     let directives =

@@ -5,7 +5,7 @@ use crate::checks::support::parsers::who_matches;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::syntax::Value;
-use crate::edit::{Applicability, Fix, spelling};
+use crate::edit::{Applicability, Edit, Fix, spelling};
 use crate::escape::quoted;
 use crate::parser::{Key, LINE_LIMIT, SIZE_LIMIT};
 
@@ -44,10 +44,13 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             _ => continue,
         };
         findings
-            .add_grouped(flaw, Severity::warning_if(flaw == Flaw::Space), path.line.content, || {
-                describe(path.text, flaw)
-            })
-            .fixes(|| fix(document, path, flaw));
+            .add_grouped(
+                (flaw, may_have_remark(path.text)),
+                Severity::warning_if(flaw == Flaw::Space),
+                path.line.content,
+                || describe(path.text, flaw),
+            )
+            .fixes(|| as_remark(path).into_iter().chain(encode(document, path, flaw)));
     }
 }
 
@@ -71,7 +74,21 @@ fn encoded(path: &str) -> String {
     }
 }
 
-fn fix(document: &Document<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
+/// Whether the words after a space do not end as a path does, as in `/old (staff only)`.
+fn may_have_remark(path: &str) -> bool {
+    !path.starts_with("/ ")
+        && path
+            .rsplit_once([' ', '\t'])
+            .is_some_and(|(_, last)| !last.contains(['/', '.', '*', '$']))
+}
+
+fn as_remark(path: Value<'_>) -> Option<Fix> {
+    let (first, _) = path.text.split_once([' ', '\t']).filter(|_| may_have_remark(path.text))?;
+    let title = format!("keep the path {}, and start the rest with `#`", quoted(first));
+    Some(Fix::choice(title, [Edit::insert(path.span.start + first.len(), " #")]))
+}
+
+fn encode(document: &Document<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
     let meant = if flaw == Flaw::NotAscii {
         spelling::ascii(path.text.as_bytes())
     } else {
@@ -85,6 +102,7 @@ fn fix(document: &Document<'_>, path: Value<'_>, flaw: Flaw) -> Option<Fix> {
     }
     let applicability = match flaw {
         Flaw::NotAscii => Applicability::Safe,
+        Flaw::Space if may_have_remark(path.text) => Applicability::Choice,
         Flaw::Space => Applicability::Intended,
         // The encoded rule misses the links that have the character as it is.
         Flaw::Unsafe => Applicability::Choice,

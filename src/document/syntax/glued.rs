@@ -70,13 +70,27 @@ pub(super) fn text_before(document: &Document<'_>, line: &Line) -> Option<Record
     let pages_quote_rules = document.markup.kind.is_some() && !document.is_wrapped_in_page;
     let is_quoted =
         |record: &Record| pages_quote_rules && document.is_markup(record.spelling.start);
-    let record = buried_records(body, within).find(|record| !is_quoted(record))?;
+    let record = uncommented_records(body, within).find(|record| !is_quoted(record))?;
     let before = Span::new(within.start, record.spelling.start).of(body).trim_ascii_start();
     let rest = Span::new(record.spelling.start, within.end).of(body);
     let is_meant = !before.is_empty()
         && !is_commented_out(before, rest)
         && !is_in_sentence(before, rest, record.key);
     is_meant.then_some(record)
+}
+
+/// The directives in `span`, wherever they start, but for those with a `#` before them in the same
+/// stretch of text, as in `<p># Disallow: /</p>`.
+pub fn uncommented_records(body: &[u8], span: Span) -> impl Iterator<Item = Record> {
+    const MAX_LEAD: usize = 256;
+    buried_records(body, span).filter(move |record| {
+        let start = record.spelling.start;
+        let lead = Span::new(start.saturating_sub(MAX_LEAD), start).of(body);
+        let mut stretches = lead.rsplit(|&byte| byte == b'>' || byte.is_ascii_control());
+        let text = stretches.next().unwrap_or_default();
+        // `&#160;` is a character.
+        !text.find_iter("#").any(|hash| !until(text, hash).ends_with(b"&"))
+    })
 }
 
 /// Whether what comes `before` a directive switches it off, as another language would.

@@ -7,17 +7,19 @@ mod glued;
 mod mistyped;
 mod withheld;
 
-pub use glued::key_offsets;
+pub use glued::{key_offsets, uncommented_records};
 pub use mistyped::Mistyped;
 pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
 
+use bstr::ByteSlice;
+
 use super::Document;
 use super::hidden::HiddenLine;
-use crate::bytes::{CONTROLS, from, starts_with_ignore_case};
+use crate::bytes::{CONTROLS, from, starts_with_comment, starts_with_ignore_case};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
 use crate::parser::{
-    Cut, GOOGLE, Key, Line, LineKind, PROTEGO, Reach, Record, buried_records, grammar,
+    Cut, GOOGLE, Key, Line, LineKind, PROTEGO, Reach, Record, SIZE_LIMIT, buried_records, grammar,
 };
 use crate::span::Span;
 
@@ -76,6 +78,19 @@ pub struct Value<'a> {
 }
 
 impl Document<'_> {
+    /// Whether text or markup that is no directive seems to name an agent. The rules below it may
+    /// then be meant for another crawler than Google takes them for.
+    pub(crate) fn has_unreadable_agent(&self) -> bool {
+        let within_limit = self.markup.spans.iter().map(|it| it.clip(Span::at(0, SIZE_LIMIT)));
+        let mut spans = self.syntax.stray_lines.iter().copied().chain(within_limit);
+        spans.any(|span| {
+            let text = span.of(self.body);
+            let mentions = text.to_ascii_lowercase().find_iter("agent").count();
+            let readable = buried_records(self.body, span).filter(|it| it.key == Key::UserAgent);
+            !starts_with_comment(text) && mentions > readable.count()
+        })
+    }
+
     /// The lines with a known key that is misspelt or lacks its colon.
     pub(crate) fn mistyped_lines(&self) -> impl Iterator<Item = (&SyntaxLine, Mistyped)> {
         self.syntax.lines.iter().filter_map(|line| match line.form {
@@ -90,7 +105,11 @@ impl Document<'_> {
         self.syntax.lines.iter().filter_map(move |line| {
             let (key, span) = match line.form {
                 Form::Directive(record) => (record.key, record.value),
-                Form::Mistyped(mistyped) => (mistyped.key, mistyped.value),
+                Form::Mistyped(mistyped)
+                    if key_offsets(self.body, mistyped.value).next().is_none() =>
+                {
+                    (mistyped.key, mistyped.value)
+                }
                 _ => return None,
             };
             let text = wanted(key).then(|| visible_text(span.of(self.body)))??;

@@ -1,6 +1,7 @@
 //! Applying fixes until none is left. Removing one thing can uncover another.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use super::draft::Draft;
@@ -21,8 +22,9 @@ const MAX_ANALYSED_BYTES: usize = 128 << 20;
 /// About four seconds of work, for trying fixes in all rounds together.
 const MAX_STEPS: usize = 1_600_000_000;
 
-/// A fix, in terms that last from one round to the next: its code, line and title.
-type FixId = (&'static str, usize, String);
+/// A fix, in terms that last from one round to the next: its code, its line and a hash of what it
+/// replaces with what.
+type FixId = (&'static str, usize, u64);
 
 pub(super) struct Rounds<'a> {
     response: Option<&'a Response>,
@@ -31,13 +33,13 @@ pub(super) struct Rounds<'a> {
     /// How many more rounds there may be.
     left: usize,
     budget: Budget,
-    /// The fixes that were found to do more than the user allows.
-    rejected: HashSet<FixId>,
+    /// The fixes that were found to do more than they declared, each with the next level to try.
+    raised: HashMap<FixId, Applicability>,
     /// The lines that the user named, and that no fix has dealt with so far.
     unused_lines: BTreeSet<usize>,
     /// The named lines on which no choice has been made so far. One choice does not consent to the next.
     undecided_lines: BTreeSet<usize>,
-    /// The findings whose fix was not allowed in some round, by line and code.
+    /// The findings in payloads and pages whose fix was not allowed in some round, by line and code.
     waiting: BTreeMap<(usize, &'static str), Finding>,
 }
 
@@ -56,7 +58,7 @@ impl<'a> Rounds<'a> {
             revive,
             left: (MAX_ANALYSED_BYTES / size.max(1)).clamp(6, 100),
             budget: Budget::new(MAX_STEPS),
-            rejected: HashSet::new(),
+            raised: HashMap::new(),
             unused_lines: named_lines.clone(),
             undecided_lines: named_lines,
             waiting: BTreeMap::new(),
@@ -94,14 +96,21 @@ impl<'a> Rounds<'a> {
         let mut candidates = selection::without_conflicts(candidates);
         let Trial { accepted, rejected, .. } =
             Trial::run(draft.text(), &mut candidates, &mut self.budget);
-        self.rejected.extend(rejected.iter().map(|it| fix_id(it.finding, it.fix, &it.lines)));
+        for Candidate { finding, fix, lines, applicability } in rejected {
+            let next = if *applicability == Applicability::Safe {
+                Applicability::Intended
+            } else {
+                Applicability::Choice
+            };
+            self.raised.insert(fix_id(&report.document, finding, fix, lines), next);
+        }
         let edits: Vec<Edit> =
             selection::edits_of(accepted.iter().copied()).into_iter().cloned().collect();
         let mut applied = Vec::new();
-        for Candidate { finding, fix, lines, .. } in accepted {
+        for &Candidate { finding, fix, ref lines, applicability } in accepted {
             let line = *lines.start();
             self.unused_lines.retain(|line| !lines.contains(line));
-            if fix.applicability > Applicability::Safe {
+            if applicability > Applicability::Safe {
                 self.undecided_lines.retain(|line| !lines.contains(line));
                 self.waiting.retain(|(line, _), _| !lines.contains(line));
             }
@@ -109,7 +118,7 @@ impl<'a> Rounds<'a> {
                 line,
                 code: Some(finding.code),
                 title: fix.title.clone(),
-                applicability: fix.applicability,
+                applicability,
             });
         }
         drop(candidates);
@@ -118,7 +127,7 @@ impl<'a> Rounds<'a> {
         Ok(true)
     }
 
-    /// For each finding, the first fix that the user allows and that has not been rejected.
+    /// For each finding, the first fix that the user allows.
     fn candidates<'r>(&mut self, report: &'r Report<'_>, draft: &Draft<'_>) -> Vec<Candidate<'r>> {
         let mut origins = draft.origins();
         let mut candidates = Vec::new();
@@ -127,13 +136,13 @@ impl<'a> Rounds<'a> {
             let Some(span) = finding.span.filter(|_| !finding.fixes.is_empty()) else { continue };
             let lines = origins.lines(span);
             let consent = self.consent(&lines);
-            let is_allowed = |fix: &&Fix| {
-                fix.applicability <= consent
-                    && !self.rejected.contains(&fix_id(finding, fix, &lines))
-            };
-            if let Some(fix) = finding.fixes.iter().find(is_allowed) {
-                candidates.push(Candidate { finding, fix, lines, consent });
-            } else if finding.severity > Severity::Note {
+            let mut fixes = finding.fixes.iter().map(|fix| {
+                let raised = self.raised.get(&fix_id(&report.document, finding, fix, &lines));
+                (fix, raised.copied().unwrap_or(fix.applicability))
+            });
+            if let Some((fix, applicability)) = fixes.find(|&(_, needed)| needed <= consent) {
+                candidates.push(Candidate { finding, fix, lines, applicability });
+            } else if is_in_container(&report.document, finding) {
                 self.waiting
                     .entry((*lines.start(), finding.code.name))
                     .or_insert_with(|| finding.clone());
@@ -191,6 +200,22 @@ impl<'a> Rounds<'a> {
     }
 }
 
-fn fix_id(finding: &Finding, fix: &Fix, lines: &RangeInclusive<usize>) -> FixId {
-    (finding.code.name, *lines.start(), fix.title.clone())
+fn fix_id(
+    document: &Document<'_>,
+    finding: &Finding,
+    fix: &Fix,
+    lines: &RangeInclusive<usize>,
+) -> FixId {
+    let mut hasher = DefaultHasher::new();
+    for edit in &fix.edits {
+        (edit.span.of(document.body), &edit.text).hash(&mut hasher);
+    }
+    (finding.code.name, *lines.start(), hasher.finish())
+}
+
+/// Whether the finding is about a directive in a payload or page, and so would vanish with that.
+fn is_in_container(document: &Document<'_>, finding: &Finding) -> bool {
+    finding.code.family == Family::Payload
+        && finding.severity > Severity::Note
+        && finding.span.is_some_and(|span| document.foreign_at(span.start).is_some())
 }

@@ -1,4 +1,4 @@
-//! Choosing fixes that can be applied together, and that do no more than the user allows.
+//! Choosing fixes that can be applied together, and that do no more than their applicability allows.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -20,12 +20,12 @@ pub(super) struct Candidate<'r> {
     pub fix: &'r Fix,
     /// The lines of the input that the finding comes from.
     pub lines: RangeInclusive<usize>,
-    /// The most that the user allows here.
-    pub consent: Applicability,
+    /// That of the fix, or higher if an earlier trial has shown it to be.
+    pub applicability: Applicability,
 }
 
 /// Drops the candidates that touch the bytes of another. They get their turn in a later round, if
-/// their finding is still there. Larger fixes win, since they remove what the smaller would mend.
+/// their finding is still there. Larger fixes win, since they remove what the smaller would repair.
 pub(super) fn without_conflicts(mut candidates: Vec<Candidate<'_>>) -> Vec<Candidate<'_>> {
     let size = |candidate: &Candidate<'_>| {
         candidate.fix.edits.iter().map(|edit| edit.span.len()).sum::<usize>()
@@ -80,7 +80,8 @@ impl<'t, 'r> Trial<'t, 'r> {
         budget: &'t mut Budget,
     ) -> Self {
         // Verbatim fixes come first, so that a ban which takes both kinds counts against the other.
-        let kind = |candidate: &Candidate<'_>| (candidate.consent, !candidate.fix.is_verbatim);
+        let kind =
+            |candidate: &Candidate<'_>| (candidate.applicability, !candidate.fix.is_verbatim);
         candidates.sort_by_key(|candidate| (kind(candidate), *candidate.lines.start()));
         let mut trial = Self { text, budget, accepted: Vec::new(), rejected: Vec::new() };
         for batch in candidates.chunk_by(|a, b| kind(a) == kind(b)) {
@@ -103,8 +104,8 @@ impl<'t, 'r> Trial<'t, 'r> {
     }
 
     fn is_allowed(&mut self, batch: &[Candidate<'r>]) -> bool {
-        let Candidate { consent, fix, .. } = &batch[0];
-        if *consent == Applicability::Choice {
+        let Candidate { applicability, fix, .. } = &batch[0];
+        if *applicability == Applicability::Choice {
             return true;
         }
         if !self.budget.spend(2 * self.text.len() * STEPS_PER_BYTE) {
@@ -120,6 +121,6 @@ impl<'t, 'r> Trial<'t, 'r> {
             return false;
         };
         Effect::between((&old, &before), (&new, &after), self.budget).applicability(fix.is_verbatim)
-            <= *consent
+            <= *applicability
     }
 }

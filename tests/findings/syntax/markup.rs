@@ -60,6 +60,6 @@ fn only_a_hash_switches_a_rule_off() {
         ("<!--\nDisallow: /old\n-->", "error accidental-directive", "obey `Disallow: /old`"),
         ("/*\nDisallow: /old\n*/\nDisallow: /a", "error accidental-directive", "`/* */` comment"),
         ("/* old */\nDisallow: /a\n/* new */", "note stray-text", ""),
-        ("For example:\nDisallow: /a", "warning stray-text, warning accidental-directive", ""),
+        ("For example:\nDisallow: /a", "warning accidental-directive", ""),
     ]);
 }

@@ -5,7 +5,7 @@ use crate::checks::support::group_verdicts::GroupVerdicts;
 use crate::checks::support::parsers::after_lost_agent;
 use crate::checks::{Description, Findings, Severity};
 use crate::document::Document;
-use crate::document::syntax::{Form, SyntaxLine};
+use crate::document::syntax::{Form, SyntaxLine, uncommented_records};
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::{Key, LINE_LIMIT, Record, buried_records};
@@ -134,7 +134,7 @@ fn markup_after(
 
 /// Line breaks around each directive in `span`.
 fn own_lines(document: &Document<'_>, span: Span) -> Vec<Edit> {
-    let records = buried_records(document.body, span.clip(Span::at(span.start, LINE_LIMIT)));
+    let records = uncommented_records(document.body, span.clip(Span::at(span.start, LINE_LIMIT)));
     let mut offsets: Vec<usize> =
         records.flat_map(|it| [it.spelling.start, it.value.end]).collect();
     offsets.dedup();

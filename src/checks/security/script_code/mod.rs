@@ -9,6 +9,7 @@ use regex::bytes::regex;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::{is_comment, uncommented};
 use crate::document::{Document, FreeText};
+use crate::edit::Applicability;
 use crate::span::Span;
 use crate::{edit, escape, script, words};
 use tagged::{Block, Kind};
@@ -29,6 +30,7 @@ pub(super) static CHECK: Check = Check {
     },
     scope: Scope::Any,
     supersedes: &[
+        "glued-directive",
         "stray-text",
         "unknown-directive",
         "invalid-sitemap",
@@ -113,7 +115,12 @@ fn report_block(
             Some(page) => (page, "remove the web page"),
             None => (span, "remove the script"),
         };
-        text.view.removable(span).map(|span| edit::remove(document, span, title))
+        let mut fix = edit::remove(document, text.view.removable(span)?, title);
+        // A template may decide which of the rules around it are served.
+        if matches!(block.kind, Kind::Php | Kind::Template) && severity == Severity::Warning {
+            fix.applicability = Applicability::Choice;
+        }
+        Some(fix)
     });
 }
 

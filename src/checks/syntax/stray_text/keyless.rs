@@ -1,4 +1,4 @@
-//! Paths and sitemaps that have slipped off the line of their key, or never had one.
+//! Paths, sitemaps and names that have slipped off the line of their key, or never had one.
 
 use bstr::ByteSlice;
 
@@ -8,6 +8,7 @@ use crate::checks::{Description, Findings, Severity};
 use crate::document::Document;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
+use crate::parser::grammar::is_product_token;
 use crate::parser::{GOOGLE_UNLIMITED, Key, Record};
 use crate::span::Span;
 
@@ -22,17 +23,28 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Ve
         let is_sitemap = starts_with_ignore_case(text, b"http")
             && (text.contains_str("sitemap") || text.contains_str(".xml"));
         let is_path = text.starts_with(b"/") && !starts_with_comment(text);
-        if text.contains(&b' ') || !(is_sitemap || is_path) {
+        if text.contains(&b' ') {
             continue;
         }
         let end_above = until(body, line.start).trim_ascii_end().len();
         let above = directive_ending_at(body, end_above);
+        let lacks_name = above.is_some_and(|it| it.key == Key::UserAgent && it.value.is_empty());
+        let is_agent = lacks_name && is_product_token(text);
+        if !(is_sitemap || is_path || is_agent) {
+            continue;
+        }
         if reported.last().is_none_or(|last| last.end < line_start(body, end_above)) {
             rule_key = above.map(|record| record.key).filter(|key| key.is_rule());
         }
-        let key = if is_sitemap { Key::Sitemap } else { rule_key.unwrap_or(Key::Disallow) };
+        let key = if is_agent {
+            Key::UserAgent
+        } else if is_sitemap {
+            Key::Sitemap
+        } else {
+            rule_key.unwrap_or(Key::Disallow)
+        };
         let empty_key_above = above.filter(|record| record.key == key && record.value.is_empty());
-        let applicability = if is_sitemap || rule_key.is_some() {
+        let applicability = if !is_path || rule_key.is_some() {
             Applicability::Intended
         } else {
             Applicability::Choice
@@ -40,6 +52,9 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Ve
         let (severity, noun) = match key {
             Key::Disallow if empty_key_above.is_some() => {
                 (Severity::Error, "a path that is not on the line of its `Disallow:`")
+            }
+            Key::UserAgent => {
+                (Severity::Error, "a name that is not on the line of its `User-agent:`")
             }
             Key::Sitemap => (Severity::Warning, "a URL with no key"),
             _ => (Severity::Warning, "a path with no key"),

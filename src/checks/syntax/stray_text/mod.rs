@@ -3,6 +3,8 @@
 mod conflict;
 mod keyless;
 
+use bstr::ByteSlice;
+
 use crate::bytes::{first_line, from, is_break, starts_with_comment, until};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
@@ -12,7 +14,7 @@ use crate::edit::{self, Fix, lines};
 use crate::escape::quoted;
 use crate::parser::{Breaks, SIZE_LIMIT};
 use crate::span::{Span, SpanSet};
-use crate::words;
+use crate::{markup, words};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -139,8 +141,18 @@ fn fix(document: &Document<'_>, run: Span, kind: Kind) -> Option<Fix> {
     match kind {
         // As a comment, it would hide that the server sends no rules.
         Kind::WholeFile => None,
+        Kind::Markup | Kind::Text if mentions_key(run.of(document.body)) => {
+            Some(Fix::choice("start each line with `#`", lines::comment_out(document.body, run)))
+        }
         Kind::Fence => Some(edit::remove(document, run, "remove the fence")),
         _ if is_all_markup() => Some(edit::remove(document, run, "remove the markup")),
         _ => Some(Fix::safe("start each line with `#`", lines::comment_out(document.body, run))),
     }
+}
+
+/// Whether the text may be a directive that is too damaged to be recognised.
+fn mentions_key(text: &[u8]) -> bool {
+    let mut visible = markup::visible_text(text).map(|span| span.of(text).to_ascii_lowercase());
+    let marks = ["user-agent", "agent:", "disallow", "llow:", "llow /", "sitemap:"];
+    visible.any(|text| marks.iter().any(|mark| text.contains_str(mark)))
 }
