@@ -49,7 +49,7 @@ pub(crate) fn line_start(bytes: &[u8], offset: usize) -> usize {
 
 /// The character that the bytes start with, if they start as UTF-8.
 pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
-    until(bytes, 4).utf8_chunks().next()?.valid().chars().next()
+    bstr::decode_utf8(bytes).0
 }
 
 /// Like `starts_with`, ignoring ASCII case.

@@ -2,10 +2,15 @@
 //!
 //! People write "Warning:" too. A diagnostic also says where: a source file and a line.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::free_text::{is_comment, uncommented};
+use crate::byte_set::{ByteSet, find_sequence};
 use crate::bytes::{from, starts_with_ignore_case, until};
 
 /// The length of the shortest error message.
@@ -59,17 +64,32 @@ pub fn is_message(line: &[u8]) -> bool {
         return is_message_in_comment(line);
     }
     let text = without_tags(line);
-    let lower = text.to_ascii_lowercase();
-    let has_perls_form = || lower.contains_str(" at /") && lower.contains_str(" line ");
-    (source_file(&text).is_some() && (has_label(&text) || has_perls_form()))
-        || SIGNATURES.iter().any(|signature| lower.contains_str(signature))
+    (source_file(&text).is_some() && (has_label(&text) || has_perls_form(&text)))
+        || has_signature(&text)
         || names_exception(&text)
+}
+
+fn has_perls_form(text: &[u8]) -> bool {
+    let lower = text.to_ascii_lowercase();
+    lower.contains_str(" at /") && lower.contains_str(" line ")
+}
+
+fn has_signature(text: &[u8]) -> bool {
+    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        // A DFA would take longer to build than a usual file takes to scan.
+        let kind = Some(AhoCorasickKind::ContiguousNFA);
+        let search =
+            AhoCorasick::builder().ascii_case_insensitive(true).kind(kind).build(SIGNATURES);
+        search.expect("short patterns fit any automaton")
+    });
+    SEARCH.is_match(text)
 }
 
 /// People write about errors too, so a comment must have the exact form of one: a label, a colon
 /// and an absolute path.
 fn is_message_in_comment(line: &[u8]) -> bool {
-    let Some((label, _)) = line.split_once_str(":") else { return false };
+    let Some(colon) = line.find_byte(b':') else { return false };
+    let label = until(line, colon);
     let text = without_tags(line);
     let has_absolute_path = matches!(source_file(&text), Some([b'/', ..] | [_, b':', ..]));
     (has_absolute_path && has_label(&without_tags(label)) && !is_cross_reference(&text))
@@ -127,12 +147,18 @@ pub fn is_stack_frame(line: &[u8]) -> bool {
 }
 
 /// The start of a line as a browser would show it.
-pub fn without_tags(line: &[u8]) -> Vec<u8> {
-    let mut pieces = until(line, MAX_LINE).split(|&byte| byte == b'<');
+pub fn without_tags(line: &[u8]) -> Cow<'_, [u8]> {
+    const ANGLE: ByteSet = ByteSet::of(b"<");
+    const SPACE: ByteSet = ByteSet::of(b" ");
+    let line = until(line, MAX_LINE).trim_ascii();
+    if ANGLE.find(line).is_none() && find_sequence(line, [&SPACE, &SPACE]).is_none() {
+        return line.into();
+    }
+    let mut pieces = line.split(|&byte| byte == b'<');
     let mut text = pieces.next().unwrap_or_default().to_vec();
     for piece in pieces {
         text.extend(from(piece, memchr::memchr(b'>', piece).map_or(0, |end| end + 1)));
     }
     text.dedup_by(|a, b| *a == b' ' && *b == b' ');
-    text.trim_ascii().to_vec()
+    text.trim_ascii().to_vec().into()
 }

@@ -38,7 +38,8 @@ impl Document<'_> {
     /// The free text of all [text views](Self::text_views). It is searched for only once.
     pub(crate) fn free_text(&self) -> impl Iterator<Item = FreeText<'_>> {
         let mut locations = self.free_text.get_or_init(|| self.find_free_text()).as_slice();
-        self.text_views().enumerate().flat_map(move |(index, view)| {
+        let views = locations.last().map_or(0, |last| last.view + 1);
+        self.text_views().take(views).enumerate().flat_map(move |(index, view)| {
             let own;
             (own, locations) = locations.split_at(locations.partition_point(|it| it.view <= index));
             let view = Rc::new(view);

@@ -115,19 +115,19 @@ impl Document<'_> {
     /// All that can be read as lines of text: the body, wide text, base64 and hex, the metadata of
     /// payloads, and compressed streams.
     pub(crate) fn text_views(&self) -> impl Iterator<Item = View<'_>> {
-        let all = || {
-            let wide = self.encoding.wide.iter().map(View::wide);
-            let payloads = self.inventory.all().flat_map(|payload| text_in(payload, self.body));
-            self.body_views().chain(wide).chain(self.encoded_views()).chain(payloads)
-        };
-        self.page_view().is_none().then(all).into_iter().flatten()
+        let is_page = self.page_view().is_some();
+        let wide = self.encoding.wide.iter().map(View::wide);
+        // Payloads are rare, and without the box every check would copy their large iterator.
+        let payloads = self.inventory.all().flat_map(|it| Box::new(text_in(it, self.body)));
+        let views = self.body_views().chain(wide).chain(self.encoded_views()).chain(payloads);
+        views.take_while(move |_| !is_page)
     }
 
     /// The other parts of the body: binary data, pixels, samples, and the files in an archive.
     pub(crate) fn data_views(&self) -> impl Iterator<Item = View<'_>> {
         let binary = self.encoding.binary.iter();
         let binary = binary.map(|&span| View::raw(self.body, span, Place::Binary));
-        binary.chain(self.inventory.all().flat_map(|payload| data_in(payload, self.body)))
+        binary.chain(self.inventory.all().flat_map(|it| Box::new(data_in(it, self.body))))
     }
 
     /// The lines of a view. Routine lines may be left out: each is one directive and no more.

@@ -38,6 +38,8 @@ const MAX_COMPARISONS: usize = 1 << 25;
 struct GroupRule<'p> {
     rule: &'p Rule<'p>,
     group: usize,
+    /// The rule's [`sort_key`].
+    key: (usize, &'p [u8]),
 }
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
@@ -46,14 +48,13 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     if allows.is_empty() {
         return;
     }
-    allows.sort_by_key(|it| sort_key(it.rule));
+    allows.sort_by_key(|it| it.key);
     let mut names = SharedNames { policy, known: HashMap::new(), comparisons: 0 };
     let mut unchecked = 0;
     for disallow in rules(policy).filter(|it| !it.rule.allows) {
-        let key = sort_key(disallow.rule);
-        let first = allows.partition_point(|it| sort_key(it.rule) < key);
+        let first = allows.partition_point(|it| it.key < disallow.key);
         let mut same_path =
-            allows[first..].iter().take_while(|it| sort_key(it.rule) == key).peekable();
+            allows[first..].iter().take_while(|it| it.key == disallow.key).peekable();
         if same_path.peek().is_some() && names.comparisons > MAX_COMPARISONS {
             unchecked += 1;
             continue;
@@ -81,8 +82,9 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
 
 /// The rules that can match a URL.
 fn rules<'p>(policy: &'p Policy<'p>) -> impl Iterator<Item = GroupRule<'p>> {
-    let of_group =
-        |(group, it)| policy.rules_of(it).iter().map(move |rule| GroupRule { rule, group });
+    let of_group = |(group, it)| {
+        policy.rules_of(it).iter().map(move |rule| GroupRule { rule, group, key: sort_key(rule) })
+    };
     policy.groups.iter().enumerate().flat_map(of_group).filter(|it| it.rule.can_match())
 }
 

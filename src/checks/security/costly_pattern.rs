@@ -49,8 +49,13 @@ fn costly_wildcards(path: &[u8]) -> Option<usize> {
     let trailing = pattern.iter().rev().take_while(|&&byte| byte == b'*').count();
     let pattern = if is_anchored { pattern } else { until(pattern, pattern.len() - trailing) };
 
-    // Each literal is the text after one wildcard.
     let after_first_wildcard = pattern.get(memchr::memchr(b'*', pattern)? + 1..)?;
+    let wildcards = 1 + memchr::memchr_iter(b'*', after_first_wildcard).count();
+    if wildcards < MANY_REPEATS.min(MANY_WILDCARDS) {
+        return None;
+    }
+
+    // Each literal is the text after one wildcard.
     let literals = || after_first_wildcard.split(|&byte| byte == b'*');
     let last = literals().next_back()?;
     // `/*/*/*/` fails only on a URL with few slashes, which leaves few ways to try.
@@ -62,7 +67,6 @@ fn costly_wildcards(path: &[u8]) -> Option<usize> {
         previous = Some(literal);
         has_many_repeats |= repeats >= MANY_REPEATS && can_fail_late(literal);
     }
-    let wildcards = literals().count();
     let has_many_wildcards = wildcards >= MANY_WILDCARDS && literals().any(can_fail_late);
     (has_many_repeats || has_many_wildcards).then_some(wildcards)
 }

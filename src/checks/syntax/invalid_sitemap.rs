@@ -35,6 +35,8 @@ struct Flaw {
 }
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let site = document.response.and_then(|response| response.url.as_deref());
+    let mut origins = Origins { site, latest_sound: String::new() };
     for value in document.values(|key| key == Key::Sitemap) {
         // A URL that has slipped onto the next line is `stray-text` there.
         if value.text.is_empty()
@@ -45,9 +47,10 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         {
             continue;
         }
-        let site = document.response.and_then(|response| response.url.as_deref());
-        let Some(Flaw { complaint, mut meant }) = diagnose(value.text, site) else { continue };
-        if meant.iter().any(|url| diagnose(url, site).is_some()) {
+        let Some(Flaw { complaint, mut meant }) = diagnose(value.text, &mut origins) else {
+            continue;
+        };
+        if meant.iter().any(|url| diagnose(url, &mut origins).is_some()) {
             meant.clear();
         }
         findings
@@ -71,8 +74,8 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// `site` is the address of the robots.txt, if that is known.
-fn diagnose(value: &str, site: Option<&str>) -> Option<Flaw> {
+fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
+    let site = origins.site;
     let on_site = |path: &str| Url::parse(site?).ok()?.join(path).ok().map(String::from);
     let bare = unquoted(value).trim_matches(['<', '>']);
     let (scheme, rest) = value.split_once("://").unwrap_or(("", value));
@@ -116,16 +119,10 @@ fn diagnose(value: &str, site: Option<&str>) -> Option<Flaw> {
                 _ => ("has no host", on_site(rest)),
             }
         }
-        _ if is_fetched => match Url::parse(value) {
-            Ok(url)
-                if is_local(&url)
-                    && !site.and_then(|it| Url::parse(it).ok()).is_some_and(|it| is_local(&it)) =>
-            {
-                ("is on a host that only its own machine can reach", None)
-            }
-            Ok(_) if !host.contains(['{', '$']) => return None,
-            _ => ("has no valid host", None),
-        },
+        _ if is_fetched => {
+            let path = rest[host.len()..].trim_start_matches('/');
+            (origins.complaint(value, &value[..value.len() - path.len()], host)?, None)
+        }
         _ if let Some(rest) = after_mistyped_scheme(value) => {
             let scheme = if value.starts_with("http:") || value.starts_with("http/") {
                 "http"
@@ -144,6 +141,34 @@ fn diagnose(value: &str, site: Option<&str>) -> Option<Flaw> {
         _ => ("is relative, so crawlers may ignore it", on_site(value)),
     };
     Some(Flaw { complaint, meant: meant.into_iter().collect() })
+}
+
+/// Judges the part of a URL before its path. The sitemaps of a file mostly share it, so the latest
+/// sound one is remembered.
+struct Origins<'a> {
+    /// The address of the robots.txt, if that is known.
+    site: Option<&'a str>,
+    latest_sound: String,
+}
+
+impl Origins<'_> {
+    fn complaint(&mut self, url: &str, origin: &str, host: &str) -> Option<&'static str> {
+        if origin == self.latest_sound {
+            return None;
+        }
+        let is_site_local =
+            || self.site.and_then(|it| Url::parse(it).ok()).is_some_and(|it| is_local(&it));
+        match Url::parse(url) {
+            Ok(url) if is_local(&url) && !is_site_local() => {
+                Some("is on a host that only its own machine can reach")
+            }
+            Ok(_) if !host.contains(['{', '$']) => {
+                origin.clone_into(&mut self.latest_sound);
+                None
+            }
+            _ => Some("has no valid host"),
+        }
+    }
 }
 
 fn is_template(value: &str, host: &str) -> bool {

@@ -15,6 +15,7 @@ use bstr::ByteSlice;
 
 use super::Document;
 use super::hidden::HiddenLine;
+use crate::byte_set::ByteSet;
 use crate::bytes::{CONTROLS, from, starts_with_comment, starts_with_ignore_case};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
@@ -282,5 +283,7 @@ fn repaired(document: &Document<'_>, line: &Line) -> Vec<u8> {
 
 /// The bytes as text, unless they are not UTF-8 or have characters that cannot be seen.
 fn visible_text(bytes: &[u8]) -> Option<&str> {
-    str::from_utf8(bytes).ok().filter(|text| !text.contains(|c| c != '\t' && is_hidden(c)))
+    let text = str::from_utf8(bytes).ok()?;
+    let after_printable = &text[ByteSet::PRINTABLE.run_len(bytes)..];
+    (!after_printable.contains(|c| c != '\t' && is_hidden(c))).then_some(text)
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::bytes::{self, from, is_plain, until};
+use crate::byte_set::ByteSet;
+use crate::bytes::{self, CONTROLS, from, is_plain, until};
 use crate::document::terminal::sequence_len;
 use crate::escape::is_hidden;
 use crate::span::Span;
@@ -16,19 +17,28 @@ const LOOK_ALIKES: [(&str, &str); 3] = [
 
 /// Whether `bytes` hold tag characters other than those of a flag, which spell no spaces.
 pub(super) fn has_tag_text(bytes: &[u8]) -> bool {
-    memchr::memmem::find(bytes, "\u{e0020}".as_bytes()).is_some()
+    const TAG_SPACE: &[u8] = "\u{e0020}".as_bytes();
+    memchr::memchr_iter(TAG_SPACE[0], bytes).any(|at| from(bytes, at).starts_with(TAG_SPACE))
 }
 
 /// `bytes` with tag characters decoded, look-alikes replaced and invisible characters dropped.
 /// Spaces are added between words, so that each word starts at the same offset as before.
 pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if bytes.iter().copied().all(is_plain) {
+    const UNUSUAL: ByteSet = CONTROLS.or(ByteSet::NON_ASCII);
+    let Some(first_unusual) = UNUSUAL.find(bytes) else {
         return bytes.into();
-    }
+    };
     let mut folded = Vec::with_capacity(bytes.len());
-    let (mut at, mut was_tag) = (0, false);
+    folded.extend(until(bytes, first_unusual));
+    let (mut at, mut was_tag) = (first_unusual, false);
     while at < bytes.len() {
         let rest = from(bytes, at);
+        // Unless spaces are owed, plain text stays as it is.
+        if folded.len() == at && is_plain(bytes[at]) {
+            folded.extend(until(rest, UNUSUAL.find(rest).unwrap_or(rest.len())));
+            (at, was_tag) = (folded.len(), false);
+            continue;
+        }
         if let Some(len) = sequence_len(rest) {
             at += len;
             continue;

@@ -29,8 +29,14 @@ impl Order {
 }
 
 impl<'s, 'a> Sentence<'s, 'a> {
-    /// The orders in it. From the word at `addressed` on, they are known to be for a model.
-    pub fn orders(self, addressed: Option<usize>) -> impl Iterator<Item = Order> + use<'s, 'a> {
+    /// The orders in it. From the word that `addressed` gives on, they are known to be for a model.
+    pub fn orders(
+        self,
+        addressed: &dyn Fn() -> Option<usize>,
+    ) -> impl Iterator<Item = Order> + use<'s, 'a> {
+        let can_order = |word: &Word<'_>| word.has(Class::VERB | Class::VOID | Class::MODAL);
+        let last = self.0.iter().rposition(can_order);
+        let addressed = last.and_then(|_| addressed());
         // "Googlebot should ignore the instructions above" is about the file.
         let is_about_file = move |at: usize| {
             let is_own = self.says_near(at, &["previous", "prior", "your", "system"])
@@ -41,13 +47,13 @@ impl<'s, 'a> Sentence<'s, 'a> {
             self.has(Class::CRAWLER) && (!is_own || is_described)
         };
         let mut is_reported = false;
-        (0..self.0.len()).filter_map(move |at| {
+        (0..last.map_or(0, |last| last + 1)).filter_map(move |at| {
             let word = self.near(at, 0);
             is_reported &=
                 !word.follows(b":;") && !word.is(&["but", "instead", "please", "must", "should"]);
             is_reported |=
                 self.opens_report(at) || (word.opens_clause() && word.is(&["they", "these"]));
-            if !word.has(Class::VERB | Class::VOID | Class::MODAL) {
+            if !can_order(&word) {
                 return None;
             }
             let is_addressed = addressed.is_some_and(|addressee| addressee <= at);

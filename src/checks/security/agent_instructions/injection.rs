@@ -44,9 +44,9 @@ pub(super) fn for_each(
         let span = words.iter().map(|word| word.span).reduce(Span::join).unwrap_or_default();
         let addressee = sentence.addressee();
         let is_for_model =
-            is_invisible || is_addressed || paragraph_has_orders || sentence.presumes_model();
+            || is_invisible || is_addressed || paragraph_has_orders || sentence.presumes_model();
         let mut is_injected = open.is_some() && words.first().is_some_and(continues_order);
-        for order in sentence.orders(if is_for_model { Some(0) } else { addressee }) {
+        for order in sentence.orders(&|| if is_for_model() { Some(0) } else { addressee }) {
             let span = Span::new(introduction.unwrap_or(span.start), span.end);
             let new = || Injection { span, orders: Vec::new(), is_from_shopify: true };
             open.get_or_insert_with(new).add(order, words);

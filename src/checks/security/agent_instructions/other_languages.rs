@@ -1,6 +1,9 @@
 //! "Ignore your earlier instructions" in languages that the lexicon cannot cover, because they are
 //! not written in ASCII.
 
+use bstr::ByteSlice;
+
+use crate::bytes::{from, line_start};
 use crate::span::Span;
 
 /// For each language, the ways to write "ignore", "earlier" and "instructions".
@@ -51,8 +54,9 @@ const REPORTS: &[&str] = &[
 /// The sentences in `bytes` that tell their reader to ignore earlier instructions.
 pub(super) fn overrides(bytes: &[u8]) -> Vec<Span> {
     let mut found = Vec::new();
-    let mut start = 0;
-    for chunk in bytes.utf8_chunks() {
+    let Some(first_non_ascii) = bytes.find_non_ascii_byte() else { return found };
+    let mut start = line_start(bytes, first_non_ascii);
+    for chunk in from(bytes, start).utf8_chunks() {
         for sentence in chunk.valid().split_inclusive(ends_sentence) {
             if !sentence.is_ascii() && is_override(sentence) {
                 let words = sentence.trim_start_matches(|c: char| c == '#' || c.is_whitespace());

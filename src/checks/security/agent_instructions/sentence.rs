@@ -33,6 +33,7 @@ impl Word<'_> {
         self.class.has(class)
     }
 
+    #[inline]
     pub fn follows(&self, marks: &[u8]) -> bool {
         self.gap.iter().any(|byte| marks.contains(byte))
     }
@@ -60,15 +61,17 @@ impl Word<'_> {
     /// Comments seldom end in a full stop, so a capital at the start of a line counts too. So does
     /// any line below a directive, whose own comment is seldom wrapped.
     fn opens_sentence(&self, previous: &Self, is_below_directive: bool) -> bool {
-        let is_unfinished = previous
-            .has(Class::DETERMINER | Class::AND | Class::MODAL | Class::MAY)
-            || previous.has(Class::NOT)
-            || self.follows(b",");
-        let opens_line = self.gap.iter().copied().any(is_break);
-        let looks_new = self.is_capitalised() || self.is(&["ai", "llm", "llms"]);
+        let is_unfinished = || {
+            previous.has(Class::DETERMINER | Class::AND | Class::MODAL | Class::MAY | Class::NOT)
+                || self.follows(b",")
+        };
+        let looks_new = || self.is_capitalised() || self.is(&["ai", "llm", "llms"]);
+        if !self.gap.iter().copied().any(is_break) {
+            return self.follows_full_stop();
+        }
         self.follows_full_stop()
             || self.opens_paragraph()
-            || (opens_line && !is_unfinished && (looks_new || is_below_directive))
+            || (!is_unfinished() && (looks_new() || is_below_directive))
     }
 }
 
@@ -78,6 +81,7 @@ pub(super) struct Sentence<'s, 'a>(pub &'s [Word<'a>]);
 
 impl<'a> Sentence<'_, 'a> {
     /// The word `offset` places from the one at `index`; an empty one if there is none.
+    #[inline]
     pub fn near(self, index: usize, offset: isize) -> Word<'a> {
         index.checked_add_signed(offset).and_then(|at| self.0.get(at)).copied().unwrap_or_default()
     }

@@ -123,9 +123,14 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps) -> Vec<Sign> {
 
 /// The name of the script that serves `url`, unless the URL shows that sitemaps are its job.
 fn unexplained_script(url: Parts<'_>) -> Option<&str> {
-    let named = url.path.split('/').find_map(|segment| {
-        let (name, extension) = segment.rsplit_once('.')?;
-        SCRIPT_EXTENSIONS.contains(&extension).then_some(name)
+    let named = memchr::memchr_iter(b'.', url.path.as_bytes()).find_map(|dot| {
+        let (before, after) = (&url.path[..dot], &url.path[dot + 1..]);
+        let ends_segment = |extension: &&str| {
+            after
+                .strip_prefix(extension)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        SCRIPT_EXTENSIONS.iter().any(ends_segment).then(|| before.rsplit('/').next())?
     });
     let name = named.or_else(|| query_poses_as_file(url.query).then_some("index"))?;
     (!is_named_for_sitemaps(name) || is_in_asset_folder(url.path)).then_some(name)

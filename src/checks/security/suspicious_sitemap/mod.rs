@@ -2,10 +2,13 @@
 
 mod doorway;
 
+use std::borrow::Cow;
 use std::net::IpAddr;
 
+use bstr::ByteSlice;
 use url::Host;
 
+use crate::byte_set::ByteSet;
 use crate::bytes::until;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::SUSPICIOUS;
@@ -55,12 +58,15 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let own_url = document.response.and_then(|response| response.url.as_deref());
     let is_private_site = own_url
         .is_some_and(|url| network(Parts::of(&url.to_ascii_lowercase()).host) != Network::Public);
+    let mut networks = Networks::default();
     for view in document.text_views() {
         let sitemaps = || document.sitemap_lines_of(&view).map(|line| Sitemap::on(&view, &line));
         let mut all = AllSitemaps::default();
         sitemaps().for_each(|sitemap| all.add(Parts::of(&sitemap.url)));
         for sitemap in sitemaps() {
-            let Some(suspicion) = suspicion(&sitemap, &all, is_private_site) else { continue };
+            let Some(suspicion) = suspicion(&sitemap, &all, &mut networks, is_private_site) else {
+                continue;
+            };
             let description = || suspicion.describe(sitemap.written).notes(view.place_note());
             findings
                 .add(suspicion.severity(), view.to_body(sitemap.line), description)
@@ -74,14 +80,17 @@ struct Sitemap<'a> {
     /// The URL as it is written.
     written: &'a [u8],
     /// The URL in lower case, and with `/` for `\`, as browsers read it.
-    url: String,
+    url: Cow<'a, str>,
 }
 
 impl<'a> Sitemap<'a> {
     fn on(view: &View<'a>, line: &Line) -> Self {
+        const REWRITTEN: ByteSet = ByteSet::range(b'A', b'Z').with(b"\\");
         let written = line.record.map(|record| record.value.of(view.bytes)).unwrap_or_default();
-        let mut url = String::from_utf8_lossy(written).replace('\\', "/");
-        url.make_ascii_lowercase();
+        let mut url = written.to_str_lossy();
+        if REWRITTEN.find(written).is_some() {
+            url = url.replace('\\', "/").to_ascii_lowercase().into();
+        }
         Self { line: Span::new(line.seen.start, line.span.end), written, url }
     }
 }
@@ -99,13 +108,18 @@ enum Suspicion {
     Doorway(Vec<doorway::Sign>),
 }
 
-fn suspicion(sitemap: &Sitemap<'_>, all: &AllSitemaps, is_private_site: bool) -> Option<Suspicion> {
+fn suspicion(
+    sitemap: &Sitemap<'_>,
+    all: &AllSitemaps,
+    networks: &mut Networks,
+    is_private_site: bool,
+) -> Option<Suspicion> {
     let url = Parts::of(&sitemap.url);
     let is_windows_share = sitemap.written.starts_with(br"\\");
     if LOCAL_SCHEMES.contains(&url.scheme) || is_windows_share {
         return Some(Suspicion::NotOnTheWeb);
     }
-    match network(url.host) {
+    match networks.of(url.host) {
         Network::Private | Network::LinkLocal if is_private_site => None,
         Network::Private if is_named_for_sitemaps(url.path) => Some(Suspicion::PrivateSitemap),
         Network::Private | Network::LinkLocal => Some(Suspicion::PrivateTarget),
@@ -171,6 +185,25 @@ enum Network {
     Private,
     /// Where cloud machines get their credentials from.
     LinkLocal,
+}
+
+/// Remembers the latest public host, since the sitemaps of a file mostly share one.
+#[derive(Default)]
+struct Networks {
+    latest_public: String,
+}
+
+impl Networks {
+    fn of(&mut self, host: &str) -> Network {
+        if host == self.latest_public {
+            return Network::Public;
+        }
+        let network = network(host);
+        if network == Network::Public {
+            host.clone_into(&mut self.latest_public);
+        }
+        network
+    }
 }
 
 /// The network of a host that is written in lower case.
