@@ -1,13 +1,14 @@
 //! The file while it is being repaired, and where each of its bytes comes from.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::{Applied, Refusal};
 use crate::bytes::first_line;
 use crate::document::LineNumbers;
 use crate::edit::{self, Edit};
-use crate::parser::Line;
+use crate::parser::{GOOGLE, Line};
 use crate::span::Span;
 
 pub(super) struct Draft<'s> {
@@ -55,6 +56,12 @@ impl<'s> Draft<'s> {
 
     pub fn origins(&self) -> Origins<'_> {
         Origins { draft: self, line_numbers: LineNumbers::of(self.source) }
+    }
+
+    /// The lines of the input that Google acts on in the draft.
+    pub fn live_lines(&self) -> HashSet<usize> {
+        let mut origins = self.origins();
+        GOOGLE.lines(self.text()).filter(Line::is_live).map(|line| origins.line(&line)).collect()
     }
 
     /// The text and the account, by line.

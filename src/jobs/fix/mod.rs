@@ -149,7 +149,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
         rounds.run(&mut draft)?;
     }
     size_limit.finish(&mut draft)?;
-    rounds.check_named_lines()?;
+    rounds.check_named_lines(&draft)?;
 
     let result = Report::new(draft.text(), None, limits);
     let mut remaining = remaining(&result, &draft);

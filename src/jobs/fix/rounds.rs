@@ -13,7 +13,6 @@ use crate::document::Document;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::http::Response;
 use crate::limits::Limits;
-use crate::parser::{GOOGLE, Line};
 use crate::policy::witness::Budget;
 
 /// How many bytes all rounds together may analyse. A small file gets more rounds than a large one.
@@ -176,8 +175,16 @@ impl<'a> Rounds<'a> {
         Ok(())
     }
 
-    pub fn check_named_lines(&self) -> Result<(), Refusal> {
-        self.unused_lines.first().map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
+    /// A named line needs no fix of its own if another made it live, as that of an agent does for
+    /// the rules below it.
+    pub fn check_named_lines(&self, draft: &Draft<'_>) -> Result<(), Refusal> {
+        if self.unused_lines.is_empty() {
+            return Ok(());
+        }
+        let (before, after) = (Draft::new(draft.source()).live_lines(), draft.live_lines());
+        let is_revived = |line: &usize| after.contains(line) && !before.contains(line);
+        let unused = self.unused_lines.iter().find(|line| !is_revived(line));
+        unused.map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
     }
 
     /// The findings whose fix was not allowed and that no longer show, although their line is still live. An
@@ -190,9 +197,7 @@ impl<'a> Rounds<'a> {
         if open.is_empty() {
             return Vec::new();
         }
-        let mut origins = draft.origins();
-        let live = GOOGLE.lines(draft.text()).filter(Line::is_live);
-        let live: HashSet<usize> = live.map(|line| origins.line(&line)).collect();
+        let live = draft.live_lines();
         let still_live = open.into_iter().filter(|((line, _), _)| live.contains(line));
         still_live
             .map(|((line, _), finding)| Remaining { finding, line: Some(line), suggestion: None })
