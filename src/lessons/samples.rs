@@ -40,7 +40,7 @@ samples! {
     WISHES "wishes.txt" = "User-agent: *\nDisallow: /private/\nNoindex: /old/\nCrawl-delay: 10\n";
     NOT_FOUND "not-found.http" = served("404 Not Found", "text/plain", RULES);
     DOWN "down.http" = served("503 Service Unavailable", "text/plain", b"Back soon.\n");
-    TOO_LARGE "too-large.txt" = [RULES, &foreign_lines(SIZE_LIMIT)].concat();
+    TOO_LARGE "too-large.txt" = [RULES, &filler(SIZE_LIMIT)].concat();
     BAIT "bait.txt" = "User-agent: *\nDisallow: /trap/\n";
     LOG "access.log" = [
         request("192.0.2.10", "/robots.txt", "Googlebot/2.1"),
@@ -60,13 +60,13 @@ fn robots() -> String {
 }
 
 /// Comment lines that take up exactly `size` bytes.
-fn foreign_lines(size: usize) -> Vec<u8> {
+fn filler(size: usize) -> Vec<u8> {
     (0..size).rev().map(|left| if left % 64 == 0 { b'\n' } else { b'#' }).collect()
 }
 
 fn cut_after_the_slash() -> Vec<u8> {
     let (group, kept) = (b"User-agent: *\n", b"Disallow: /");
-    [&group[..], &foreign_lines(SIZE_LIMIT - group.len() - kept.len()), kept, b"drafts/\n"].concat()
+    [&group[..], &filler(SIZE_LIMIT - group.len() - kept.len()), kept, b"drafts/\n"].concat()
 }
 
 fn served(status: &str, content_type: &str, body: &[u8]) -> Vec<u8> {

@@ -69,12 +69,12 @@ impl AgentSearch<'_, '_> {
     /// Returns whether every path was tried.
     pub fn run(&mut self, spellings: Spellings) -> bool {
         let patterns = Patterns::of(self.views);
-        let foreign_lines = patterns.foreign_lines;
+        let filler = patterns.filler;
         if spellings == Spellings::Unusual {
-            return self.try_paths(patterns.unusual(), foreign_lines);
+            return self.try_paths(patterns.unusual(), filler);
         }
-        let mut is_complete = self.try_paths(["/robots.txt".to_owned()], foreign_lines)
-            && self.try_paths(patterns.ordinary(), foreign_lines);
+        let mut is_complete = self.try_paths(["/robots.txt".to_owned()], filler)
+            && self.try_paths(patterns.ordinary(), filler);
         for pairs in [Pairs::Other, Pairs::Plain] {
             for (allow, disallow) in patterns.pairs(pairs) {
                 if pairs == Pairs::Plain && !self.needs_plain_pairs() {
@@ -84,7 +84,7 @@ impl AgentSearch<'_, '_> {
                     return false;
                 }
                 if witness::start_alike(allow, disallow) {
-                    is_complete &= self.try_pair(allow, disallow, foreign_lines);
+                    is_complete &= self.try_pair(allow, disallow, filler);
                 }
             }
         }
@@ -104,15 +104,15 @@ impl AgentSearch<'_, '_> {
 
     /// Tries the paths that match both rules, and returns whether it got through them. A pair shows
     /// how the parsers rank two rules, so it is tried for only one agent.
-    fn try_pair(&mut self, allow: &[u8], disallow: &[u8], foreign_lines: u8) -> bool {
+    fn try_pair(&mut self, allow: &[u8], disallow: &[u8], filler: u8) -> bool {
         self.budget.spend(STEPS_PER_PAIR + allow.len() + disallow.len());
         if self.finished_pairs.contains((allow, disallow)) {
             return true;
         }
         let mut share = Budget::new(MAX_STEPS_PER_PAIR);
-        let common = witness::common(allow, disallow, foreign_lines, &mut share);
-        let is_complete = self.try_paths(common.filter_map(|path| as_sent(&path)), foreign_lines)
-            && !share.ran_out();
+        let common = witness::common(allow, disallow, filler, &mut share);
+        let is_complete =
+            self.try_paths(common.filter_map(|path| as_sent(&path)), filler) && !share.ran_out();
         self.budget.spend(STEPS_PER_PATH + MAX_STEPS_PER_PAIR - share.left());
         if is_complete {
             self.finished_pairs.insert((allow, disallow));
@@ -121,11 +121,11 @@ impl AgentSearch<'_, '_> {
     }
 
     /// Returns whether the budget lasted.
-    fn try_paths(&mut self, paths: impl IntoIterator<Item = String>, foreign_lines: u8) -> bool {
+    fn try_paths(&mut self, paths: impl IntoIterator<Item = String>, filler: u8) -> bool {
         paths.into_iter().all(|path| {
             // `/drafts/` reads better than `/drafts/Z`, where it shows the same.
             if self.try_path(&path)
-                && let Some(short) = path.strip_suffix(char::from(foreign_lines)).and_then(as_sent)
+                && let Some(short) = path.strip_suffix(char::from(filler)).and_then(as_sent)
             {
                 self.try_path(&short);
             }

@@ -18,7 +18,7 @@ pub struct Patterns<'r> {
     /// As a parser has rewritten them, where decoding that may give another path.
     rewritten: Vec<&'r [u8]>,
     /// What stands in for a wildcard.
-    pub foreign_lines: u8,
+    pub filler: u8,
 }
 
 /// A rule as the file spells it, with the escapes that a request needs.
@@ -67,12 +67,11 @@ impl<'r> Patterns<'r> {
             written[index].is_plain &= is_followed == [true; 2];
         }
         // A literal `*` would match for the parsers that have no wildcards, and so hide that cause.
-        let foreign_lines =
-            match witness::free_character(written.iter().map(|it| it.text.as_bytes())) {
-                b'*' => b'Z',
-                free => free,
-            };
-        Self { written, rewritten, foreign_lines }
+        let filler = match witness::free_character(written.iter().map(|it| it.text.as_bytes())) {
+            b'*' => b'Z',
+            free => free,
+        };
+        Self { written, rewritten, filler }
     }
 
     /// A path for each rule, spelt as a link to it would be.
@@ -103,7 +102,7 @@ impl<'r> Patterns<'r> {
         });
         let rewritten = self.rewritten.iter().flat_map(|pattern| self.filled(pattern));
         let paths = written.chain(rewritten.map(|path| decoded(&path))).flat_map(|path| {
-            let bare = path.strip_suffix(char::from(self.foreign_lines)).unwrap_or(&path);
+            let bare = path.strip_suffix(char::from(self.filler)).unwrap_or(&path);
             [bare.to_owned(), format!("{bare}?"), path]
         });
         paths.filter(|path| request_target(path).is_ok_and(|sent| sent.eq_ignore_ascii_case(path)))
@@ -139,7 +138,7 @@ impl<'r> Patterns<'r> {
     }
 
     fn filled(&self, pattern: &[u8]) -> impl Iterator<Item = String> + use<> {
-        witness::filled(pattern, self.foreign_lines)
+        witness::filled(pattern, self.filler)
     }
 }
 

@@ -77,17 +77,11 @@ fn bytes_after_a_value_alter_it_unless_a_nul_comes_first() {
 
 #[test]
 fn a_length_byte_breaks_the_rule_that_it_falls_in() {
-    let comment = |foreign_lines| {
-        [b"\n#", &vec![b'-'; foreign_lines][..], b"\n", RULES, &[b'#'; 300]].concat()
-    };
+    let comment = |filler| [b"\n#", &vec![b'-'; filler][..], b"\n", RULES, &[b'#'; 300]].concat();
     // The second block starts at the key, inside it, or inside the value.
-    for foreign_lines in [238, 235, 224] {
+    for filler in [238, 235, 224] {
         let broken = "a length byte of the GIF image breaks `Disallow: /private/`";
-        assert_eq!(
-            glued(&make::gif_with(&comment(foreign_lines), 255)),
-            [broken],
-            "{foreign_lines}"
-        );
+        assert_eq!(glued(&make::gif_with(&comment(filler), 255)), [broken], "{filler}");
     }
     assert_eq!(glued(&make::gif_with(&comment(10), 255)), [""; 0]);
 }
