@@ -9,7 +9,7 @@ mod token;
 
 pub use cursor::Cursor;
 pub use page::{title, visible_text};
-pub(crate) use tag::{Role, Tag};
+pub(crate) use tag::{Role, Tag, TagReader};
 pub(crate) use token::{Token, TokenKind, is_event_handler};
 
 use blocks::Blocks;

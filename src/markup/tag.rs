@@ -47,7 +47,16 @@ impl<'a> Tag<'a> {
     /// Reads the tag whose `<` is at `at`. An attribute may hold `<`, so the next tag starts at
     /// [`end`](Self::end) or later.
     pub fn at(body: &'a [u8], at: usize) -> Option<Self> {
+        Self::read(body, at, || nearby_token(body, at))
+    }
+
+    /// `next_token` gives the first token at or after `at`.
+    fn read(body: &'a [u8], at: usize, next_token: impl FnOnce() -> Option<Token>) -> Option<Self> {
         let rest = from(body, at);
+        let &[first, second] = rest.first_chunk()?;
+        if !TAG_START[0].has(first) || !TAG_START[1].has(second) {
+            return None;
+        }
         for (delimiter, role) in [(COMMENT_START, Role::Comment), (CDATA_START, Role::Cdata)] {
             if rest.starts_with(delimiter) {
                 let span = Span::at(at, delimiter.len());
@@ -55,7 +64,7 @@ impl<'a> Tag<'a> {
                 return Some(Self::new(body, role, token));
             }
         }
-        let mut token = closed_token(body, at)?;
+        let mut token = next_token().filter(|token| token.span.start == at)?;
         let role = match token.kind {
             TokenKind::StartTag { self_closing: false } => Role::Open,
             TokenKind::StartTag { self_closing: true } => Role::Empty,
@@ -129,12 +138,37 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// The token that starts at `at`, if it ends with `>` within [`MAX_INNER_TAGS`].
-fn closed_token(body: &[u8], at: usize) -> Option<Token> {
-    let &[first, second] = from(body, at).first_chunk()?;
-    if !TAG_START[0].has(first) || !TAG_START[1].has(second) {
-        return None;
+/// Reads the tags of a body in order, without the bound of [`Tag::at`], behind which a handler
+/// could hide. The bound applies only inside a tag that was already read, so the time stays linear.
+pub(crate) struct TagReader<'a> {
+    body: &'a [u8],
+    read_until: usize,
+}
+
+impl<'a> TagReader<'a> {
+    pub const fn new(body: &'a [u8]) -> Self {
+        Self { body, read_until: 0 }
     }
+
+    /// Reads the tag whose `<` is at `at`.
+    pub fn at(&mut self, at: usize) -> Option<Tag<'a>> {
+        if at < self.read_until {
+            return Tag::at(self.body, at);
+        }
+        Tag::read(self.body, at, || {
+            let token = Token::next(self.body, at);
+            self.read_until = match token {
+                Some(Token { span, .. }) if span.start == at => span.end,
+                Some(later) => later.span.start,
+                None => self.body.len(),
+            };
+            token
+        })
+    }
+}
+
+/// The first token at or after `at`, if it ends with `>` within [`MAX_INNER_TAGS`].
+fn nearby_token(body: &[u8], at: usize) -> Option<Token> {
     let next_tag = |after: usize| {
         find_sequence(from(body, after + 1), TAG_START).map_or(body.len(), |it| after + 1 + it)
     };
@@ -145,9 +179,8 @@ fn closed_token(body: &[u8], at: usize) -> Option<Token> {
     };
     // Nearly every tag ends before the next one starts, which saves the longer search.
     let near = next_tag(at);
-    let token = read_until(near)
-        .or_else(|| read_until((0..MAX_INNER_TAGS).fold(near, |limit, _| next_tag(limit))))?;
-    (token.span.start == at).then_some(token)
+    read_until(near)
+        .or_else(|| read_until((0..MAX_INNER_TAGS).fold(near, |limit, _| next_tag(limit))))
 }
 
 fn is_usual_name(name: &[u8]) -> bool {

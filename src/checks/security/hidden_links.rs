@@ -8,7 +8,7 @@ use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scop
 use crate::document::free_text::is_comment;
 use crate::document::{Document, FreeText};
 use crate::http::urls;
-use crate::markup::{Role, Tag};
+use crate::markup::{Role, Tag, TagReader};
 use crate::span::Span;
 use crate::{edit, escape, words};
 
@@ -61,8 +61,9 @@ fn for_each_block<'a>(text: &FreeText<'a>, mut each: impl FnMut(Block<'a>)) {
     let mut open: Option<Block<'_>> = None;
     // Where the latest HTML comment ends; past the text if it never does.
     let mut comment_end = 0;
+    let mut tags = TagReader::new(bytes);
     for angle in text.angles() {
-        let Some(tag) = Tag::at(bytes, angle) else { continue };
+        let Some(tag) = tags.at(angle) else { continue };
         if let Some(block) = open.take_if(|block| block.ends_before(bytes, angle)) {
             each(block);
         }

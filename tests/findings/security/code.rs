@@ -36,6 +36,8 @@ fn code_between_tags() {
             "<?php $f=$_SERVER['HTTP_A'];$f($_SERVER['HTTP_B']);?>",
             "# <svg onload=alert(1)>",
             "<img alt=\"a>b\" onerror=\"go()\">",
+            "# <img alt=\"<a><a><a><a><a><a><a><a><a><a>\" onerror=\"go()\">",
+            "<img <a <a <a <a <a <a <a <a <a <a onerror=go()>",
             "# End of the file ⟦<script src=//example.net/a></script>⟧",
             "<meta http-equiv=\"refresh\" content=\"0;url=https://example.net/\">",
         ],

@@ -10,7 +10,7 @@ use super::syntax::{self, MAX_OPENING};
 use crate::bytes::{first_line, from, is_plain, starts_with_ignore_case, until};
 use crate::document::FreeText;
 use crate::document::free_text::is_comment;
-use crate::markup::{Role, Tag};
+use crate::markup::{Role, Tag, TagReader};
 use crate::script;
 use crate::span::Span;
 
@@ -88,19 +88,21 @@ fn blocks_at(
 ) -> impl Iterator<Item = Block> {
     // The kinds whose closing tag is not in the rest of the text, so that it is searched for once.
     let mut unclosed: Vec<Kind> = Vec::new();
+    let mut tags = TagReader::new(text.up_to_end());
     let mut done = 0;
     angles.filter_map(move |angle| {
         if angle < done {
             return None;
         }
-        let opening = opening_tag(text.up_to_end(), angle).filter(|&tag| opens_code(text, tag))?;
+        let opening =
+            opening_tag(text.up_to_end(), angle, &mut tags).filter(|&tag| opens_code(text, tag))?;
         done = end_of_block(text, opening, &mut unclosed);
         Some(Block { kind: opening.kind, span: Span::new(angle, done) })
     })
 }
 
 /// The opening tag of a block, if there is one at `angle`.
-fn opening_tag(text: &[u8], angle: usize) -> Option<Block> {
+fn opening_tag(text: &[u8], angle: usize, tags: &mut TagReader<'_>) -> Option<Block> {
     let rest = from(text, angle);
     let (kind, len) = match rest {
         _ if starts_with_ignore_case(rest, b"<?php") => (Kind::Php, 5),
@@ -110,7 +112,7 @@ fn opening_tag(text: &[u8], angle: usize) -> Option<Block> {
         [_, b'%', ..] => (Kind::Template, 2),
         _ if starts_with_ignore_case(rest, b"<!--#exec ") => (Kind::Include, 10),
         _ => {
-            let tag = Tag::at(text, angle)?;
+            let tag = tags.at(angle)?;
             match tag.role {
                 Role::Open | Role::Empty if tag.name.eq_ignore_ascii_case(b"script") => {
                     (Kind::Script, tag.end - angle)
