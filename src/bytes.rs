@@ -1,5 +1,6 @@
 //! Small helpers on byte slices: slicing that cannot panic, lines, and quick tests for text.
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use memchr::{memchr2, memrchr2};
 
 use crate::byte_set::ByteSet;
@@ -7,6 +8,9 @@ use crate::keys::KNOWN_KEYS;
 
 /// The C0 controls other than a tab or line break, and DEL.
 pub(crate) const CONTROLS: ByteSet = ByteSet::range(0, 0x1f).with(b"\x7f").without(b"\t\r\n");
+
+/// The bytes that are not [plain](is_plain).
+pub(crate) const NOT_PLAIN: ByteSet = CONTROLS.or(ByteSet::NON_ASCII);
 
 /// Whether the byte is one of the [`CONTROLS`].
 #[inline]
@@ -23,6 +27,16 @@ pub(crate) const fn is_plain(byte: u8) -> bool {
 #[inline]
 pub(crate) const fn is_break(byte: u8) -> bool {
     (byte == b'\n') | (byte == b'\r')
+}
+
+/// Whether there is nothing but ASCII white space.
+pub(crate) fn is_blank(bytes: &[u8]) -> bool {
+    bytes.iter().all(u8::is_ascii_whitespace)
+}
+
+/// Whether the line starts with `#`, after any indentation.
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    line.trim_ascii_start().starts_with(b"#")
 }
 
 /// The bytes at and after `offset`.
@@ -57,6 +71,14 @@ pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
 pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &[u8]) -> bool {
     let is_same = |(a, b): (&u8, &u8)| a == b || (a ^ b == 0x20 && a.is_ascii_alphabetic());
     bytes.len() >= prefix.len() && bytes.iter().zip(prefix).all(is_same)
+}
+
+/// A search for any of some fixed, short patterns, ignoring ASCII case.
+pub(crate) fn search_ignoring_case(patterns: &[&str]) -> AhoCorasick {
+    // A DFA would take longer to build than a usual file takes to scan.
+    let kind = Some(AhoCorasickKind::ContiguousNFA);
+    let search = AhoCorasick::builder().ascii_case_insensitive(true).kind(kind).build(patterns);
+    search.expect("short patterns fit any automaton")
 }
 
 /// The keys that show that text is robots.txt, in lower case, and their commonest misspelling.

@@ -1,5 +1,7 @@
 //! Fingerprints of evidence.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use sha2::{Digest, Sha256};
 
 /// The SHA-256 of `bytes`, as `sha256sum` prints it.
@@ -9,4 +11,9 @@ pub fn sha256(bytes: &[u8]) -> String {
     let mut hex = String::with_capacity(64);
     hex.extend(nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)));
     hex
+}
+
+/// A short hash that stands in for `value` in memory. It is the same in every run.
+pub(crate) fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

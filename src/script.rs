@@ -5,8 +5,9 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::AhoCorasick;
 
+use crate::bytes::search_ignoring_case;
 use crate::span::Span;
 
 /// What a piece of code can do.
@@ -82,10 +83,7 @@ pub(crate) fn marks(bytes: &[u8]) -> impl Iterator<Item = Mark> {
     static SEARCH: LazyLock<(AhoCorasick, Vec<Option<Power>>)> = LazyLock::new(|| {
         let all = MARKS.iter().flat_map(|&(power, list)| list.split(',').map(move |m| (m, power)));
         let (marks, powers): (Vec<_>, _) = all.unzip();
-        // A DFA would take longer to build than a usual file takes to scan.
-        let kind = Some(AhoCorasickKind::ContiguousNFA);
-        let search = AhoCorasick::builder().ascii_case_insensitive(true).kind(kind).build(marks);
-        (search.expect("short patterns fit any automaton"), powers)
+        (search_ignoring_case(&marks), powers)
     });
     let (search, powers) = &*SEARCH;
     let splits_word = |at: usize| {

@@ -49,6 +49,14 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     list
 }
 
+/// A [`list`] of the first `max` items, which ends in "and so on" if there are more.
+pub(crate) fn list_up_to<T: Display>(items: impl IntoIterator<Item = T>, max: usize) -> String {
+    let mut items = items.into_iter();
+    let mut listed: Vec<String> = items.by_ref().take(max).map(|item| item.to_string()).collect();
+    listed.extend(items.next().map(|_| "so on".to_owned()));
+    list(listed)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

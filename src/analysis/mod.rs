@@ -70,7 +70,7 @@ impl<'a> Report<'a> {
             return 0.0;
         }
         let policy = &self.document.policy;
-        let rules = policy.rules.iter().filter(|rule| !rule.implied).map(|rule| rule.span);
+        let rules = policy.written_rules().map(|rule| rule.span);
         let spans = rules.chain(policy.agents.iter().map(|agent| agent.span));
         spans.map(Span::len).sum::<usize>() as f64 / self.document.body.len().max(1) as f64
     }

@@ -84,7 +84,7 @@ impl Report<'_> {
         let document = &self.document;
         let lost = document.lost_directives().filter(|d| d.key.is_rule() && !d.value.is_empty());
         let mut rules = RuleCount {
-            live: document.policy.rules.iter().filter(|rule| !rule.implied).count(),
+            live: document.policy.written_rules().count(),
             lost: lost.count() + document.past_limit.map_or(0, |past| past.rules),
         };
         if !document.is_served() {

@@ -2,10 +2,12 @@
 //! cap apply.
 
 use std::cmp::Reverse;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 
 use super::finding::Description;
 use super::{Code, Finding, Severity, Tally};
+use crate::bytes::is_blank;
+use crate::digest::hash;
 use crate::document::Document;
 use crate::edit::Fix;
 use crate::limits::{Limits, Truncation};
@@ -126,8 +128,7 @@ impl<'r> Findings<'r> {
     /// does not supersede the whole run.
     pub fn runs(&self, pieces: impl IntoIterator<Item = Span>) -> Vec<Span> {
         let kept = pieces.into_iter().filter(|&piece| !self.is_superseded(piece));
-        let is_blank = |gap: Span| gap.of(self.document.body).trim_ascii().is_empty();
-        Span::coalesce(kept.collect(), is_blank)
+        Span::coalesce(kept.collect(), |gap| is_blank(gap.of(self.document.body)))
     }
 
     /// Records that the check reached a bound, if it left anything out.
@@ -232,12 +233,6 @@ impl Results {
         self.tallies.push(Tally { code, severity, count: 1 });
         1
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// A sentence that lists the lines at `offsets`, which are the first of `count`.

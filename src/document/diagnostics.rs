@@ -5,13 +5,13 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
-use super::free_text::{is_comment, uncommented};
+use super::free_text::uncommented;
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::bytes::{from, starts_with_ignore_case, until};
+use crate::bytes::{from, is_comment, search_ignoring_case, starts_with_ignore_case, until};
 
 /// The length of the shortest error message.
 pub const MIN_MESSAGE: usize = 10;
@@ -75,13 +75,7 @@ fn has_perls_form(text: &[u8]) -> bool {
 }
 
 fn has_signature(text: &[u8]) -> bool {
-    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        // A DFA would take longer to build than a usual file takes to scan.
-        let kind = Some(AhoCorasickKind::ContiguousNFA);
-        let search =
-            AhoCorasick::builder().ascii_case_insensitive(true).kind(kind).build(SIGNATURES);
-        search.expect("short patterns fit any automaton")
-    });
+    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| search_ignoring_case(SIGNATURES));
     SEARCH.is_match(text)
 }
 

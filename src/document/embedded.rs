@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Document;
-use crate::bytes::{first_line, from, is_break, starts_with_comment, until};
+use crate::bytes::{first_line, from, is_blank, is_break, starts_with_comment, until};
 use crate::markup;
 use crate::parser::{GOOGLE, Key, Line, Reach, Record};
 use crate::payload::{Chunk, Payload, Role};
@@ -133,8 +133,8 @@ impl Document<'_> {
     /// The live agents and rules that start in `span`, if a `*` or a path is among them. A script
     /// may have `allowClear: true` and `userAgent: ua`, which match nothing.
     pub(crate) fn live_rules_in(&self, span: Span) -> Option<LiveRules<'_>> {
-        let rules = starting_in(&self.policy.rules, span, |rule| rule.span);
-        let agents = starting_in(&self.policy.agents, span, |agent| agent.span);
+        let rules = self.policy.rules_in(span);
+        let agents = self.policy.agents_in(span);
         let rules = rules.get(rules.iter().take_while(|rule| !rule.can_match()).count()..)?;
         let stars = agents.iter().filter(|agent| agent.is_star()).map(|agent| agent.span);
         let paths = rules.iter().filter(|rule| rule.can_match()).map(|rule| rule.span);
@@ -145,10 +145,9 @@ impl Document<'_> {
     /// What the stray text encloses or introduces. Each span includes that text.
     pub(crate) fn quotations(&self) -> Vec<Quotation> {
         let body = self.body;
-        let is_blank = |gap: Span| gap.of(body).trim_ascii().is_empty();
         let (mut open_comment, mut open_fence): (Option<Span>, Option<Span>) = (None, None);
         let mut found = Vec::new();
-        for run in Span::coalesce(self.syntax.stray_lines.clone(), is_blank) {
+        for run in Span::coalesce(self.syntax.stray_lines.clone(), |gap| is_blank(gap.of(body))) {
             let text = run.of(body);
             let last_line =
                 text.rsplit(|&byte| is_break(byte)).next().unwrap_or_default().trim_ascii();
@@ -186,11 +185,6 @@ impl Document<'_> {
 /// Whether the text starts as a Markdown code block does.
 pub fn is_fence(text: &[u8]) -> bool {
     text.starts_with(b"```") || text.starts_with(b"~~~")
-}
-
-fn starting_in<T>(sorted: &[T], span: Span, span_of: impl Fn(&T) -> Span) -> &[T] {
-    let index = |offset| sorted.partition_point(|item| span_of(item).start < offset);
-    sorted.get(index(span.start)..index(span.end)).unwrap_or_default()
 }
 
 fn introduces_example(text: &[u8]) -> bool {

@@ -8,7 +8,9 @@ use bstr::ByteSlice;
 
 use super::{Document, View};
 use crate::byte_set::ByteSet;
-use crate::bytes::{self, CONTROLS, first_line, from, is_break, line_start, until};
+use crate::bytes::{
+    self, CONTROLS, first_line, from, is_blank, is_break, is_comment, line_start, until,
+};
 use crate::parser::{GOOGLE, Key, Line, Record, buried_records};
 use crate::span::Span;
 
@@ -209,14 +211,6 @@ fn without_directives(text: &[u8], span: Span) -> Span {
     let ends_line = is_blank(after) || is_comment(after);
     let is_word_of_comment = is_comment(before) && before.ends_with(b" ");
     if ends_line && !is_word_of_comment { Span::new(span.start, glued.start) } else { span }
-}
-
-pub(crate) fn is_blank(bytes: &[u8]) -> bool {
-    bytes.iter().all(u8::is_ascii_whitespace)
-}
-
-pub(crate) fn is_comment(line: &[u8]) -> bool {
-    line.trim_ascii_start().starts_with(b"#")
 }
 
 /// A line without the comment marks and white space around it.

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::Document;
-use crate::bytes::{from, is_break, starts_with_ignore_case, until};
+use crate::bytes::{from, is_break, is_comment, starts_with_ignore_case, until};
 use crate::markup;
 use crate::parser::{Key, SIZE_LIMIT, buried_records};
 use crate::span::Span;
@@ -22,7 +22,7 @@ impl Document<'_> {
         let prose = visible_text(self).filter(|text| !has_directive(text));
         let lines = prose.flat_map(|text| text.split(|&byte| is_break(byte)));
         let words = lines
-            .filter(|line| !line.trim_ascii_start().starts_with(b"#"))
+            .filter(|line| !is_comment(line))
             .flat_map(|line| line.split(u8::is_ascii_whitespace));
         words.filter(|word| !word.is_empty()).nth(MAX_WRAPPER_WORDS).is_some()
     }

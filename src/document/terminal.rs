@@ -2,8 +2,7 @@
 
 use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
-use super::free_text::{is_blank, is_comment};
-use crate::bytes::{from, starts_with_directive, until};
+use crate::bytes::{from, is_blank, is_comment, starts_with_directive, until};
 use crate::span::Span;
 
 pub const ESC: u8 = 0x1b;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::Document;
+use super::terminal::ESC;
 use crate::bytes::is_control;
 use crate::encoding::{Offsets, Wide};
 use crate::parser::{GOOGLE, Key, Line};
@@ -229,7 +230,6 @@ fn own_chunks(payload: &Payload) -> impl Iterator<Item = (&Chunk, Place<'_>)> {
 
 /// The runs of text among the lengths, flags and terminators of a chunk.
 fn text_runs(body: &[u8], chunk: Span) -> impl Iterator<Item = Span> {
-    const ESC: u8 = 0x1b;
     let mut start = chunk.start;
     chunk.of(body).split(|&byte| is_control(byte) && byte != ESC).filter_map(move |run| {
         let span = Span::at(start, run.len());

@@ -7,7 +7,7 @@ use crate::span::Span;
 impl Document<'_> {
     /// Calls `each` with the key, span and path of every rule in a group, also past Google's size limit.
     pub(crate) fn for_each_written_rule(&self, mut each: impl FnMut(Key, Span, &[u8])) {
-        for rule in self.policy.rules.iter().filter(|rule| !rule.implied) {
+        for rule in self.policy.written_rules() {
             each(if rule.allows { Key::Allow } else { Key::Disallow }, rule.span, &rule.pattern);
         }
         self.for_each_rule_past_limit(each);

@@ -2,7 +2,7 @@
 
 use super::withhold::{self, DAMAGED, NOT_LIVE};
 use super::{Edit, Fix, spelling};
-use crate::bytes::{is_break, is_control, line_start, starts_with_directive, until};
+use crate::bytes::{is_blank, is_break, is_control, line_start, starts_with_directive, until};
 use crate::document::syntax::uncommented_records;
 use crate::document::{Document, RegionKind};
 use crate::parser::{Ending, GOOGLE_UNLIMITED, Key, LINE_LIMIT, Line, Record, buried_records};
@@ -182,7 +182,7 @@ impl<'r> Removal<'r> {
                 }
                 self.withhold_buried(line, inside);
             }
-            _ if before.of(body).trim_ascii().is_empty() => {
+            _ if is_blank(before.of(body)) => {
                 self.withhold_buried(line, inside);
                 self.keep(if reads_alike { "" } else { NOT_LIVE }, after);
             }

@@ -50,12 +50,12 @@ pub enum Loss {
 impl Response {
     /// Why the body is incomplete; `None` if nothing shows that it is.
     pub fn cut(&self) -> Option<Loss> {
-        let start = self.range().map_or(0, |range| range.start);
+        let range = self.range();
+        let start = range.map_or(0, |range| range.start);
         // A cache may send a part with status 200.
-        let is_stated_part =
-            self.range().is_some_and(|it| it.file_size.is_some() && !it.is_whole());
+        let is_stated_part = range.is_some_and(|it| it.file_size.is_some() && !it.is_whole());
         let is_range =
-            is_stated_part || (self.status == 206 && !self.range().is_some_and(Range::is_whole));
+            is_stated_part || (self.status == 206 && !range.is_some_and(Range::is_whole));
         match &self.loss {
             _ if is_range => Some(Loss::Range { start }),
             _ if self.has_conflicting_lengths() && !self.is_chunked() => {

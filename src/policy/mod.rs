@@ -133,10 +133,30 @@ impl<'a> Policy<'a> {
         !rules.is_empty() && rules.iter().all(|rule| rule.span.start == offset)
     }
 
+    /// The rules, without those that the parser adds by itself.
+    pub(crate) fn written_rules(&self) -> impl Iterator<Item = &Rule<'a>> {
+        self.rules.iter().filter(|rule| !rule.implied)
+    }
+
+    /// The rules that start in `span`.
+    pub(crate) fn rules_in(&self, span: Span) -> &[Rule<'a>] {
+        starting_in(&self.rules, span, |rule| rule.span)
+    }
+
+    /// The agents that start in `span`.
+    pub(crate) fn agents_in(&self, span: Span) -> &[Agent<'a>] {
+        starting_in(&self.agents, span, |agent| agent.span)
+    }
+
     /// The rules of a group.
     pub fn rules_of(&self, group: &Group) -> &[Rule<'a>] {
         self.rules.get(group.rules.clone()).unwrap_or_default()
     }
+}
+
+fn starting_in<T>(sorted: &[T], span: Span, span_of: impl Fn(&T) -> Span) -> &[T] {
+    let index = |offset| sorted.partition_point(|item| span_of(item).start < offset);
+    sorted.get(index(span.start)..index(span.end)).unwrap_or_default()
 }
 
 /// One or more `User-agent` lines, and the rules that follow them.

@@ -124,7 +124,7 @@ fn outcome(policy: &Policy<'_>, dropped: usize) -> String {
             "{name} raises {error} on line {line}, so it keeps none of this and gives no verdict."
         );
     }
-    let rules = words::count(policy.rules.iter().filter(|rule| !rule.implied).count(), "rule");
+    let rules = words::count(policy.written_rules().count(), "rule");
     let groups = words::count(policy.groups.len(), "group");
     format!("{name} keeps {rules} in {groups}, and drops {}.", words::count(dropped, "line"))
 }

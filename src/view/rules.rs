@@ -31,9 +31,7 @@ impl<'a> RulesView<'a> {
 
     /// The live rules that start within `span`.
     pub fn live_in(self, span: Span) -> impl DoubleEndedIterator<Item = &'a Rule<'a>> + Clone {
-        let rules = if self.is_served { self.document.policy.rules.as_slice() } else { &[] };
-        let index = |offset| rules.partition_point(|rule| rule.span.start < offset);
-        written(rules.get(index(span.start)..index(span.end)).unwrap_or_default())
+        written(if self.is_served { self.document.policy.rules_in(span) } else { &[] })
     }
 
     pub fn has_live_in(self, span: Span) -> bool {

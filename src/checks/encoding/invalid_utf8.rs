@@ -137,8 +137,9 @@ fn fixes(document: &Document<'_>, line: InvalidLine, origin: Origin, place: Plac
     let is_cut = matches!(origin, Origin::BrokenUtf8) && place == Place::Directive;
     let (applicability, prefix) =
         if is_cut { (Applicability::Choice, DAMAGED) } else { (Applicability::Intended, NOT_LIVE) };
-    let directive = spelling::directive(key.spelling(), &spelling::ascii(value));
-    let quoted = quoted_directive(key.spelling(), spelling::ascii(value).as_bytes());
+    let encoded = spelling::ascii(value);
+    let directive = spelling::directive(key.spelling(), &encoded);
+    let quoted = quoted_directive(key.spelling(), encoded.as_bytes());
     let repair = if key.is_rule() && place == Place::Directive && !value.is_ascii() {
         // The site's URLs may really be in the legacy encoding, so the old rule stays.
         let both =

@@ -1,6 +1,6 @@
 //! `nul-byte`: a NUL in a line of text.
 
-use crate::bytes::from;
+use crate::bytes::{from, is_blank};
 use crate::checks::support::hidden::Hidden;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope};
 use crate::document::Document;
@@ -40,7 +40,7 @@ fn describe(nul: &Hidden<'_>) -> Description {
         count => words::count(count, "NUL").to_string(),
     };
     let rest = from(nul.line.text, nul.run.span.end);
-    let hides_text = !nul.is_in_comment() && !rest.trim_ascii().is_empty();
+    let hides_text = !nul.is_in_comment() && !is_blank(rest);
     let hidden = hides_text.then(|| format!("It hides {} from Google.", quoted(rest)));
     nul.explain(nul.message(&name).notes(hidden))
 }

@@ -34,7 +34,7 @@ fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Des
     if let Some(refusal) = response.refusal(document.body) {
         return Some((Severity::Warning, refused(refusal, response)));
     }
-    let rules = document.policy.rules.iter().filter(|rule| !rule.implied).count();
+    let rules = document.policy.written_rules().count();
     let (severity, effect, note) = match status {
         200 | 300..=303 | 305..=399 => return None,
         206 if matches!(response.cut(), Some(Loss::Range { .. })) => {

@@ -1,6 +1,6 @@
 //! `embedded-executable`: a program, however deep it lies.
 
-use crate::checks::support::payloads;
+use crate::checks::support::{payloads, symptoms};
 use crate::checks::{Check, Code, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::payload::Kind;
@@ -18,13 +18,7 @@ pub(super) static CHECK: Check = Check {
             running it",
     },
     scope: Scope::Any,
-    supersedes: &[
-        "stray-text",
-        "unknown-directive",
-        "invalid-sitemap",
-        "invalid-path",
-        "unencoded-path",
-    ],
+    supersedes: symptoms::OF_INJECTED_TEXT,
     run,
 };
 

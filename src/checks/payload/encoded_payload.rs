@@ -1,6 +1,6 @@
 //! `encoded-payload`: a file or code that is written in base64 or hex.
 
-use crate::checks::support::payloads;
+use crate::checks::support::{payloads, symptoms};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::payload::{Kind, Payload};
@@ -18,13 +18,7 @@ pub(super) static CHECK: Check = Check {
             there",
     },
     scope: Scope::Any,
-    supersedes: &[
-        "stray-text",
-        "unknown-directive",
-        "invalid-sitemap",
-        "invalid-path",
-        "unencoded-path",
-    ],
+    supersedes: symptoms::OF_INJECTED_TEXT,
     run,
 };
 

@@ -3,9 +3,9 @@
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use crate::bytes::{from, is_break, until};
+use crate::bytes::{from, is_break, is_comment, until};
+use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
-use crate::document::free_text::is_comment;
 use crate::document::{Document, FreeText};
 use crate::http::urls;
 use crate::markup::{Role, Tag, TagReader};
@@ -25,14 +25,7 @@ pub(super) static CHECK: Check = Check {
         help: "look for the same links in the site's pages, and for the code that adds them",
     },
     scope: Scope::Any,
-    supersedes: &[
-        "glued-directive",
-        "stray-text",
-        "unknown-directive",
-        "invalid-sitemap",
-        "invalid-path",
-        "unencoded-path",
-    ],
+    supersedes: symptoms::OF_INJECTED_MARKUP,
     run,
 };
 

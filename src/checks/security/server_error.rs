@@ -6,13 +6,14 @@ use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use crate::bytes::{first_line, from, line_start, starts_with_ignore_case, until};
+use crate::bytes::{first_line, from, is_comment, line_start, starts_with_ignore_case, until};
+use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::diagnostics::{
     LABELS, MIN_MESSAGE, SIGNATURES, has_label, is_message, is_stack_frame, names_exception,
     source_file, without_tags,
 };
-use crate::document::free_text::{is_comment, uncommented};
+use crate::document::free_text::uncommented;
 use crate::document::{Document, FreeText};
 use crate::span::Span;
 use crate::{edit, escape, words};
@@ -29,13 +30,7 @@ pub(super) static CHECK: Check = Check {
         help: "fix the fault, and send errors to a log (in PHP, `display_errors = Off`)",
     },
     scope: Scope::Any,
-    supersedes: &[
-        "stray-text",
-        "unknown-directive",
-        "invalid-sitemap",
-        "invalid-path",
-        "unencoded-path",
-    ],
+    supersedes: symptoms::OF_INJECTED_TEXT,
     run,
 };
 

@@ -26,9 +26,8 @@ pub fn replace_value(
 ) -> Fix {
     let key = value.key.spelling();
     let meant: Vec<&str> = meant.iter().map(AsRef::as_ref).collect();
-    let quoted = meant.iter().take(MAX_QUOTED).map(|it| quoted_directive(key, it.as_bytes()));
-    let more = (meant.len() > MAX_QUOTED).then(|| "so on".to_owned());
-    let title = format!("write {}", words::list(quoted.chain(more)));
+    let quoted = meant.iter().map(|it| quoted_directive(key, it.as_bytes()));
+    let title = format!("write {}", words::list_up_to(quoted, MAX_QUOTED));
 
     let gap = if value.span.is_empty() { " " } else { "" };
     let text = format!("{gap}{}", meant.join(&format!("{}{key}: ", document.line_ending())));

@@ -7,3 +7,4 @@ pub mod hidden;
 pub mod line_effect;
 pub mod parsers;
 pub mod payloads;
+pub mod symptoms;

@@ -141,9 +141,8 @@ fn split(document: &Document<'_>, line: Span, applicability: Applicability) -> F
         .map(|[a, b]| Edit::replace(Span::new(a.end, b.start), document.line_ending()));
     let end = (last.end < line.end).then(|| Edit::delete(Span::new(last.end, line.end)));
 
-    let first_few = pieces.iter().take(MAX_QUOTED).map(|piece| quoted(piece.of(body)).to_string());
     let directives =
-        words::list(first_few.chain((pieces.len() > MAX_QUOTED).then(|| "so on".to_owned())));
+        words::list_up_to(pieces.iter().map(|piece| quoted(piece.of(body))), MAX_QUOTED);
     Fix::new(applicability, format!("give each its own line: {directives}"), breaks.chain(end))
         .verbatim()
 }

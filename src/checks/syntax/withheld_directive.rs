@@ -7,7 +7,6 @@ use crate::document::syntax::Withheld;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::Key;
-use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -40,9 +39,9 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         .filter_map(|line| Withheld::on(body, &line))
     {
         let is_agent = withheld.key == Key::UserAgent;
-        let follows_live_agent = agents
-            .last()
-            .is_some_and(|last| has_agent_in(document, last.directive.join(withheld.prefix)));
+        let follows_live_agent = agents.last().is_some_and(|last| {
+            !document.policy.agents_in(last.directive.join(withheld.prefix)).is_empty()
+        });
         if follows_live_agent || (is_agent && previous_key.is_rule()) {
             agents.clear();
         }
@@ -57,13 +56,6 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         }
         previous_key = withheld.key;
     }
-}
-
-/// Whether a live `User-agent` line starts in `span`.
-fn has_agent_in(document: &Document<'_>, span: Span) -> bool {
-    let agents = &document.policy.agents;
-    let next = agents.partition_point(|agent| agent.span.start < span.start);
-    agents.get(next).is_some_and(|agent| span.contains(agent.span.start))
 }
 
 /// A rule comes back with its withheld `agents`, so that it never joins another crawler's group.

@@ -12,8 +12,7 @@ pub use lookalike::{LookalikeKey, imitates};
 pub use run::{HiddenKind, HiddenRun, false_bom_len, is_direction_mark};
 
 use super::Document;
-use crate::byte_set::ByteSet;
-use crate::bytes::{CONTROLS, first_line, from, line_start, starts_with_directive, until};
+use crate::bytes::{NOT_PLAIN, first_line, from, line_start, starts_with_directive, until};
 use crate::encoding::Bom;
 use crate::parser::LINE_LIMIT;
 use crate::span::Span;
@@ -63,13 +62,12 @@ fn unusual_lines<'a>(
     document: &Document<'a>,
     within: Span,
 ) -> impl Iterator<Item = HiddenLine<'a>> {
-    const UNUSUAL: ByteSet = CONTROLS.or(ByteSet::NON_ASCII);
     let text = until(document.body, within.end);
     let mut offset = within.start;
     iter::from_fn(move || {
         while offset < text.len() {
             let unusual =
-                if offset == 0 { 0 } else { offset + UNUSUAL.find(from(text, offset))? };
+                if offset == 0 { 0 } else { offset + NOT_PLAIN.find(from(text, offset))? };
             let end = unusual + first_line(from(text, unusual)).len();
             let line = Span::new(line_start(text, unusual), end);
             let opaque = document.foreign_in(line).find(|region| region.kind.is_opaque());

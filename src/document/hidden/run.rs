@@ -2,8 +2,7 @@
 
 use std::iter;
 
-use crate::byte_set::ByteSet;
-use crate::bytes::{CONTROLS, first_char, from, until};
+use crate::bytes::{NOT_PLAIN, first_char, from, until};
 use crate::encoding::Bom;
 use crate::escape::is_hidden;
 use crate::span::Span;
@@ -104,7 +103,6 @@ pub fn false_bom_len(body: &[u8]) -> usize {
 
 /// The runs of a line, in order.
 pub(super) fn find(line: &[u8], starts_file: bool) -> impl Iterator<Item = HiddenRun> {
-    const UNUSUAL: ByteSet = CONTROLS.or(ByteSet::NON_ASCII);
     let mut offset = if starts_file { false_bom_len(line) } else { 0 };
     let false_bom =
         (offset > 0).then_some(HiddenRun { kind: HiddenKind::Bom, span: Span::new(0, offset) });
@@ -113,7 +111,7 @@ pub(super) fn find(line: &[u8], starts_file: bool) -> impl Iterator<Item = Hidde
     let runs = iter::from_fn(move || {
         loop {
             if line.get(offset)?.is_ascii() {
-                offset += UNUSUAL.find(from(line, offset))?;
+                offset += NOT_PLAIN.find(from(line, offset))?;
             }
             let start = offset;
             let (kind, len) = classify(from(line, offset), is_utf8);

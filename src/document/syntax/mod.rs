@@ -16,7 +16,7 @@ use bstr::ByteSlice;
 use super::Document;
 use super::hidden::HiddenLine;
 use crate::byte_set::ByteSet;
-use crate::bytes::{CONTROLS, from, starts_with_comment, starts_with_ignore_case};
+use crate::bytes::{CONTROLS, from, is_blank, starts_with_comment, starts_with_ignore_case};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
 use crate::parser::{
@@ -207,10 +207,11 @@ impl Syntax {
     /// message that is all that the file holds.
     fn is_record(&self, document: &Document<'_>, line: &Line, record: Record) -> bool {
         let body = document.body;
-        let is_blank = |span: Span| span.of(body).iter().all(u8::is_ascii_whitespace);
-        let text_above =
-            self.stray_lines.last().filter(|it| is_blank(Span::new(it.end, line.content.start)));
-        let is_alone = line.number == 1 && from(body, line.span.end).trim_ascii().is_empty();
+        let text_above = self
+            .stray_lines
+            .last()
+            .filter(|it| is_blank(Span::new(it.end, line.content.start).of(body)));
+        let is_alone = line.number == 1 && is_blank(from(body, line.span.end));
         let is_like_directive =
             record.spelling.of(body).contains(&b'-') || record.value.of(body).starts_with(b"/");
         let is_header = text_above.is_some()
@@ -224,9 +225,8 @@ impl Syntax {
     /// The first of the latest stray lines that follow one another, if they are few.
     fn run_start(&self, body: &[u8]) -> Span {
         const MAX_HEADERS: usize = 64;
-        let follows = |[above, below]: &&[Span; 2]| {
-            Span::new(above.end, below.start).of(body).trim_ascii().is_empty()
-        };
+        let follows =
+            |[above, below]: &&[Span; 2]| is_blank(Span::new(above.end, below.start).of(body));
         let pairs = self.stray_lines.array_windows().rev().take(MAX_HEADERS).take_while(follows);
         pairs
             .last()

@@ -1,13 +1,14 @@
 //! Comparing two parsers' verdicts on the paths that matter for one agent.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
 
 use super::cause::Cause;
 use super::diagnosis::Diagnoser;
 use super::parsed::ParserView;
 use super::paths::{Pairs, Patterns, as_sent};
 use super::witnesses::{Witness, Witnesses};
+use crate::digest::hash;
 use crate::parser::Precedence;
 use crate::policy::Verdict;
 use crate::policy::equivalence::with_origin;
@@ -45,10 +46,6 @@ impl Seen {
             !self.contains(value)
         }
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// The search for one agent.

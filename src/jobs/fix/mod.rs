@@ -155,7 +155,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
     let mut remaining = remaining(&result, &draft);
     remaining.extend(rounds.vanished(&draft, &remaining));
     let (errors, conforms) = (result.count(Severity::Error), result.conforms());
-    let rules = result.document.policy.rules.iter().filter(|rule| !rule.implied).count();
+    let rules = result.document.policy.written_rules().count();
     refusal::check_rules(&source, &result, limits)?;
     drop(result);
 

@@ -16,6 +16,7 @@ mod effect;
 pub use effect::Effect;
 
 use crate::Report;
+use crate::bytes::is_blank;
 use crate::checks::Finding;
 use crate::document::Document;
 use crate::edit::{self, Applicability, Edit, Fix};
@@ -78,7 +79,7 @@ impl<'r> Suggester<'r> {
         }
         let edited = edit::apply_up_to(body, &fix.edits, SIZE_LIMIT + 1);
         // An empty file allows everything, and is no repair of one that holds something else.
-        if edited.trim_ascii().is_empty() {
+        if is_blank(&edited) {
             return None;
         }
         let effect = Effect::between(

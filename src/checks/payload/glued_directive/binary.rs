@@ -2,7 +2,7 @@
 //!
 //! These findings have no fix of their own. Removing the binary bytes keeps the directives.
 
-use crate::bytes::{is_break, is_control, line_start};
+use crate::bytes::{is_blank, is_break, is_control, line_start};
 use crate::checks::{Description, Findings, Severity};
 use crate::document::embedded::live_records;
 use crate::document::{Directive, Document, RegionKind, Status};
@@ -123,8 +123,7 @@ fn broken_by_framing(
     {
         let is_harmless = |&(offset, frame): &(usize, Span)| {
             offset < span.start
-                || ([span.start, span.end].contains(&offset)
-                    && frame.of(body).trim_ascii().is_empty())
+                || ([span.start, span.end].contains(&offset) && is_blank(frame.of(body)))
         };
         while frames.next_if(is_harmless).is_some() {}
         let Some((_, frame)) = frames.next_if(|&(offset, _)| offset <= span.end) else { continue };

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::byte_set::ByteSet;
-use crate::bytes::{self, CONTROLS, from, is_plain, until};
+use crate::bytes::{self, NOT_PLAIN, from, is_plain, until};
 use crate::document::terminal::sequence_len;
 use crate::escape::is_hidden;
 use crate::span::Span;
@@ -24,8 +23,7 @@ pub(super) fn has_tag_text(bytes: &[u8]) -> bool {
 /// `bytes` with tag characters decoded, look-alikes replaced and invisible characters dropped.
 /// Spaces are added between words, so that each word starts at the same offset as before.
 pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
-    const UNUSUAL: ByteSet = CONTROLS.or(ByteSet::NON_ASCII);
-    let Some(first_unusual) = UNUSUAL.find(bytes) else {
+    let Some(first_unusual) = NOT_PLAIN.find(bytes) else {
         return bytes.into();
     };
     let mut folded = Vec::with_capacity(bytes.len());
@@ -35,7 +33,7 @@ pub(super) fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
         let rest = from(bytes, at);
         // Unless spaces are owed, plain text stays as it is.
         if folded.len() == at && is_plain(bytes[at]) {
-            folded.extend(until(rest, UNUSUAL.find(rest).unwrap_or(rest.len())));
+            folded.extend(until(rest, NOT_PLAIN.find(rest).unwrap_or(rest.len())));
             (at, was_tag) = (folded.len(), false);
             continue;
         }

@@ -15,9 +15,9 @@ mod sentence;
 
 use bstr::ByteSlice;
 
-use crate::bytes::{is_break, line_start};
+use crate::bytes::{is_blank, is_break, line_start};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
-use crate::document::free_text::{is_blank, uncommented};
+use crate::document::free_text::uncommented;
 use crate::document::{Document, FreeText, Place};
 use crate::edit::{self, Fix};
 use crate::span::Span;

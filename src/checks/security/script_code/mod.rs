@@ -6,8 +6,10 @@ mod untagged;
 
 use regex::bytes::regex;
 
+use crate::bytes::is_comment;
+use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
-use crate::document::free_text::{is_comment, uncommented};
+use crate::document::free_text::uncommented;
 use crate::document::{Document, FreeText};
 use crate::edit::Applicability;
 use crate::span::Span;
@@ -29,14 +31,7 @@ pub(super) static CHECK: Check = Check {
         help: "find out how it got there before you remove it with `robotscope fix`",
     },
     scope: Scope::Any,
-    supersedes: &[
-        "glued-directive",
-        "stray-text",
-        "unknown-directive",
-        "invalid-sitemap",
-        "invalid-path",
-        "unencoded-path",
-    ],
+    supersedes: symptoms::OF_INJECTED_MARKUP,
     run,
 };
 

@@ -7,9 +7,8 @@ use bstr::ByteSlice;
 use regex::bytes::{Regex, regex};
 
 use super::syntax::{self, MAX_OPENING};
-use crate::bytes::{first_line, from, is_plain, starts_with_ignore_case, until};
+use crate::bytes::{first_line, from, is_comment, is_plain, starts_with_ignore_case, until};
 use crate::document::FreeText;
-use crate::document::free_text::is_comment;
 use crate::markup::{Role, Tag, TagReader};
 use crate::script;
 use crate::span::Span;

@@ -10,9 +10,10 @@ use std::iter;
 use bstr::ByteSlice;
 use encoding_rs::ISO_2022_JP;
 
-use crate::bytes::{first_line, from, line_start, starts_with_directive, until};
+use crate::bytes::{
+    first_line, from, is_blank, is_comment, line_start, starts_with_directive, until,
+};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
-use crate::document::free_text::{is_blank, is_comment};
 use crate::document::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
 use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix, spelling};

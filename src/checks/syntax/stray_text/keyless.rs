@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::bytes::{line_start, starts_with_comment, starts_with_ignore_case, until};
+use crate::bytes::{is_blank, line_start, starts_with_comment, starts_with_ignore_case, until};
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::{Description, Findings, Severity};
 use crate::document::Document;
@@ -84,7 +84,7 @@ fn directive_ending_at(body: &[u8], end: usize) -> Option<Record> {
 /// Joins the value to the key above if nothing lies between them, or else writes a key before it.
 fn give_key(body: &[u8], value: Span, key: Key, empty_key_above: Option<Record>) -> Edit {
     match empty_key_above.map(|record| Span::new(record.value.end, value.start)) {
-        Some(gap) if gap.of(body).trim_ascii().is_empty() => Edit::replace(gap, " "),
+        Some(gap) if is_blank(gap.of(body)) => Edit::replace(gap, " "),
         _ => Edit::insert(value.start, format!("{}: ", key.spelling())),
     }
 }

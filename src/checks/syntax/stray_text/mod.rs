@@ -5,7 +5,7 @@ mod keyless;
 
 use bstr::ByteSlice;
 
-use crate::bytes::{first_line, from, is_break, starts_with_comment, until};
+use crate::bytes::{first_line, from, is_blank, is_break, starts_with_comment, until};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::embedded::is_fence;
@@ -92,8 +92,8 @@ impl Kind {
             Self::Comment
         } else if lines().all(is_fence) {
             Self::Fence
-        } else if until(document.body, run.start).trim_ascii_end().is_empty()
-            && from(document.body, run.end).trim_ascii_start().is_empty()
+        } else if is_blank(until(document.body, run.start))
+            && is_blank(from(document.body, run.end))
         {
             Self::WholeFile
         } else if document.is_markup(run.start) {
@@ -136,7 +136,7 @@ fn quote_lines(text: &[u8]) -> String {
 fn fix(document: &Document<'_>, run: Span, kind: Kind) -> Option<Fix> {
     let is_all_markup = || {
         let mut outside = run.without(document.foreign_in(run).map(|region| region.span));
-        outside.all(|rest| rest.of(document.body).trim_ascii().is_empty())
+        outside.all(|rest| is_blank(rest.of(document.body)))
     };
     match kind {
         // As a comment, it would hide that the server sends no rules.
