@@ -36,7 +36,7 @@ struct Flaw {
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let site = document.response.and_then(|response| response.url.as_deref());
-    let mut origins = Origins { site, latest_sound: String::new() };
+    let mut origins = Origins { site, latest_valid: String::new() };
     for value in document.values(|key| key == Key::Sitemap) {
         // A URL that has slipped onto the next line is `stray-text` there.
         if value.text.is_empty()
@@ -144,16 +144,16 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
 }
 
 /// Judges the part of a URL before its path. The sitemaps of a file mostly share it, so the latest
-/// sound one is remembered.
+/// valid one is remembered.
 struct Origins<'a> {
     /// The address of the robots.txt, if that is known.
     site: Option<&'a str>,
-    latest_sound: String,
+    latest_valid: String,
 }
 
 impl Origins<'_> {
     fn complaint(&mut self, url: &str, origin: &str, host: &str) -> Option<&'static str> {
-        if origin == self.latest_sound {
+        if origin == self.latest_valid {
             return None;
         }
         let is_site_local =
@@ -163,7 +163,7 @@ impl Origins<'_> {
                 Some("is on a host that only its own machine can reach")
             }
             Ok(_) if !host.contains(['{', '$']) => {
-                origin.clone_into(&mut self.latest_sound);
+                origin.clone_into(&mut self.latest_valid);
                 None
             }
             _ => Some("has no valid host"),

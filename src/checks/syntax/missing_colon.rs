@@ -30,14 +30,14 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let mut verdicts = GroupVerdicts::new(&document.policy);
     for (line, mistyped) in document.mistyped_lines().filter(|(_, it)| !it.has_colon) {
         let is_lost = !google_reads(body, line, mistyped);
-        let matters =
+        let changes_verdict =
             is_lost && verdicts.would_change(line.group, mistyped.key, mistyped.value.of(body));
         let spelling = mistyped.spelling.of(body);
         findings
-            .add_grouped(spelling, Severity::error_if(matters), line.content, || {
+            .add_grouped(spelling, Severity::error_if(changes_verdict), line.content, || {
                 describe(body, line, mistyped)
             })
-            .fix(|| respell_key(body, line, mistyped, matters));
+            .fix(|| respell_key(body, line, mistyped, changes_verdict));
     }
     verdicts.finish(findings);
 }

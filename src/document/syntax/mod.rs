@@ -271,8 +271,8 @@ fn is_damaged(document: &Document<'_>, line: &Line) -> bool {
         return false;
     }
     let repaired = repaired(document, line);
-    let is_sound = |line: Line| line.content.is_empty() || line.key().is_some();
-    [&GOOGLE, &PROTEGO].iter().any(|profile| profile.lines(&repaired).all(is_sound))
+    let is_readable = |line: Line| line.content.is_empty() || line.key().is_some();
+    [&GOOGLE, &PROTEGO].iter().any(|profile| profile.lines(&repaired).all(is_readable))
 }
 
 /// The line without its hidden characters and bad bytes.

@@ -45,9 +45,9 @@ impl<'a> Archive<'a> {
     /// The response for `url`, with the redirects that led to it from a robots.txt URL.
     fn response(&mut self, url: &str, head: Head) -> Response {
         let redirects = self.pending.take(url);
-        let on_trail = !redirects.is_empty() || urls::is_robots_txt(url);
+        let started_at_robots_txt = !redirects.is_empty() || urls::is_robots_txt(url);
         let url = urls::redact(url);
-        if on_trail
+        if started_at_robots_txt
             && redirects.len() <= 2 * MAX_REDIRECTS
             && let Some(next) = Redirect::new(Some(&url), &head)
         {

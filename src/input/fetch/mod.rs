@@ -30,7 +30,7 @@ use crate::limits::DEFAULT_MAX_SIZE;
 pub(crate) const USER_AGENT: &str = concat!("robotscope/", env!("CARGO_PKG_VERSION"));
 
 /// The clients that are imitated to test for cloaking, with the strings that their owners publish.
-const DISGUISES: [(&str, &str); 4] = [
+const IMITATED_CLIENTS: [(&str, &str); 4] = [
     ("Googlebot", "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"),
     ("bingbot", "Mozilla/5.0 (compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm)"),
     (
@@ -117,7 +117,7 @@ impl Fetcher {
                 _ => anyhow!("could not follow its redirect to {}: {error}", escape::text(url)),
             });
         }
-        for (name, user_agent) in DISGUISES.into_iter().filter(|_| self.cloaking) {
+        for (name, user_agent) in IMITATED_CLIENTS.into_iter().filter(|_| self.cloaking) {
             exchanges.extend(self.follow(&url, user_agent, Some(name)));
         }
         Ok(Capture { exchanges })

@@ -66,7 +66,7 @@ impl Tapped {
                 continue;
             }
             buffers.input_consume(body.len());
-            let input = [stand_in(&head).as_bytes(), &body].concat();
+            let input = [minimal_head(&head).as_bytes(), &body].concat();
             let free = buffers.input_append_buf().get_mut(..input.len()).ok_or_else(not_http)?;
             free.copy_from_slice(&input);
             buffers.input_appended(input.len());
@@ -135,7 +135,7 @@ fn head_length(input: &[u8]) -> Result<Option<usize>, Error> {
 }
 
 /// A head with nothing but the framing, and no longer than the one that it replaces.
-fn stand_in(head: &Head) -> String {
+fn minimal_head(head: &Head) -> String {
     let codings = head.fields.get("transfer-encoding").map(<[u8]>::to_ascii_lowercase);
     let framing = match head.fields.content_length() {
         _ if codings.is_some_and(|list| list.ends_with(b"chunked")) => {

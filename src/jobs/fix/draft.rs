@@ -95,8 +95,8 @@ impl Origins<'_> {
         })
     }
 
-    /// The numbers of the input's lines that `span` comes from. Fixes add text at the start of a
-    /// line, so its last byte is the one that tells.
+    /// The numbers of the input's lines that `span` comes from. A line is traced by its last
+    /// byte, because its first may be text that a fix added.
     pub fn lines(&mut self, span: Span) -> RangeInclusive<usize> {
         let first_len = first_line(span.of(self.draft.text())).len();
         let first = self.offset(span.start + first_len.saturating_sub(1));

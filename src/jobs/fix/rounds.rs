@@ -36,7 +36,8 @@ pub(super) struct Rounds<'a> {
     raised: HashMap<FixId, Applicability>,
     /// The lines that the user named, and that no fix has dealt with so far.
     unused_lines: BTreeSet<usize>,
-    /// The named lines on which no choice has been made so far. One choice does not consent to the next.
+    /// The named lines that have had no more than safe fixes so far. Naming a line allows only one
+    /// fix that is a choice.
     undecided_lines: BTreeSet<usize>,
     /// The findings in payloads and pages whose fix was not allowed in some round, by line and code.
     waiting: BTreeMap<(usize, &'static str), Finding>,
@@ -175,8 +176,8 @@ impl<'a> Rounds<'a> {
         Ok(())
     }
 
-    /// A named line needs no fix of its own if another made it live, as that of an agent does for
-    /// the rules below it.
+    /// Refuses if the user named a line for which nothing was done. A line that became live without
+    /// a fix of its own is fine, such as a rule below a repaired `User-agent`.
     pub fn check_named_lines(&self, draft: &Draft<'_>) -> Result<(), Refusal> {
         if self.unused_lines.is_empty() {
             return Ok(());
@@ -187,8 +188,8 @@ impl<'a> Rounds<'a> {
         unused.map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
     }
 
-    /// The findings whose fix was not allowed and that no longer show, although their line is still live. An
-    /// example on a page is still obeyed once the page around it has been removed.
+    /// The unfixed findings that a scan no longer reports, although their line is still live. For
+    /// instance, crawlers still obey an example rule after the page around it has been removed.
     pub fn vanished(self, draft: &Draft<'_>, remaining: &[Remaining]) -> Vec<Remaining> {
         let mut open = self.waiting;
         let reported: HashSet<usize> =

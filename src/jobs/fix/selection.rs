@@ -79,7 +79,8 @@ impl<'t, 'r> Trial<'t, 'r> {
         candidates: &'t mut [Candidate<'r>],
         budget: &'t mut Budget,
     ) -> Self {
-        // Verbatim fixes come first, so that a ban which takes both kinds counts against the other.
+        // Verbatim fixes are tried first. If a site closes only with a further fix, that one is
+        // then rejected, since the ban is not the author's own.
         let kind =
             |candidate: &Candidate<'_>| (candidate.applicability, !candidate.fix.is_verbatim);
         candidates.sort_by_key(|candidate| (kind(candidate), *candidate.lines.start()));
