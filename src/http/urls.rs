@@ -5,7 +5,7 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use url::Url;
+use url::{Host, Url};
 
 use crate::bytes::starts_with_ignore_case;
 
@@ -136,6 +136,51 @@ pub fn public(mut url: Url) -> Url {
     let _ = url.set_password(None);
     url.set_fragment(None);
     url
+}
+
+/// From where a host can be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Network {
+    Public,
+    /// From the same machine. A development server writes such an address.
+    Loopback,
+    Private,
+    /// Where cloud machines get their credentials from.
+    LinkLocal,
+}
+
+impl Network {
+    /// The network of a host that is written in lower case, judged by its name alone.
+    pub fn of(host: &str) -> Self {
+        let host = host.strip_suffix('.').unwrap_or(host);
+        match host.rsplit('.').next().unwrap_or_default() {
+            "localhost" => Self::Loopback,
+            "localdomain" if host.starts_with("localhost.") => Self::Loopback,
+            "internal" | "local" | "localdomain" if host.starts_with("metadata.") => {
+                Self::LinkLocal
+            }
+            "internal" | "local" | "localdomain" => Self::Private,
+            _ => address_of(host).map_or(Self::Public, Self::of_address),
+        }
+    }
+
+    fn of_address(address: IpAddr) -> Self {
+        match address {
+            _ if address.is_loopback() || address.is_unspecified() => Self::Loopback,
+            IpAddr::V4(address) if address.is_link_local() => Self::LinkLocal,
+            _ if is_public_address(address) => Self::Public,
+            _ => Self::Private,
+        }
+    }
+}
+
+/// The address that a host spells, in any form that browsers accept. `None` if it is a name.
+pub(crate) fn address_of(host: &str) -> Option<IpAddr> {
+    match Host::parse(host).ok()? {
+        Host::Ipv4(address) => Some(address.into()),
+        Host::Ipv6(address) => Some(address.to_canonical()),
+        Host::Domain(_) => None,
+    }
 }
 
 /// Whether the address is on the public internet, by IANA's special-purpose registries. An IPv6

@@ -22,7 +22,7 @@ fn doorways_and_local_targets() {
         http://167772161/a http://0xa.1/a http://[fd00::1]:81/a http://[::ffff:10.0.0.1]/a \
         http://example.com@10.0.0.1/a http://db.internal/a";
     assert_found("suspicious-sitemap", Error, &lines("Sitemap", errors));
-    let warnings = "http://example.com@127.0.0.1/a http://192.168.0.4:3000/sitemap.xml \
+    let warnings = "http://example.com@127.0.0.1/a \
         https://example.com/zkw.php?id=3 https://example.com/a7f3k2.php \
         https://example.com@example.net/sitemap.xml";
     assert_found("suspicious-sitemap", Warning, &lines("sitemap", warnings));
@@ -61,6 +61,7 @@ fn ordinary_sitemaps() {
             http://93.184.215.14/sitemap.xml https://10.example.com/a.xml \
             https://localhost.example.com/a.xml https://example.com/@shop/sitemap.xml \
             http://localhost/sitemap.xml http://127.0.0.1:8000/a.xml http://[::1]/a.xml \
+            http://192.168.0.4:3000/sitemap.xml http://localhost.localdomain/sitemap.xml \
             ftp://example.com/sitemap.xml example.com:80/sitemap.xml",
     );
 }

@@ -3,10 +3,8 @@
 mod doorway;
 
 use std::borrow::Cow;
-use std::net::IpAddr;
 
 use bstr::ByteSlice;
-use url::Host;
 
 use crate::byte_set::ByteSet;
 use crate::bytes::until;
@@ -14,7 +12,7 @@ use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scop
 use crate::document::free_text::SUSPICIOUS;
 use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix};
-use crate::http::urls::{self, Parts};
+use crate::http::urls::{self, Network, Parts};
 use crate::parser::Line;
 use crate::span::Span;
 use crate::{escape, words};
@@ -56,8 +54,9 @@ const LOCAL_SCHEMES: &[&str] = &[
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let own_url = document.response.and_then(|response| response.url.as_deref());
-    let is_private_site = own_url
-        .is_some_and(|url| network(Parts::of(&url.to_ascii_lowercase()).host) != Network::Public);
+    let is_private_site = own_url.is_some_and(|url| {
+        Network::of(Parts::of(&url.to_ascii_lowercase()).host) != Network::Public
+    });
     let mut networks = Networks::default();
     for view in document.text_views() {
         let sitemaps = || document.sitemap_lines_of(&view).map(|line| Sitemap::on(&view, &line));
@@ -98,9 +97,7 @@ impl<'a> Sitemap<'a> {
 /// What is wrong with a sitemap.
 enum Suspicion {
     NotOnTheWeb,
-    /// It is at a private address, and its path is that of a sitemap.
-    PrivateSitemap,
-    /// It is something else at a private address.
+    /// It is at a private address, and is no sitemap.
     PrivateTarget,
     /// It has a user name, which may pose as the host.
     UserName,
@@ -121,7 +118,7 @@ fn suspicion(
     }
     match networks.of(url.host) {
         Network::Private | Network::LinkLocal if is_private_site => None,
-        Network::Private if is_named_for_sitemaps(url.path) => Some(Suspicion::PrivateSitemap),
+        Network::Private if is_named_for_sitemaps(url.path) => None,
         Network::Private | Network::LinkLocal => Some(Suspicion::PrivateTarget),
         _ if url.credentials.is_some() => Some(Suspicion::UserName),
         Network::Loopback => None,
@@ -135,7 +132,7 @@ fn suspicion(
 impl Suspicion {
     fn severity(&self) -> Severity {
         match self {
-            Self::PrivateSitemap | Self::UserName => Severity::Warning,
+            Self::UserName => Severity::Warning,
             Self::Doorway(signs) if doorway::weight(signs) < doorway::HOSTILE => Severity::Warning,
             Self::NotOnTheWeb | Self::PrivateTarget | Self::Doorway(_) => Severity::Error,
         }
@@ -149,8 +146,6 @@ impl Suspicion {
         match self {
             Self::NotOnTheWeb => sitemap("that is not on the web")
                 .note("A careless crawler would open this on its own machine."),
-            Self::PrivateSitemap => sitemap("at a private address")
-                .note("No crawler outside can fetch it. It may be left over from development."),
             Self::PrivateTarget => sitemap("at a private address")
                 .note("A crawler that follows it sends a request into its own network."),
             Self::UserName => sitemap("behind a user name").note(
@@ -176,17 +171,6 @@ fn fix(document: &Document<'_>, view: &View<'_>, line: Span) -> Option<Fix> {
     })
 }
 
-/// From where a host can be reached.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Network {
-    Public,
-    /// From the same machine. A development server writes such an address.
-    Loopback,
-    Private,
-    /// Where cloud machines get their credentials from.
-    LinkLocal,
-}
-
 /// Remembers the latest public host, since the sitemaps of a file mostly share one.
 #[derive(Default)]
 struct Networks {
@@ -198,35 +182,10 @@ impl Networks {
         if host == self.latest_public {
             return Network::Public;
         }
-        let network = network(host);
+        let network = Network::of(host);
         if network == Network::Public {
             host.clone_into(&mut self.latest_public);
         }
         network
-    }
-}
-
-/// The network of a host that is written in lower case.
-fn network(host: &str) -> Network {
-    let host = host.strip_suffix('.').unwrap_or(host);
-    match host.rsplit('.').next().unwrap_or_default() {
-        "localhost" => Network::Loopback,
-        "localdomain" if host.starts_with("localhost.") => Network::Loopback,
-        "internal" | "local" | "localdomain" if host.starts_with("metadata.") => Network::LinkLocal,
-        "internal" | "local" | "localdomain" => Network::Private,
-        _ => match Host::parse(host) {
-            Ok(Host::Ipv4(address)) => network_of_address(address.into()),
-            Ok(Host::Ipv6(address)) => network_of_address(address.to_canonical()),
-            _ => Network::Public,
-        },
-    }
-}
-
-fn network_of_address(address: IpAddr) -> Network {
-    match address {
-        _ if address.is_loopback() || address.is_unspecified() => Network::Loopback,
-        IpAddr::V4(address) if address.is_link_local() => Network::LinkLocal,
-        _ if urls::is_public_address(address) => Network::Public,
-        _ => Network::Private,
     }
 }
