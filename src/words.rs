@@ -38,6 +38,17 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// `line 4`, or `lines 4-7`.
+pub fn lines(first: usize, last: usize) -> String {
+    if first == last { format!("line {first}") } else { format!("lines {first}-{last}") }
+}
+
+/// A phrase as the start of a sentence.
+pub(crate) fn capitalized(phrase: &str) -> String {
+    let mut chars = phrase.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
 /// Items joined as `a, b and c`.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let (mut items, mut list, mut joint) = (items.into_iter().peekable(), String::new(), "");

@@ -1,11 +1,16 @@
 //! The whole analysis: bytes in, [`Report`] out. Pure, deterministic, and it never fails.
 
+mod conformance;
+mod description;
 mod filter;
+mod headline;
 mod summary;
 mod variants;
 
+pub use conformance::Nonconformance;
+pub use description::RuleCount;
 pub use filter::Filter;
-pub use summary::{Nonconformance, RuleCount, Summary};
+pub use summary::Summary;
 
 use crate::checks::{self, Code, Finding, Severity, Tally};
 use crate::document::Document;
@@ -116,6 +121,11 @@ impl<'a> Report<'a> {
     /// Whether all of the file arrived and was searched, so that no finding can have been missed.
     pub fn is_exhaustive(&self) -> bool {
         self.document.cut.is_none() && !self.truncations().any(|cut| cut.stopped_search())
+    }
+
+    /// Whether to have no findings would mean that nothing is wrong.
+    pub fn is_unqualified(&self) -> bool {
+        self.is_exhaustive() && !self.filter.is_active() && self.filtered == 0
     }
 
     /// The caps that were hit.

@@ -1,5 +1,7 @@
 //! What a check reports.
 
+use std::borrow::Cow;
+
 use super::{Code, Family};
 use crate::edit::Fix;
 use crate::span::Span;
@@ -23,11 +25,57 @@ pub struct Finding {
     pub repeats: usize,
     /// Whether Google reads something other than what a person sees.
     pub(crate) misleads_google: bool,
+    /// What it adds to the first screen.
+    pub(crate) lead: Lead,
     /// The ways to deal with it, the best first. They have not been tried on the file yet.
     pub(crate) fixes: Vec<Fix>,
 }
 
+/// What a check says about a finding for the case that it leads the report.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Lead {
+    harm: Option<Harm>,
+    pub headline: Option<Cow<'static, str>>,
+    pub next_step: Option<Cow<'static, str>>,
+}
+
+/// What a finding costs the site's owner, from the least to the most. It picks the headline of a
+/// report and ranks many inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Harm {
+    /// Google does what the file says.
+    Minor,
+    /// Something else is served in place of the file, such as a web page.
+    NotTheFile,
+    /// The file holds something that has no place in it, such as another file.
+    ForeignContent,
+    /// Rules are lost, or do something other than what they seem to.
+    RulesLost,
+    /// The site is closed to search engines.
+    Closed,
+    /// The file gives away a secret.
+    Exposed,
+    /// Someone else has probably written to the file.
+    Compromised,
+}
+
 impl Finding {
+    /// What it costs the site's owner: what its check declares, or else what its kind implies.
+    pub fn harm(&self) -> Harm {
+        match (self.lead.harm, self.code.family, self.severity) {
+            (_, _, Severity::Note) => Harm::Minor,
+            (Some(declared), ..) => declared,
+            _ if self.changes_meaning() => Harm::RulesLost,
+            (_, Family::Payload | Family::Security, Severity::Error) => Harm::ForeignContent,
+            _ => Harm::Minor,
+        }
+    }
+
+    /// How it ranks against other findings: by harm, and then by severity.
+    pub fn rank(&self) -> (Harm, Severity) {
+        (self.harm(), self.severity)
+    }
+
     /// Whether it says that a line does not do for Google what it seems to.
     pub(crate) fn changes_meaning(&self) -> bool {
         match (self.code.family, self.severity) {
@@ -105,6 +153,7 @@ pub(super) struct Description {
     notes: Vec<String>,
     confidence: Confidence,
     misleads_google: bool,
+    lead: Lead,
 }
 
 impl Description {
@@ -115,6 +164,7 @@ impl Description {
             notes: Vec::new(),
             confidence: Confidence::Certain,
             misleads_google: false,
+            lead: Lead::default(),
         }
     }
 
@@ -134,6 +184,24 @@ impl Description {
         Self { misleads_google: true, ..self }
     }
 
+    /// Declares the harm, where the [default](Finding::harm) is not right.
+    pub fn harm(mut self, harm: Harm) -> Self {
+        self.lead.harm = Some(harm);
+        self
+    }
+
+    /// The headline, in place of the message: a sentence with its full stop. The line is added.
+    pub fn headline(mut self, sentence: impl Into<Cow<'static, str>>) -> Self {
+        self.lead.headline = Some(sentence.into());
+        self
+    }
+
+    /// What to do first, in place of the fix or the help: lower case, no full stop.
+    pub fn next_step(mut self, step: impl Into<Cow<'static, str>>) -> Self {
+        self.lead.next_step = Some(step.into());
+        self
+    }
+
     /// Marks the finding as a heuristic.
     pub fn confidence(self, confidence: Confidence) -> Self {
         Self { confidence, ..self }
@@ -145,7 +213,7 @@ impl Description {
         severity: Severity,
         span: Option<Span>,
     ) -> Finding {
-        let Self { message, notes, confidence, misleads_google } = self;
+        let Self { message, notes, confidence, misleads_google, lead } = self;
         let (repeats, fixes) = (0, Vec::new());
         Finding {
             code,
@@ -156,6 +224,7 @@ impl Description {
             confidence,
             repeats,
             misleads_google,
+            lead,
             fixes,
         }
     }

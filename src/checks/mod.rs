@@ -21,7 +21,7 @@ mod syntax;
 use std::sync::LazyLock;
 
 pub use code::{Code, Family, UnknownCode};
-pub use finding::{Confidence, Finding, Severity, Tally};
+pub use finding::{Confidence, Finding, Harm, Severity, Tally};
 pub(crate) use findings::Results;
 
 use crate::document::Document;

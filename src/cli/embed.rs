@@ -51,7 +51,7 @@ impl Args {
         output.write(&[&self.media, &self.rules], |out, _| out.write_all(&polyglot))?;
 
         let summary = analyze(&polyglot, None).summary();
-        complain("note", format_args!("{} {}.", summary.headline, summary.crawlers));
+        complain("note", format_args!("{} {}.", summary.description, summary.crawlers));
         complain(
             "warning",
             "the result does not conform to RFC 9309, which asks for UTF-8 plain text; \

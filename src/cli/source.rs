@@ -137,7 +137,7 @@ impl SourceArgs {
     /// Says so if crawlers do not read the body that a command is about to show.
     pub fn warn_unless_served(&self, loaded: &LoadedInput, document: &Document<'_>) {
         if !document.is_served() {
-            complain("warning", self.analyze(loaded).summary().headline);
+            complain("warning", self.analyze(loaded).summary().description);
         }
     }
 

@@ -349,7 +349,7 @@ fn caveats(crawler: &Crawler, document: &Document<'_>) -> Vec<String> {
 /// Why verdicts from this file may not be the ones that its author meant: a line each.
 pub fn damage(report: &Report<'_>) -> Vec<String> {
     if !report.document.is_served() {
-        return vec![report.summary().headline];
+        return vec![report.summary().description];
     }
     let mut codes = Vec::new();
     let damaging = report.findings.iter().filter(|finding| match finding.code.family {

@@ -19,8 +19,6 @@ use crate::words;
 pub struct Outcome {
     /// The short answer for its sample.
     pub summary: Summary,
-    /// Whether the sample has a response, so that the answer about browsers means something.
-    pub has_response: bool,
     /// The share of the sample that groups and rules take up, from 0 to 1.
     pub directive_share: f64,
     /// The codes of the findings, worst first.
@@ -81,7 +79,6 @@ impl Experiment {
         let findings = groups.iter().map(|(tally, _)| (tally.code, tally.severity)).collect();
         Outcome {
             summary: report.summary(),
-            has_response: saved.is_some(),
             directive_share: report.directive_share(),
             findings,
             question,

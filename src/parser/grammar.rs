@@ -27,6 +27,31 @@ pub fn admits(line: &[u8]) -> bool {
     is_utf8 && (space0, alt((end_of_line, preceded(record, end_of_line)))).parse(line).is_ok()
 }
 
+/// Why the grammar refuses a line, as it goes on after "line 4".
+pub fn why_refused(line: &[u8]) -> &'static str {
+    let content = line.split(|&byte| byte == b'#').next().unwrap_or_default().trim_ascii();
+    let key_length = TOKEN_BYTES.run_len(content);
+    let (key, rest) = content.split_at(key_length);
+    let is = |name: &str| key.eq_ignore_ascii_case(name.as_bytes());
+    let value = rest.trim_ascii_start().strip_prefix(b":").map(<[u8]>::trim_ascii);
+    match value {
+        _ if COMMENT_BYTES.run_len(line) < line.len() => "has a control character",
+        Some(b"") if is("user-agent") => "has no name after `User-agent`",
+        Some(name) if is("user-agent") => match name.iter().find(|&&byte| !is_token_byte(byte)) {
+            Some(b'0'..=b'9') => "has a digit in a crawler's name",
+            Some(b' ' | b'\t') => "has a space in a crawler's name",
+            Some(b'/') => "has a version after a crawler's name",
+            _ => "has more than letters, `-` and `_` in a crawler's name",
+        },
+        Some([b'/' | b'*', ..]) if is("allow") || is("disallow") => "has a space in its path",
+        Some(_) if is("allow") || is("disallow") => "has a path that does not start with `/`",
+        None if ["user-agent", "allow", "disallow", "sitemap"].into_iter().any(is) => {
+            "has no colon after its key"
+        }
+        _ => "is not a directive or a comment",
+    }
+}
+
 /// Whether `name` is a product token: `*`, or letters, `-` and `_` (§2.2.1).
 pub fn is_product_token(name: &[u8]) -> bool {
     (product_token, eof).parse(name).is_ok()
@@ -82,7 +107,7 @@ fn run_of(set: &'static ByteSet) -> impl Fn(&[u8]) -> Parsed<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::admits;
+    use super::{admits, why_refused};
 
     #[test]
     fn admits_the_lines_of_the_rfc() {
@@ -98,6 +123,22 @@ mod tests {
             "Sitemap: https://example.com/a b.xml",
         ] {
             assert!(admits(line.as_bytes()), "{line:?}");
+        }
+    }
+
+    #[test]
+    fn says_why_it_refuses() {
+        for (line, reason) in [
+            ("User-agent: MJ12bot", "has a digit in a crawler's name"),
+            ("User-agent: Googlebot/2.1 # old", "has a version after a crawler's name"),
+            ("User-agent: # nobody", "has no name after `User-agent`"),
+            ("Disallow: /a b", "has a space in its path"),
+            ("Disallow: admin", "has a path that does not start with `/`"),
+            ("Disallow /admin", "has no colon after its key"),
+            ("# bell \x07", "has a control character"),
+            ("<p>Tides", "is not a directive or a comment"),
+        ] {
+            assert_eq!(why_refused(line.as_bytes()), reason, "{line:?}");
         }
     }
 

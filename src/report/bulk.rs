@@ -8,11 +8,11 @@ use super::Origin;
 use super::style::{Palette, Tone, padded};
 use super::text::Options;
 use crate::analysis::{Filter, Report};
-use crate::checks::{Code, Family, Severity};
+use crate::checks::{Code, Finding, Harm, Severity};
 use crate::words;
 
-/// How many of the weirdest inputs are named.
-const WEIRDEST: usize = 10;
+/// How many of the most harmful inputs are named.
+const MOST_HARMFUL: usize = 10;
 
 /// Each code in a report with its worst severity, worst first.
 pub(super) fn codes(report: &Report<'_>) -> Vec<(Severity, &'static Code)> {
@@ -56,30 +56,15 @@ pub struct Totals {
     by_worst: BTreeMap<Option<Severity>, usize>,
     /// The inputs that have each code, by its worst severity in them.
     by_code: BTreeMap<(&'static str, Severity), usize>,
-    weirdest: Vec<Oddity>,
+    most_harmful: Vec<Ranked>,
 }
 
+/// An input, with the rank and the headline of its leading finding.
 #[derive(Debug)]
-struct Oddity {
-    weight: usize,
+struct Ranked {
+    rank: (Harm, Severity),
     name: String,
     headline: String,
-}
-
-/// What a finding adds to an input's weirdness. Mistakes are everyday, and so is a server that is
-/// down; foreign bytes are not.
-pub(super) fn weight(&(severity, code): &(Severity, &Code)) -> usize {
-    let rarity = match code.family {
-        Family::Payload | Family::Security => 5,
-        Family::Encoding | Family::Limits => 3,
-        Family::Http if code.name == "status" => 0,
-        Family::Http | Family::Syntax | Family::Policy => 1,
-    };
-    match severity {
-        Severity::Error => 3 * rarity,
-        Severity::Warning => rarity,
-        Severity::Note => 0,
-    }
 }
 
 impl Totals {
@@ -96,12 +81,10 @@ impl Totals {
         for &(severity, code) in &codes {
             *self.by_code.entry((code.name, severity)).or_default() += 1;
         }
-        let weight = codes.iter().map(weight).sum();
-        if weight > self.weirdest.get(WEIRDEST - 1).map_or(0, |last| last.weight) {
-            let weighty = codes.iter().filter(|(severity, _)| *severity > Severity::Note);
-            let names = words::list(weighty.map(|(_, code)| code.name));
-            let headline = format!("{} Found: {names}.", report.summary().headline);
-            self.rank([Oddity { weight, name: origin.to_string(), headline }]);
+        let Some(rank) = report.leading_finding().map(Finding::rank) else { return };
+        if self.most_harmful.get(MOST_HARMFUL - 1).is_none_or(|last| rank > last.rank) {
+            let (name, headline) = (origin.to_string(), report.summary().headline);
+            self.rank([Ranked { rank, name, headline }]);
         }
     }
 
@@ -116,7 +99,7 @@ impl Totals {
         for (code, count) in later.by_code {
             *self.by_code.entry(code).or_default() += count;
         }
-        self.rank(later.weirdest);
+        self.rank(later.most_harmful);
     }
 
     /// The number of inputs that were read.
@@ -172,18 +155,18 @@ impl Totals {
         rows
     }
 
-    fn rank(&mut self, candidates: impl IntoIterator<Item = Oddity>) {
-        self.weirdest.extend(candidates);
-        self.weirdest.sort_by_key(|oddity| Reverse(oddity.weight));
-        self.weirdest.truncate(WEIRDEST);
+    fn rank(&mut self, candidates: impl IntoIterator<Item = Ranked>) {
+        self.most_harmful.extend(candidates);
+        self.most_harmful.sort_by_key(|input| Reverse(input.rank));
+        self.most_harmful.truncate(MOST_HARMFUL);
     }
 
     /// Writes the summary.
     pub fn write(&self, out: &mut dyn Write, palette: Palette) -> io::Result<()> {
         self.write_codes(out, palette)?;
-        if self.scanned() > 1 && !self.weirdest.is_empty() {
-            writeln!(out, "\n{}", palette.paint(Tone::Strong, "The weirdest"))?;
-            for Oddity { name, headline, .. } in &self.weirdest {
+        if self.scanned() > 1 && !self.most_harmful.is_empty() {
+            writeln!(out, "\n{}", palette.paint(Tone::Strong, "Look at these first"))?;
+            for Ranked { name, headline, .. } in &self.most_harmful {
                 writeln!(out, "  {name}\n    {}", palette.paint(Tone::Faint, headline))?;
             }
         }

@@ -44,7 +44,7 @@ impl Comparison<'_> {
         for (label, (source, report)) in [("old", self.old), ("new", self.new)] {
             let (source, summary) =
                 (palette.paint(Tone::Strong, escape::text(source)), report.summary());
-            write!(out, "{label}  {source}: {}", summary.headline)?;
+            write!(out, "{label}  {source}: {}", summary.description)?;
             if report.document.is_served() {
                 write!(out, " {}.", summary.crawlers)?;
             }

@@ -7,7 +7,7 @@ use crate::encoding::entropy;
 use crate::limits::Truncation;
 use crate::policy::crawlers::Purpose;
 use crate::span::Span;
-use crate::view::{FindingView, FixView, RulesView};
+use crate::view::{FindingView, FixView, NextStep, RulesView};
 use crate::{escape, words};
 
 /// How to apply a fix that nothing applies for the user.
@@ -53,7 +53,7 @@ fn rules_within(document: &Document<'_>, span: Span) -> Option<String> {
     let mut rules = RulesView::new(document).live_in(span);
     let count = words::count(rules.clone().count(), "live rule");
     let first = rules.next()?;
-    Some(format!("{}: {count}", lines(first.line, rules.next_back().unwrap_or(first).line)))
+    Some(format!("{}: {count}", words::lines(first.line, rules.next_back().unwrap_or(first).line)))
 }
 
 /// What a cap left out.
@@ -61,14 +61,9 @@ pub fn cap_hit(Truncation { what, omitted }: &Truncation) -> String {
     format!("the cap on {what} was hit: at least {omitted} left out")
 }
 
-/// Whether a report without findings means that nothing is wrong.
-pub fn is_unqualified(report: &Report<'_>) -> bool {
-    report.is_exhaustive() && !report.filter.is_active() && report.filtered == 0
-}
-
 /// What to say of a report without findings.
 pub fn nothing_found(report: &Report<'_>) -> &'static str {
-    if is_unqualified(report) {
+    if report.is_unqualified() {
         "No findings"
     } else if report.is_exhaustive() {
         "Nothing passes the filter"
@@ -87,11 +82,6 @@ pub fn filter_label(report: &Report<'_>) -> Option<String> {
     }
 }
 
-/// `line 4`, or `lines 4-7`.
-pub fn lines(first: usize, last: usize) -> String {
-    if first == last { format!("line {first}") } else { format!("lines {first}-{last}") }
-}
-
 /// The heading under which crawlers of this purpose are listed.
 pub const fn purpose_label(purpose: Purpose) -> &'static str {
     match purpose {
@@ -101,6 +91,25 @@ pub const fn purpose_label(purpose: Purpose) -> &'static str {
         Purpose::AiUser => "AI assistants",
         Purpose::Ads => "Advertising",
         Purpose::Other => "Other",
+    }
+}
+
+/// What to do first. A fix names its command if the reader `has_terminal`.
+pub fn next_step(next: &NextStep<'_>, has_terminal: bool) -> String {
+    match *next {
+        NextStep::Advice(advice) => advice.to_owned(),
+        NextStep::Fix(view) => {
+            let choices =
+                view.fixes.iter().take_while(|it| it.applicability == Applicability::Choice);
+            let titles: Vec<&str> = choices.map(|fix| fix.title).take(2).collect();
+            match view.fixes.first() {
+                _ if titles.len() > 1 => titles.join(", or "),
+                Some(fix) if has_terminal && view.finding.repeats == 0 => {
+                    format!("{} (`robotscope {}`)", fix.title, how_to_apply(view, fix))
+                }
+                first => first.map(|fix| fix.title).unwrap_or_default().to_owned(),
+            }
+        }
     }
 }
 

@@ -103,10 +103,10 @@ pub fn sides(lesson: &Lesson) -> [(&'static str, &'static str); 3] {
 pub fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let (summary, share) = (&outcome.summary, words::percent(outcome.directive_share));
     let mut facts = vec![
-        ("The file", format!("{} Live groups and rules are {share} of it.", summary.headline)),
+        ("The file", format!("{} Live groups and rules are {share} of it.", summary.description)),
         ("RFC 9309", summary.rfc.clone()),
     ];
-    facts.extend(outcome.has_response.then(|| ("Browser", summary.browser.clone())));
+    facts.extend(summary.browser.clone().map(|browser| ("Browser", browser)));
     if !outcome.findings.is_empty() {
         let codes = outcome
             .findings

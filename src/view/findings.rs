@@ -98,9 +98,9 @@ impl<'v> FindingGroup<'v> {
         self.tally.count - self.shown.len()
     }
 
-    /// The code's general advice, unless each finding has a fix of its own.
+    /// The code's general advice, unless a finding has a fix of its own.
     pub fn help(&self) -> Option<&'static str> {
-        self.shown.iter().any(|view| view.fixes.is_empty()).then_some(self.tally.code.help)
+        self.shown.iter().all(|view| view.fixes.is_empty()).then_some(self.tally.code.help)
     }
 
     /// Each finding, with those of its notes that the one before it did not have.

@@ -13,13 +13,19 @@
 //! ```
 
 mod findings;
+#[cfg(feature = "report")]
+mod first_screen;
 pub(crate) mod json;
 mod origin;
 mod rules;
 
 pub(crate) use findings::{FindingGroup, FindingList, FindingView, FixView};
+#[cfg(feature = "report")]
+pub(crate) use first_screen::{FirstScreen, NextStep, Sign};
 pub use origin::Origin;
 pub(crate) use rules::RulesView;
+
+use std::cmp::Reverse;
 
 use crate::analysis::Report;
 use crate::checks::{Finding, Severity};
@@ -48,16 +54,21 @@ impl<'a> ReportView<'a> {
     }
 
     /// The view of the first `per_group` findings of each code and severity, from `least` up.
-    /// The fixes of the others are not tried.
+    /// The most harmful come first, and the fixes of the others are not tried.
     pub(crate) fn abridged(
         origin: Origin<'a>,
         report: &'a Report<'a>,
         least: Severity,
         per_group: usize,
     ) -> Self {
-        let groups = report.grouped_findings().into_iter();
-        let groups = groups.filter(|(tally, _)| tally.severity >= least);
-        let shown = groups.flat_map(|(_, findings)| findings.into_iter().take(per_group));
+        let mut groups = report.grouped_findings();
+        groups.retain(|(tally, _)| tally.severity >= least);
+        for (_, findings) in &mut groups {
+            findings.sort_by_key(|finding| Reverse(finding.harm()));
+        }
+        groups.sort_by_key(|(_, findings)| Reverse(findings.first().map(|first| first.rank())));
+        let shown =
+            groups.into_iter().flat_map(|(_, findings)| findings.into_iter().take(per_group));
         Self::showing(origin, report, shown)
     }
 

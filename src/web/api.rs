@@ -117,7 +117,7 @@ fn open(LoadedInput { body, response, .. }: &LoadedInput) -> Opened {
 fn scan(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
     let report = analyze(loaded, max_size);
     let view = html::view(loaded.origin(), &report);
-    let answer = html::Answer::new(&view).render()?;
+    let answer = html::Answer::new(&view, html::Medium::Served).render()?;
     let details = html::Details::new(&view, html::Medium::Served).render()?;
     Reply::json(&Scanned { answer, details })
 }

@@ -22,8 +22,9 @@ fn scan_is_the_default_and_answers_three_questions() {
     let run = robotscope([WAV]);
     assert_eq!(run.code, 0);
     for line in [
-        "A playable WAV file with 3 rules inside its JUNK chunk.",
-        "RFC 9309   does not conform: not UTF-8, not text/plain",
+        "The rules are inside a WAV file",
+        "File       A playable WAV file with 3 rules inside its JUNK chunk",
+        "RFC 9309   does not conform: not UTF-8; not text/plain",
         "Crawlers   Google recovers all 3 rules",
         "Browser    plays it as audio",
     ] {

@@ -137,7 +137,7 @@ fn the_text_has_a_line_for_each_input_with_findings_and_then_totals() {
     let output = scan(folder.path(), &[]).stdout;
     let first = output.lines().next().unwrap();
     assert!(first.starts_with("error") && first.contains("latin.txt: invalid-utf8"), "{output}");
-    assert!(!output.contains("clean.txt") && output.contains("The weirdest"));
+    assert!(!output.contains("clean.txt") && output.contains("Look at these first"));
     assert!(output.ends_with("Scanned 2 inputs: 1 with errors and 1 with no findings\n"));
     let filtered = scan(folder.path(), &["--only=polyglot"]).stdout;
     assert!(filtered.ends_with("2 with none of the codes asked for\n"));

@@ -83,7 +83,7 @@ fn the_real_parsers_do_as_the_lessons_say() {
     let mut oracles = REAL_PARSERS.map(|parser| (parser.name, Oracle::start(parser)));
     for experiment in LESSONS.iter().flat_map(|lesson| lesson.experiments) {
         let outcome = experiment.run();
-        let (Question::Parsers(url), false) = (experiment.question, outcome.has_response) else {
+        let (Question::Parsers(url), None) = (experiment.question, &outcome.summary.browser) else {
             continue;
         };
         for (parser, oracle) in &mut oracles {

@@ -75,23 +75,13 @@ fn rules_that_were_compressed_twice_are_counted() {
         packed
     };
     let body = gzip(&gzip(GROUP.as_bytes()));
-    assert_eq!(analyze(&body, None).summary().headline, "A gzip stream with 1 rule.");
+    assert_eq!(analyze(&body, None).summary().description, "A gzip stream with 1 rule.");
 }
 
 #[test]
 fn a_sitemap_line_without_a_url_is_no_sitemap() {
     let body = format!("{GROUP}Sitemap:\n");
-    assert_eq!(analyze(body.as_bytes(), None).summary().headline, "A text file with 1 rule.");
-}
-
-#[test]
-fn the_headline_names_what_was_sent_in_place_of_rules() {
-    let headline = |body: &str| analyze(body.as_bytes(), None).summary().headline;
-    assert_eq!(headline("<?php eval($_POST['a']); ?>\n"), "Program code with no rules.");
-    assert_eq!(
-        headline("Fatal error: Call to undefined function f() in /var/www/robots.php on line 3\n"),
-        "A server's error message with no rules."
-    );
+    assert_eq!(analyze(body.as_bytes(), None).summary().description, "A text file with 1 rule.");
 }
 
 #[test]

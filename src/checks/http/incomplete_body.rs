@@ -25,7 +25,8 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let Some(response) = document.response else { return };
     let description = match (response.cut(), &response.loss) {
         (Some(loss), _) => Description::new(format!("the body is incomplete: {loss}"))
-            .note("This report is about the lines that arrived whole."),
+            .note("This report is about the lines that arrived whole.")
+            .headline(format!("An incomplete file: {loss}.")),
         (None, Some(loss @ Loss::Transcoded)) => Description::new(loss.to_string())
             .note("A BOM, another encoding or binary data would not show in this report."),
         (None, _) => return,

@@ -1,6 +1,6 @@
 //! `status`: a status other than 200.
 
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::http::{Access, Loss, Refusal, Response};
 
@@ -49,7 +49,20 @@ fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Des
         401 | 403 => (Severity::Warning, "does not keep crawlers out", OPEN_BUT_FOR_URLLIB),
         _ => (Severity::Warning, "counts as having no robots.txt", OPEN),
     };
-    Some((severity, Description::new(format!("status {status} {effect}")).note(note)))
+    let description = Description::new(format!("status {status} {effect}")).note(note);
+    let description = match response.access() {
+        Access::Unreachable => description
+            .harm(Harm::Closed)
+            .headline(format!("The server answered {status}, so Google stops crawling the site.")),
+        Access::Unavailable if rules > 0 => description.harm(Harm::RulesLost).headline(format!(
+            "The rules came with status {status}, so Google ignores them and the whole site is open."
+        )),
+        Access::Unavailable => description.harm(Harm::NotTheFile).headline(format!(
+            "The server answered {status}, which Google takes for no robots.txt: the whole site is open."
+        )),
+        Access::Success | Access::Elsewhere => description,
+    };
+    Some((severity, description))
 }
 
 const PARTIAL: &str =

@@ -66,6 +66,9 @@ fn describe_payload(document: &Document<'_>, found: &PayloadDirectives<'_>) -> D
     Description::new(message)
         .note(format!("Crawlers read the text in {}.", words::list(places)))
         .notes(risk)
+        .headline(format!(
+            "The rules are inside {payload}, where a robots.txt should be plain text."
+        ))
 }
 
 fn describe_markup(found: &MarkupDirectives<'_>) -> Description {

@@ -1,7 +1,7 @@
 //! `blocks-everything`: a site that is closed to `*` or to a search crawler.
 
 use crate::bytes::starts_with_directive;
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::escape::quoted;
 use crate::policy::crawlers::{CRAWLERS, Purpose};
@@ -47,7 +47,11 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                 words::list(&banned)
             )),
         };
-        description.note("`Disallow` is neither access control nor de-indexing.")
+        description
+            .note("`Disallow` is neither access control nor de-indexing.")
+            .harm(Harm::Closed)
+            .headline(format!("The whole site is closed to {}.", words::list_up_to(&banned, 2)))
+            .next_step("if the site should be found, narrow the rule or remove it")
     });
 }
 

@@ -12,7 +12,6 @@ pub(crate) mod shell;
 pub(crate) mod text;
 mod trace;
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -21,15 +20,14 @@ use askama::Template;
 pub use overview::Listing;
 
 use self::inspector::Window;
-use super::{Origin, bulk, labels};
-use crate::analysis::{Report, Summary};
-use crate::checks::{Finding, Severity};
+use super::{Origin, labels};
+use crate::analysis::Report;
+use crate::checks::Severity;
 use crate::document::Document;
-use crate::http::Browser;
 use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
 use crate::policy::memory_estimate::fitting_prefix;
 use crate::span::Span;
-use crate::view::ReportView;
+use crate::view::{FirstScreen, ReportView, Sign};
 use crate::{digest, escape, words};
 
 /// How many header fields are shown.
@@ -59,7 +57,10 @@ pub(crate) fn view<'a>(origin: Origin<'a>, report: &'a Report<'a>) -> ReportView
 /// Writes the report on one input.
 pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
     let view = view(origin, report);
-    let page = Page { answer: Answer::new(&view), details: Details::new(&view, Medium::File) };
+    let page = Page {
+        answer: Answer::new(&view, Medium::File),
+        details: Details::new(&view, Medium::File),
+    };
     shell::OFFLINE.around(&origin, &page).write_into(out)
 }
 
@@ -70,54 +71,32 @@ struct Page<'a> {
     details: Details<'a>,
 }
 
-/// The top of a report: what the file is, and the three-line answer.
+/// The top of a report: the first screen.
 #[derive(Template)]
 #[template(path = "answer.html", config = "src/report/html/askama.toml")]
 pub(crate) struct Answer<'a> {
     origin: Origin<'a>,
     report: &'a Report<'a>,
-    summary: Summary,
+    screen: FirstScreen<'a>,
+    next: Option<String>,
 }
 
 impl<'a> Answer<'a> {
-    pub fn new(&ReportView { origin, report, .. }: &ReportView<'a>) -> Self {
-        Self { origin, report, summary: report.summary() }
+    pub fn new(view: &'a ReportView<'a>, medium: Medium) -> Self {
+        let screen = view.first_screen();
+        let has_terminal = matches!(medium, Medium::File);
+        let next = screen.next.as_ref().map(|next| labels::next_step(next, has_terminal));
+        Self { origin: view.origin, report: view.report, screen, next }
     }
+}
 
-    /// The finding to read first, if any is worse than a note: hostile content before all else.
-    fn foremost(&self) -> Option<&Finding> {
-        let weighty = self.report.findings.iter().filter(|it| it.severity > Severity::Note);
-        weighty.min_by_key(|&&Finding { severity, code, span, .. }| {
-            Reverse((severity, bulk::weight(&(severity, code)), span.map(Span::len)))
-        })
-    }
-
-    /// The sign beside each of the three lines. It only repeats what the line says.
-    fn lines(&self) -> [(&'static str, &'static str, &str); 3] {
-        let (Summary { rfc, crawlers, browser, rules, .. }, document) =
-            (&self.summary, &self.report.document);
-        let sign = |is_good, otherwise| match (document.is_served(), is_good) {
-            (false, _) => "unknown",
-            (true, true) => "good",
-            (true, false) => otherwise,
-        };
-        let loss = if rules.lost > 0 { "error" } else { "warning" };
-        let is_whole = rules.lost == 0 && !document.byte_classes.invalid_utf8;
-        let (in_browser, browser) = match document.response.and_then(|it| it.browser(document.body))
-        {
-            // The summary names a flag here, which is of no use to the reader of a page.
-            None => ("unknown", "not checked: no Content-Type is known"),
-            Some(Browser::Text) => ("good", browser.as_str()),
-            Some(Browser::Page { script: Some(_) }) => (sign(false, "error"), browser.as_str()),
-            Some(_) => (sign(false, "warning"), browser.as_str()),
-        };
-        let conformance = self.report.conformance().map_or("unknown", |it| sign(it, "warning"));
-        let recovery = if document.cut.is_some() { "unknown" } else { sign(is_whole, loss) };
-        [
-            ("RFC 9309", conformance, rfc),
-            ("Crawlers", recovery, crawlers),
-            ("Browser", in_browser, browser),
-        ]
+impl Sign {
+    const fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Neutral => "unknown",
+            Self::Bad(severity) => severity.name(),
+        }
     }
 }
 

@@ -7,9 +7,9 @@ use askama::Template;
 
 use super::shell;
 use crate::analysis::{Report, Summary};
-use crate::checks::{Code, Severity};
+use crate::checks::{Code, Finding, Harm, Severity};
+use crate::report::Origin;
 use crate::report::bulk::{self, Totals};
-use crate::report::{Origin, labels};
 use crate::{escape, words};
 
 /// How many inputs are listed, and how many that could not be read.
@@ -31,8 +31,9 @@ struct Input {
     name: String,
     size: usize,
     summary: Summary,
-    /// Its worst severity, and then how unusual it is.
-    rank: (Option<Severity>, usize),
+    worst: Option<Severity>,
+    /// That of its leading finding.
+    rank: Option<(Harm, Severity)>,
     /// Whether to have no findings makes it clean.
     is_unqualified: bool,
     codes: Vec<(Severity, &'static Code)>,
@@ -67,8 +68,9 @@ impl Listing {
             name: shortened(&origin),
             size: report.document.body.len(),
             summary: report.summary(),
-            rank: (report.worst(), codes.iter().map(bulk::weight).sum()),
-            is_unqualified: labels::is_unqualified(report),
+            worst: report.worst(),
+            rank: report.leading_finding().map(Finding::rank),
+            is_unqualified: report.is_unqualified(),
             quotes: quotes.collect(),
             codes,
         });
@@ -82,7 +84,7 @@ impl Listing {
     /// Takes in the inputs that came next, and keeps the worst.
     pub fn merge(&mut self, later: Self) {
         self.inputs.extend(later.inputs);
-        self.inputs.sort_by_key(|input| Reverse(input.rank));
+        self.inputs.sort_by_key(|input| Reverse((input.rank, input.worst)));
         self.inputs.truncate(INPUTS);
         self.failures.extend(later.failures);
         self.failures.truncate(FAILURES);

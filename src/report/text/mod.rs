@@ -47,9 +47,8 @@ pub fn write(
         if options.all { (Severity::Note, usize::MAX) } else { (Severity::Warning, PER_GROUP) };
     let view = ReportView::abridged(source.into(), report, least, per_group);
     let mut page = Page { out, view: &view, all: options.all, palette: options.palette };
-    let summary = report.summary();
     page.title()?;
-    page.answer(&summary)?;
+    page.first_screen()?;
     page.byte_map()?;
     page.findings()?;
     if view.rules.is_served {

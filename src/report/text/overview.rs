@@ -3,14 +3,14 @@
 use std::io;
 
 use super::Page;
-use crate::analysis::Summary;
 use crate::document::{Region, RegionKind};
 use crate::http::Provenance;
 use crate::jobs::check::access_levels;
 use crate::policy::AccessLevel;
 use crate::policy::crawlers::Purpose;
-use crate::report::labels::{purpose_label, region_label};
+use crate::report::labels::{next_step, purpose_label, region_label};
 use crate::report::style::{Tone, offsets, padded, wrapped};
+use crate::view::{FirstScreen, Sign};
 use crate::{escape, words};
 
 const MAP_ROWS: usize = 16;
@@ -35,16 +35,19 @@ impl Page<'_> {
         writeln!(self.out)
     }
 
-    pub(super) fn answer(&mut self, summary: &Summary) -> io::Result<()> {
-        let conformance = match self.view.report.conformance() {
-            None => Tone::Plain,
-            Some(true) => Tone::Good,
-            Some(false) => Tone::Caution,
-        };
-        writeln!(self.out, "\n{}", self.palette.paint(Tone::Strong, &summary.headline))?;
-        writeln!(self.out, "  RFC 9309   {}", self.palette.paint(conformance, &summary.rfc))?;
-        writeln!(self.out, "  Crawlers   {}", summary.crawlers)?;
-        writeln!(self.out, "  Browser    {}", summary.browser)
+    pub(super) fn first_screen(&mut self) -> io::Result<()> {
+        let FirstScreen { headline, severity, rows, next } = self.view.first_screen();
+        let tone = severity.map_or(Tone::Strong, Tone::from);
+        writeln!(self.out, "\n{}", self.palette.paint(tone, headline))?;
+        for row in rows {
+            let tone = match row.sign {
+                Sign::Good => Tone::Good,
+                Sign::Neutral | Sign::Bad(_) => Tone::Plain,
+            };
+            writeln!(self.out, "  {:<10} {}", row.label, self.palette.paint(tone, row.text))?;
+        }
+        let Some(next) = next.map(|next| next_step(&next, true)) else { return Ok(()) };
+        writeln!(self.out, "  {:<10} {}", "Next", self.palette.paint(Tone::Strong, next))
     }
 
     /// A file of directives and comments needs no map.
@@ -52,8 +55,10 @@ impl Page<'_> {
         let document = &self.view.report.document;
         let is_odd = |region: &Region| !region.kind.is_text() && region.kind != RegionKind::Bom;
         let (share, size) = (self.view.report.directive_share(), document.body.len());
-        let is_worth_it = self.view.rules.is_served
-            && (document.regions.iter().any(is_odd) || (share < 0.1 && size > 2048));
+        // The headline says all there is to say of a body that is one page or one blob.
+        let is_mixed = document.regions.iter().filter(|it| it.span.len() > 2).count() > 1;
+        let is_worth_it =
+            self.view.rules.is_served && is_mixed && document.regions.iter().any(is_odd);
         if size == 0 || !(self.all || is_worth_it) {
             return Ok(());
         }

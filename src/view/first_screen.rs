@@ -1,0 +1,105 @@
+//! The top of a report: the headline, what follows from it, and what to do.
+
+use super::{FindingView, ReportView};
+use crate::analysis::{Report, Summary};
+use crate::checks::{Finding, Harm, Severity};
+use crate::http::Browser;
+
+/// The first screen, for the terminal, the HTML report and the page alike. All of it is escaped.
+#[derive(Debug)]
+pub(crate) struct FirstScreen<'v> {
+    pub headline: String,
+    /// The severity of the finding behind the headline.
+    pub severity: Option<Severity>,
+    /// A fact that was not checked has no row.
+    pub rows: Vec<Row>,
+    pub next: Option<NextStep<'v>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub label: &'static str,
+    pub sign: Sign,
+    pub text: String,
+}
+
+/// How a row is marked. It only repeats what the row says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sign {
+    /// Good news, in a report that has no bad news.
+    Good,
+    Neutral,
+    Bad(Severity),
+}
+
+#[derive(Debug)]
+pub(crate) enum NextStep<'v> {
+    Advice(&'v str),
+    /// The first fix of this finding.
+    Fix(&'v FindingView<'v>),
+}
+
+impl ReportView<'_> {
+    pub(crate) fn first_screen(&self) -> FirstScreen<'_> {
+        let (report, leading) = (self.report, self.report.leading_finding());
+        let Summary { headline, description, rfc, crawlers, browser, rules } = report.summary();
+        let is_calm = leading.is_none() && report.is_unqualified();
+        let row = |label, sign, text| {
+            let sign = if sign == Sign::Good && !is_calm { Sign::Neutral } else { sign };
+            Row { label, sign, text }
+        };
+        let mut rows = Vec::new();
+        if !headline.contains(&description) && has_foreign_data(report) {
+            rows.push(row("File", Sign::Neutral, description.trim_end_matches('.').to_owned()));
+        }
+        rows.push(row("Crawlers", crawlers_sign(report, rules.lost), crawlers));
+        if report.document.is_served() {
+            rows.push(row("RFC 9309", conformance_sign(report), rfc));
+            rows.extend(browser.map(|text| row("Browser", browser_sign(report), text)));
+        }
+        let next = leading.map(|finding| self.next_step(finding));
+        FirstScreen { headline, severity: leading.map(|it| it.severity), rows, next }
+    }
+
+    fn next_step<'v>(&'v self, finding: &'v Finding) -> NextStep<'v> {
+        let shown = self.findings.shown.iter().find(|view| std::ptr::eq(view.finding, finding));
+        match (&finding.lead.next_step, shown.filter(|view| !view.fixes.is_empty())) {
+            (Some(step), _) => NextStep::Advice(step),
+            (None, Some(view)) => NextStep::Fix(view),
+            (None, None) => NextStep::Advice(finding.code.help),
+        }
+    }
+}
+
+/// Whether it takes a row to say what the body is.
+fn has_foreign_data(Report { document, .. }: &Report<'_>) -> bool {
+    document.is_served() && !document.inventory.payloads.is_empty()
+}
+
+fn crawlers_sign(report: &Report<'_>, lost_rules: usize) -> Sign {
+    let document = &report.document;
+    let misleads = |it: &&Finding| matches!(it.harm(), Harm::RulesLost | Harm::NotTheFile);
+    match report.findings.iter().find(misleads) {
+        _ if !document.is_served() || document.cut.is_some() => Sign::Neutral,
+        _ if lost_rules > 0 => Sign::Bad(Severity::Error),
+        Some(finding) => Sign::Bad(finding.severity),
+        None if document.byte_classes.invalid_utf8 => Sign::Bad(Severity::Warning),
+        None => Sign::Good,
+    }
+}
+
+fn conformance_sign(report: &Report<'_>) -> Sign {
+    match report.conformance() {
+        Some(true) => Sign::Good,
+        Some(false) if report.leading_finding().is_some() => Sign::Bad(Severity::Warning),
+        _ => Sign::Neutral,
+    }
+}
+
+fn browser_sign(Report { document, .. }: &Report<'_>) -> Sign {
+    match document.response.and_then(|response| response.browser(document.body)) {
+        Some(Browser::Text) => Sign::Good,
+        Some(Browser::Page { script: Some(_) }) => Sign::Bad(Severity::Error),
+        _ => Sign::Bad(Severity::Warning),
+    }
+}
