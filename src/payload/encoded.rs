@@ -7,6 +7,7 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
+use super::formats::unknown;
 use super::{Kind, search};
 use crate::byte_set::{ByteSet, find_by};
 use crate::bytes::{first_line, from, is_break, is_plain, until};
@@ -18,6 +19,10 @@ const BLOCK: usize = 16;
 const MIN_RUN: usize = 2 * BLOCK - 1;
 /// A run this long is decoded even if it does not start like a file or like text.
 const LONG_RUN: usize = 256;
+/// A file that is known only by its magic number takes at least this many digits, and starts at
+/// one of the first few places where it could.
+const MIN_UNKNOWN_RUN: usize = 64;
+const MAX_UNKNOWN_STARTS: usize = 8;
 
 /// The digits of both alphabets.
 const BASE64_BYTES: ByteSet = ByteSet::ALPHANUMERIC.with(b"+/-_");
@@ -172,8 +177,7 @@ impl Run {
         Self { span: Span::new(start + indent, end + padding), encoding }
     }
 
-    /// Whether it is long, or starts like a file or like text. It may start after any segment
-    /// of a path, or after a word that looks like hex.
+    /// Whether it is long, or starts like a file or like text.
     fn is_worth_decoding(self, bytes: &[u8], target: SearchTarget) -> bool {
         let text = self.span.of(bytes);
         if target == SearchTarget::Programs {
@@ -183,11 +187,17 @@ impl Run {
         let is_known_start = |start: &[u8]| {
             start.iter().copied().all(is_plain) || search::starts_file(start, |_| true)
         };
-        let gaps = memchr::memchr2_iter(b'/', b' ', text).map(|gap| gap + 1);
         text.len() >= LONG_RUN
-            || std::iter::once(0)
-                .chain(gaps.take_while(|gap| gap + MIN_RUN <= text.len()))
-                .any(|start| self.probe(from(text, start), is_known_start))
+            || starts(text, MIN_RUN).any(|start| self.probe(from(text, start), is_known_start))
+            || self.part_with_magic(bytes).is_some()
+    }
+
+    /// The run from where it starts with the magic number of any format that has a long one.
+    pub fn part_with_magic(self, bytes: &[u8]) -> Option<Self> {
+        let text = self.span.of(bytes);
+        let start = (starts(text, MIN_UNKNOWN_RUN).take(MAX_UNKNOWN_STARTS))
+            .find(|&start| self.probe(from(text, start), unknown::has_long_magic))?;
+        Some(Self { span: Span::new(self.span.start + start, self.span.end), ..self })
     }
 
     /// Whether the first few bytes that `text` encodes pass the test.
@@ -219,6 +229,13 @@ impl Run {
         };
         Span::new(scale(part.start), scale(part.end)).shift(self.span.start)
     }
+}
+
+/// Where at least `min_len` digits of a file may start in a run: at its start, after any segment of
+/// a path, or after a word that looks like hex.
+fn starts(text: &[u8], min_len: usize) -> impl Iterator<Item = usize> {
+    let after_gaps = memchr::memchr2_iter(b'/', b' ', text).map(|gap| gap + 1);
+    std::iter::once(0).chain(after_gaps).take_while(move |start| start + min_len <= text.len())
 }
 
 /// Where the digits of a `data:` URI start, if `before` ends with its first line and a comment

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub use encoded::Encoding;
 use encoded::{Run, SearchTarget};
+pub(crate) use formats::unknown::guess;
 pub use formats::{FORMATS, Format, Kind};
 use scan::Scanner;
 
@@ -106,7 +107,7 @@ pub struct Payload {
     pub span: Span,
     /// Whether its structure is sound and ends where it says it does.
     pub complete: bool,
-    /// Why it is not complete: `its data chunk is cut short`.
+    /// What is wrong with it: `its data chunk is cut short`. Of the format `unknown`, nothing is known.
     pub damage: Option<String>,
     /// What a reviewer wants to know: `PCM, mono, 22,050 Hz, 1.0 s`.
     pub facts: String,
@@ -143,15 +144,22 @@ impl Payload {
         self.format == &formats::rtf::RTF
     }
 
-    /// The extension for a copy of it, telling apart the formats that are built on ZIP and MP4.
+    /// The extension for a copy of it, telling apart the formats that are built on another.
     pub(crate) fn extension(&self, body: &[u8]) -> &'static str {
         use infer::MatcherType::{Audio, Book, Doc, Image, Video};
-        let label = || infer::get(self.bytes(body)).map(|it| (it.matcher_type(), it.extension()));
-        match (self.format.name, matches!(self.format.name, "zip" | "mp4").then(label).flatten()) {
-            ("zip", Some((Doc | Book, extension)))
-            | ("mp4", Some((Audio | Image | Video, extension))) => extension,
-            _ => self.format.extension,
-        }
+        let file = self.bytes(body);
+        let guessed = |wanted: &[infer::MatcherType]| {
+            let kind = infer::get(file).filter(|kind| wanted.contains(&kind.matcher_type()))?;
+            Some(kind.extension())
+        };
+        let special = match self.format.name {
+            "zip" => guessed(&[Doc, Book]),
+            "mp4" => guessed(&[Audio, Image, Video]),
+            "matroska" => formats::matroska::is_webm(file).then_some("webm"),
+            "unknown" => formats::unknown::extension(file),
+            _ => None,
+        };
+        special.unwrap_or(self.format.extension)
     }
 
     /// What a compressed stream decompresses to.
@@ -190,7 +198,7 @@ impl Payload {
 /// What it is, in a sentence: `a WAV file`, `a damaged PNG image in base64`.
 impl fmt::Display for Payload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let article = if self.complete { self.format.article } else { "a damaged" };
+        let article = if self.damage.is_none() { self.format.article } else { "a damaged" };
         write!(f, "{article} {}", self.format.noun)?;
         self.encoding.map_or(Ok(()), |encoding| write!(f, " in {encoding}"))
     }

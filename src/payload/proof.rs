@@ -1,6 +1,7 @@
 //! Makes a payload from a finished walk, and shortens it if its declared size is too large.
 
-use super::walk::Walk;
+use super::formats::unknown::UNKNOWN;
+use super::walk::{Capacity, Walk};
 use super::{Chunk, Format, Payload, Role, read, rules};
 use crate::span::Span;
 
@@ -27,7 +28,7 @@ impl Proof {
             *span = span.shift(start);
         }
         let payload = Payload {
-            format,
+            format: (format.subformat)(walk.input).unwrap_or(format),
             span: Span::at(start, walk.at),
             complete: walk.damage.is_none(),
             damage: walk.damage,
@@ -67,6 +68,13 @@ impl Proof {
 }
 
 impl Payload {
+    /// The binary data at `span`, which no walker knows. It is neither complete nor damaged.
+    pub(crate) fn unknown(bytes: &[u8], span: Span) -> Self {
+        let mut walk = Walk::new(span.of(bytes), Capacity { parts: 1, bytes: 0 });
+        let ended = (UNKNOWN.walk)(&mut walk).is_some();
+        Self { complete: false, ..Proof::new(&UNKNOWN, walk, span.start, ended).payload }
+    }
+
     /// Ends the payload at `end`, if it is longer.
     pub(super) fn cut(&mut self, end: usize) {
         if end >= self.span.end {

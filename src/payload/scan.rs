@@ -28,7 +28,7 @@ const MIN_SEARCHED_HEAD: usize = 100;
 const MIN_CAPACITY: Capacity = Capacity { parts: 16, bytes: 16 << 10 };
 
 /// The state that one body and everything decoded from it share.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Scanner {
     capacity: Capacity,
     /// How many bytes each format's walker may still read without finding a file. Each has its own
@@ -67,6 +67,12 @@ struct Area<'a> {
 impl<'a> Area<'a> {
     fn new(bytes: &'a [u8], span: Span) -> Self {
         Self { bytes: read::until(bytes, span.end), span, frames_end: 0, own: None }
+    }
+}
+
+impl Default for Scanner {
+    fn default() -> Self {
+        Self::new(0, 0)
     }
 }
 
@@ -314,6 +320,7 @@ impl Scanner {
         target: SearchTarget,
         depth: usize,
     ) -> Vec<Payload> {
+        let mut is_any_text = false;
         for content in run.decodings(bytes) {
             let Some(decode_budget) = self.decode_budget.checked_sub(content.len()) else {
                 self.omitted.candidates += 1;
@@ -337,9 +344,22 @@ impl Scanner {
             let is_text = || str::from_utf8(&content).is_ok_and(|it| !it.bytes().any(is_control));
             if depth == 0 && target == SearchTarget::Anything && is_text() {
                 self.texts.push((run, content));
+                is_any_text = true;
             }
         }
-        Vec::new()
+        let may_be_binary = target == SearchTarget::Anything && !is_any_text;
+        may_be_binary.then(|| self.unknown_file(run, bytes)).flatten().into_iter().collect()
+    }
+
+    /// The file in a run, if only its magic number is known.
+    fn unknown_file(&mut self, run: Run, bytes: &[u8]) -> Option<Payload> {
+        let run = run.part_with_magic(bytes)?;
+        let content = Arc::new(run.decodings(bytes).next()?);
+        self.admit(MAX_PAYLOADS)?;
+        let mut payload = Payload::unknown(&content, Span::at(0, content.len()));
+        payload.relocate(&content, run.span);
+        payload.encoding = Some(run.encoding);
+        Some(payload)
     }
 
     fn script(&mut self, content: &[u8]) -> Option<Payload> {

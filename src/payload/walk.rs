@@ -223,13 +223,17 @@ impl<'a> Walk<'a> {
         let Decompressed { bytes, consumed, ending, members } =
             decompress(codec, span.of(self.input), self.capacity.bytes);
         self.spend(consumed);
-        self.capacity.bytes =
-            self.capacity.bytes.saturating_sub(bytes.len().max(members * MEMBER_COST));
         self.streams_cut += usize::from(ending == Ending::OverLimit);
-        if !bytes.is_empty() {
-            self.contents.push((Span::at(span.start, consumed), bytes));
-        }
+        self.keep(Span::at(span.start, consumed), bytes, members * MEMBER_COST);
         (consumed, ending)
+    }
+
+    /// Keeps what `span` decompresses to. It counts as at least `cost` bytes against the capacity.
+    pub fn keep(&mut self, span: Span, content: Vec<u8>, cost: usize) {
+        self.capacity.bytes = self.capacity.bytes.saturating_sub(content.len().max(cost));
+        if !content.is_empty() {
+            self.contents.push((span, content));
+        }
     }
 
     fn record(&mut self, span: Span, data: Span, role: Role, path: &dyn Display) {

@@ -11,8 +11,9 @@ pub(super) static CHECK: Check = Check {
         family: Family::Payload,
         summary: "base64, hex or a `data:` URI that hides a file or code",
         explanation: "Encoded bytes pass for a comment or a path. They are reported only if they \
-            decode to a proved file or to code: an error for code and programs, and a warning for \
-            anything else. Pictures and scripts inside a web page are not reported.",
+            decode to code, to a proved file, or to one with a known magic number: an error for \
+            code and programs, and a warning for anything else. Pictures and scripts inside a \
+            web page are not reported.",
         source: "RFC 4648 defines base64 and hex, and RFC 2397 the `data:` URI.",
         help: "`robotscope extract` writes out the decoded file; remove it unless you put it \
             there",

@@ -4,7 +4,7 @@ use crate::bytes::until;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::encoding::entropy;
-use crate::{edit, words};
+use crate::{edit, payload, words};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -15,7 +15,8 @@ pub(super) static CHECK: Check = Check {
             allows for compressed or encrypted data, and lower for raw samples, tables or machine \
             code. It is an error, unless the status makes crawlers ignore the body.",
         source: "RFC 9309 §2.3 requires UTF-8 plain text.",
-        help: "find out where the bytes come from; `robotscope hex` shows them",
+        help: "find out where the bytes come from; `robotscope hex` shows them, and `extract` \
+            writes them out",
     },
     scope: Scope::Any,
     supersedes: &[],
@@ -40,8 +41,7 @@ fn describe(bytes: &[u8]) -> Description {
     let description = Description::new(format!(
         "{size} of binary data of no known format (entropy {bits:.1} bits a byte)"
     ));
-    // infer goes by a few bytes alone, and calls any markup or script a type of its own.
-    match infer::get(sample).filter(|kind| kind.matcher_type() != infer::MatcherType::Text) {
+    match payload::guess(sample) {
         Some(kind) => description.note(format!(
             "It starts as a .{} file ({}) would, but nothing more was proved.",
             kind.extension(),

@@ -44,6 +44,7 @@ type Id = [u8; 4];
 
 const CHUNK_HEAD: usize = 8;
 const MAX_LIST_DEPTH: usize = 3;
+pub const MP3_CODEC: usize = 0x55;
 
 /// What is known of the file so far.
 struct File {
@@ -197,7 +198,7 @@ impl File {
                 let (codec, channels, rate, byte_rate) =
                     read::at(data, 0, (short(), short(), long(), long()))?;
                 self.byte_rate = byte_rate;
-                walk.has_frames = codec == 0x55;
+                walk.has_frames = codec == MP3_CODEC;
                 Some(format!("{}, {}", wav_codec(codec), sound(channels, rate)?))
             }
             (b"AIFF" | b"AIFC", b"COMM") => {
@@ -237,14 +238,14 @@ fn sound(channels: usize, rate: usize) -> Option<String> {
     Some(facts::sound(channels, rate))
 }
 
-fn wav_codec(tag: usize) -> &'static str {
+pub fn wav_codec(tag: usize) -> &'static str {
     match tag {
         0x01 => "PCM",
         0x02 | 0x11 => "ADPCM",
         0x03 => "floating point",
         0x06 => "A-law",
         0x07 => "µ-law",
-        0x55 => "MP3",
+        MP3_CODEC => "MP3",
         0xfffe => "extensible format",
         _ => "unknown codec",
     }

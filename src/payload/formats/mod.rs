@@ -1,6 +1,7 @@
 //! The formats that can be proved: a file per family, and the one list of them.
 
 mod bitmap;
+mod cab;
 pub mod compressed;
 mod elf;
 mod facts;
@@ -8,19 +9,25 @@ mod flac;
 mod gif;
 mod id3;
 mod iff;
+mod jp2;
 mod jpeg;
 mod macho;
+pub mod matroska;
 mod mp3;
 mod mp4;
 mod ogg;
+mod ole;
 mod pdf;
 mod pe;
 mod png;
 pub mod rtf;
 pub mod script;
+mod seven_zip;
 mod sqlite;
 mod tar;
+pub mod unknown;
 mod wasm;
+mod wave64;
 mod zip;
 
 use std::fmt;
@@ -28,23 +35,31 @@ use std::fmt;
 use super::walk::Walk;
 
 /// Every format that [`find`](super::find) knows.
-pub static FORMATS: [&Format; 26] = [
+pub static FORMATS: [&Format; 34] = [
     &iff::WAV,
+    &wave64::WAVE64,
     &iff::AIFF,
     &flac::FLAC,
     &ogg::OGG,
     &mp3::MP3,
     &mp4::MP4,
     &iff::AVI,
+    &matroska::MATROSKA,
     &png::PNG,
     &jpeg::JPEG,
     &gif::GIF,
     &iff::WEBP,
+    &mp4::AVIF,
+    &mp4::HEIC,
+    &jp2::JP2,
     &bitmap::BMP,
     &bitmap::ICO,
     &pdf::PDF,
     &rtf::RTF,
+    &ole::OLE,
     &zip::ZIP,
+    &seven_zip::SEVEN_ZIP,
+    &cab::CAB,
     &compressed::GZIP,
     &compressed::BZIP2,
     &compressed::XZ,
@@ -73,6 +88,8 @@ pub struct Format {
     pub media_type: &'static str,
     pub(super) magics: &'static [Magic],
     pub(super) walk: fn(&mut Walk) -> Option<()>,
+    /// The more exact format of a proved file, where several share a magic number and a walker.
+    pub(super) subformat: fn(&[u8]) -> Option<&'static Self>,
 }
 
 impl Format {
@@ -80,7 +97,17 @@ impl Format {
     const fn new(name: &'static str, kind: Kind, walk: fn(&mut Walk) -> Option<()>) -> Self {
         let extension = if matches!(kind, Kind::Program) { "bin" } else { name };
         let media_type = "application/octet-stream";
-        Self { name, article: "a", noun: name, kind, extension, media_type, magics: &[], walk }
+        Self {
+            name,
+            article: "a",
+            noun: name,
+            kind,
+            extension,
+            media_type,
+            magics: &[],
+            walk,
+            subformat: |_| None,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use nom::combinator::recognize;
 
 use super::{Format, Kind, Magic, facts};
 use crate::byte_set::ByteSet;
-use crate::bytes::is_break;
+use crate::bytes::{first_line, is_break};
 use crate::decompress::Codec;
 use crate::payload::Role;
 use crate::payload::read::{self, require};
@@ -32,30 +32,49 @@ fn walk(walk: &mut Walk) -> Option<()> {
         read::at(read::until(walk.input, NEARBY), 5, (version, space0, one_of("\r\n%")))?;
     walk.fact(format_args!("version {}", facts::name(version)));
     walk.header(8, "header")?;
-    let (mut objects, mut has_script) = (0, false);
+    let mut contents = Contents::default();
+    let ended = sections(walk, &mut contents);
+    walk.fact(words::count(contents.objects, "object"));
+    if contents.has_script {
+        walk.fact("with JavaScript");
+    }
+    ended
+}
+
+#[derive(Default)]
+struct Contents {
+    objects: usize,
+    has_script: bool,
+}
+
+/// Steps over the objects and the trailer, and over those of each update.
+fn sections(walk: &mut Walk, contents: &mut Contents) -> Option<()> {
     loop {
         between_objects(walk)?;
         if let Some(id) = object_number(walk.rest()) {
             let dictionary = object(walk, id)?;
-            has_script |= memmem::find(dictionary, b"/JavaScript").is_some();
-            objects += 1;
+            contents.has_script |= memmem::find(dictionary, b"/JavaScript").is_some();
+            contents.objects += 1;
             continue;
         }
         require(walk.proved)?;
         let end = walk.find(walk.at, END)? + END.len();
         walk.up_to(end, Role::Structure, "trailer")?;
-        // An update adds objects and a trailer of its own.
-        let next = read::until(walk.rest(), NEARBY).trim_ascii_start();
-        if object_number(next).is_none() && !next.starts_with(b"xref") {
-            break;
+        if !update_follows(walk) {
+            walk.extend(last_line_end(walk.rest()));
+            return Some(());
         }
     }
-    walk.fact(words::count(objects, "object"));
-    if has_script {
-        walk.fact("with JavaScript");
+}
+
+/// Whether more objects or another table come next, after any white space and comments.
+fn update_follows(walk: &mut Walk) -> bool {
+    let mut next = walk.rest().trim_ascii_start();
+    while next.starts_with(b"%") && !next.starts_with(b"%PDF-") {
+        next = read::from(next, first_line(next).len()).trim_ascii_start();
     }
-    walk.extend(last_line_end(walk.rest()));
-    Some(())
+    walk.spend(walk.rest().len() - next.len());
+    object_number(next).is_some() || next.starts_with(b"xref")
 }
 
 /// Some writers end with a line break and some do not. One that has more bytes right after it is

@@ -92,8 +92,8 @@ fn member(walk: &mut Walk, members: &mut Members) -> Option<()> {
     let long_size = zip64_size(Span::new(30 + name_len, head).of(walk.rest()));
     let (size, tail) = if flags & SIZE_COMES_AFTER == 0 {
         (long_size.filter(|_| size == 0xffff_ffff).unwrap_or(size), 0)
-    } else if let Some(size) = described_size(walk, start) {
-        (size, if long_size.is_some() { 24 } else { 16 })
+    } else if let Some(sizes) = described_size(walk, start, long_size.is_some()) {
+        sizes
     } else {
         walk.header(head, &path)?;
         return walk.stop_in_chunk(&path, "a member has no end");
@@ -133,11 +133,20 @@ fn zip64_size(mut extra: &[u8]) -> Option<usize> {
     }
 }
 
-/// The size of data that is followed by a descriptor: the first one that gives its own distance.
-fn described_size(walk: &mut Walk, start: usize) -> Option<usize> {
+/// The size of data that is followed by a descriptor, and that of the descriptor: the first one that
+/// gives its own distance. Its signature is optional; without one, the next record shows its end.
+fn described_size(walk: &mut Walk, start: usize, is_zip64: bool) -> Option<(usize, usize)> {
     let data = read::from(walk.input, start);
-    let size = memchr::memmem::find_iter(data, DESCRIPTOR)
-        .find(|&offset| read::at(data, offset + 8, le32) == Some(offset));
-    walk.spend(size.unwrap_or(data.len()));
-    size
+    let fields = if is_zip64 { 20 } else { 12 };
+    let found = memchr::memmem::find_iter(data, b"PK").find_map(|offset| {
+        let (size, signature) = match data.get(offset..offset + 4)? {
+            DESCRIPTOR => (offset, DESCRIPTOR.len()),
+            MEMBER | ENTRY => (offset.checked_sub(fields)?, 0),
+            _ => return None,
+        };
+        // The size follows the CRC.
+        (read::at(data, size + signature + 4, le32)? == size).then_some((size, signature + fields))
+    });
+    walk.spend(found.map_or(data.len(), |(size, _)| size));
+    found
 }

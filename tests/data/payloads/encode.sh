@@ -2,7 +2,8 @@
 # Writes files with real encoders, each named FORMAT.VARIANT, into the current directory.
 #   encode.sh          one tiny file per format: the ones kept beside this script
 #   encode.sh variants larger and odder ones as well
-# Needs ffmpeg, flac, lame, zip, zstd, xz, bzip2, sqlite3, clang and lld.
+# Needs ffmpeg, flac, lame, zip, zstd, xz, bzip2, sqlite3, clang, lld, 7zz, gcab, gsf, mkvmerge, avifenc,
+# python3, heif-enc and opj_compress.
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
@@ -49,6 +50,33 @@ compile elf.tiny x86_64-linux-gnu -static -s -Wl,-e,start
 compile pe.tiny x86_64-windows-msvc -Wl,-entry:start,-subsystem:console,-Brepro
 compile macho.tiny x86_64-apple-macos11 -Wl,-e,_start
 compile wasm.tiny wasm32 -Wl,--no-entry,--export=start
+archive() { # NAME COMMAND...: the command writes out.bin, in the folder of the text files
+    (cd "$work" && rm -f out.bin && "${@:2}" >/dev/null 2>&1)
+    cat "$work/out.bin" >"$1"
+}
+picture() { # NAME EXTENSION COMMAND...: the command writes out.EXTENSION
+    (cd "$work" && "${@:3}" >/dev/null 2>&1)
+    cat "$work/out.$2" >"$1"
+}
+cp png.tiny "$work/card.png"
+beep w64.tiny w64
+card matroska.tiny matroska -c:v mpeg4
+archive 7z.tiny 7zz a -t7z out.bin a.txt b.txt
+archive cab.tiny gcab -cz out.bin a.txt b.txt
+archive ole.tiny gsf createole out.bin a.txt b.txt
+picture avif.tiny avif avifenc card.png out.avif
+picture heic.tiny heic heif-enc card.png -o out.heic
+picture jp2.tiny jp2 opj_compress -n 2 -i card.png -o out.jp2
+stream_zip() { # ZIP64: a stored picture and compressed text, with their sizes after them
+    python3 -c 'import sys, zipfile
+with zipfile.ZipFile(sys.stdout.buffer, "w") as archive:
+    for name, method in ("png.tiny", zipfile.ZIP_STORED), ("a.txt", zipfile.ZIP_DEFLATED):
+        archive.compression = method
+        with archive.open(name, "w", force_zip64=sys.argv[1] == "yes") as member:
+            member.write(open(name, "rb").read() if method == 0 else b"text" * 9)' "$1" | cat
+}
+stream_zip no >zip.descriptors
+stream_zip yes >zip.descriptors64
 [[ ${1-} == variants ]] || exit 0
 
 hiss() { encode anoisesrc=r=44100:d=1:a=0.3:seed=1 "$@"; }
@@ -100,3 +128,28 @@ compile pe.mingw x86_64-windows-gnu -Wl,-e,start
 compile macho.signed arm64-apple-macos11 -Wl,-e,_start
 compile macho.object arm64-apple-macos11 -c
 compile wasm.object wasm32 -c -g
+hiss w64.float w64 -c:a pcm_f32le -ac 6
+encode sine=r=11025:d=0.2 w64.odd w64 -c:a pcm_u8
+film matroska.h264 matroska -f lavfi -i sine=d=1 -c:v libx264 -c:a libmp3lame -metadata comment=film
+film matroska.webm webm -c:v libvpx
+film - matroska -c:v mjpeg | cat >matroska.piped
+film - webm -c:v libvpx -live 1 | cat >matroska.live
+cp matroska.h264 "$work/film.mkv"
+archive matroska.mkvmerge mkvmerge -o out.bin --attach-file a.txt film.mkv
+seq 1 100000 >"$work/long.txt"
+seq 1 1300000 >"$work/huge.txt"
+archive 7z.stored 7zz a -t7z -m0=Copy -mhc=off out.bin a.txt long.txt
+archive 7z.encrypted 7zz a -t7z -psecret -mhe=on out.bin long.txt
+archive 7z.empty 7zz a -t7z out.bin '-x!*'
+archive cab.stored gcab -c out.bin a.txt b.txt
+archive cab.blocks gcab -c out.bin long.txt a.txt
+archive cab.mszip gcab -cz out.bin long.txt a.txt
+archive ole.sectors gsf createole out.bin long.txt a.txt
+archive ole.difat gsf createole out.bin huge.txt
+film "$work/film.png" image2 -frames 1 -c:v png
+film "$work/film.y4m" yuv4mpegpipe -pix_fmt yuv420p
+picture avif.sequence avif avifenc -s 10 film.y4m out.avif
+picture avif.libheif avif heif-enc -A film.png -o out.avif
+picture heic.thumbnail heic heif-enc -t 64 film.png -o out.heic
+picture jp2.tiles jp2 opj_compress -n 3 -t 64,64 -i film.png -o out.jp2
+film jp2.ffmpeg image2 -frames 1 -c:v jpeg2000

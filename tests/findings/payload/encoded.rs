@@ -58,6 +58,27 @@ fn every_format_comes_out_of_every_way_to_write_it() {
 }
 
 #[test]
+fn a_file_with_no_walker_is_reported_if_its_magic_number_is_long() {
+    for len in [48, 3000] {
+        let file = [&b"Rar!\x1a\x07\x01\0"[..], &make::noise(len, 3)].concat();
+        for text in [
+            format!("# {}", base64(&file)),
+            format!("Disallow: /cache/x/{}", BASE64_URL_SAFE_NO_PAD.encode(&file)),
+            format!("# payload {}", hex(&file, "")),
+            wrapped(&base64(&file), 64, "\n"),
+        ] {
+            let body = among_rules(&text);
+            let found = find(&body);
+            let [payload] = &found.payloads[..] else { panic!("{found:?} in {text:.200}") };
+            assert!(payload.bytes(&body) == file && payload.facts.contains(".rar"), "{text:.200}");
+        }
+    }
+    // Two bytes are all that `compress` has for a magic number.
+    let key = [&b"\x1f\x9d"[..], &make::noise(300, 4)].concat();
+    assert_eq!(outline(&find(&among_rules(&format!("# {}", base64(&key)))).payloads), []);
+}
+
+#[test]
 fn the_span_is_that_of_the_digits() {
     let digits = base64(&tiny("png"));
     let found = find(&among_rules(&format!("# {digits}")));

@@ -7,6 +7,7 @@ use robotscope::span::Span;
 use serde_json::Value;
 
 use super::findings::findings;
+use super::make::tiny;
 use super::{assert_exact, find, outline};
 use crate::common::{corpus, files_in, in_package, in_shared, items, text};
 
@@ -21,15 +22,33 @@ fn span_of(truth: &Value) -> Span {
 }
 
 #[test]
-#[ignore = "needs ffmpeg, flac, lame, zip, zstd, xz, bzip2, sqlite3, clang and lld"]
+#[ignore = "needs the encoders that encode.sh names"]
 fn variants_from_real_encoders_are_exact_and_hold_no_other_file() {
     let folder = tempfile::tempdir().unwrap();
     let script = in_package("tests/data/payloads/encode.sh");
     run(Command::new("bash").arg(script).arg("variants").current_dir(&folder));
-    assert!(files_in(folder.path()).len() > 60);
+    assert!(files_in(folder.path()).len() > 90);
     for (name, file) in files_in(folder.path()) {
         assert_exact(&name, name.split('.').next().unwrap(), &file);
-        assert_eq!(outline(&find(&file).payloads[0].children), [], "{name}");
+        let pictures = usize::from(name.starts_with("zip.descriptors"));
+        assert_eq!(find(&file).payloads[0].children.len(), pictures, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs gcab"]
+fn a_program_that_spans_the_blocks_of_a_cabinet_comes_out_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    // The second copy of the program is compressed by reference to the block before its own.
+    let content = [tiny("pe"), vec![b'x'; 30_000], tiny("pe")].concat();
+    fs::write(folder.path().join("a"), content).unwrap();
+    for flags in ["-c", "-cz"] {
+        run(Command::new("gcab").args([flags, "a.cab", "a"]).current_dir(&folder));
+        let file = fs::read(folder.path().join("a.cab")).unwrap();
+        let found = find(&file);
+        let children: Vec<_> =
+            found.payloads[0].children.iter().map(|it| it.bytes(&file)).collect();
+        assert!(children == [tiny("pe"), tiny("pe")], "{flags}");
     }
 }
 

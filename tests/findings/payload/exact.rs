@@ -1,10 +1,12 @@
 //! Sound files: their extent, their facts, and what is inside them.
 
+use bstr::ByteSlice;
 use robotscope::payload::find_in_text;
 use robotscope::span::Span;
 
 use super::make::{self, every_format, tiny};
 use super::{RULES, assert_exact, find, outline};
+use crate::common::in_package;
 
 #[test]
 fn every_format_is_found_to_the_byte() {
@@ -45,6 +47,11 @@ fn the_facts_are_those_that_the_encoder_was_given() {
         ("ico", "16×12 pixels"),
         ("zip", "2 members: `a.txt` and `b.txt`"),
         ("tar", "2 members: `a.txt` and `b.txt`"),
+        ("cab", "2 members: `a.txt` and `b.txt`"),
+        ("ole", "2 members: `a.txt` and `b.txt`"),
+        ("w64", "PCM, mono, 8,000 Hz, 0.050 s"),
+        ("matroska", "1.0 s, 16×12 pixels"),
+        ("jp2", "16×12 pixels"),
         ("xz", "1.1 KiB when decompressed"),
         ("sqlite", "2 pages of 512 B"),
         ("elf", "64-bit executable for x86-64"),
@@ -88,6 +95,52 @@ fn a_universal_program_holds_one_for_each_machine() {
     let file = [header.as_flattened(), &thin].concat();
     assert_exact("universal", "macho", &file);
     assert_eq!(find(&file).payloads[0].children[0].bytes(&file), thin);
+}
+
+#[test]
+fn an_update_that_starts_with_comments_belongs_to_its_pdf() {
+    let update = "3 0 obj\n<</S/JavaScript/JS(1)>>\nendobj\ntrailer\n<</Prev 100>>\n%%EOF";
+    for gap in ["\n% update\n", "\r\n%a\r\n\r\n  %b\r", &"\n".repeat(200)] {
+        let file = [&tiny("pdf"), gap.as_bytes(), update.as_bytes()].concat();
+        assert_exact(gap, "pdf", &file);
+        assert!(find(&file).payloads[0].facts.ends_with("3 objects, with JavaScript"));
+    }
+    let alone = [("pdf", Span::at(0, tiny("pdf").len()), true)];
+    assert_eq!(outline(&find(&[&tiny("pdf"), &b"\n% x\n"[..], RULES].concat()).payloads), alone);
+}
+
+#[test]
+fn the_signature_of_a_zip_descriptor_is_optional() {
+    // APPNOTE 4.3.9.3. Both files come from Python's `zipfile`, writing to a pipe.
+    for name in ["zip.descriptors", "zip.descriptors64"] {
+        let signed = std::fs::read(in_package("tests/data/payloads").join(name)).unwrap();
+        let bare = signed.replace(b"PK\x07\x08", b"");
+        assert_eq!(bare.len(), signed.len() - 2 * 4);
+        for file in [signed, bare] {
+            assert_exact(name, "zip", &file);
+            assert_eq!(find(&file).payloads[0].children[0].bytes(&file), tiny("png"));
+        }
+    }
+}
+
+#[test]
+fn a_compatible_brand_names_an_image() {
+    for format in ["avif", "heic"] {
+        let mut file = tiny(format);
+        file[8..12].copy_from_slice(b"mif1");
+        assert_exact(format, format, &file);
+    }
+}
+
+#[test]
+fn a_jpeg_2000_codestream_need_not_give_its_size() {
+    let mut file = tiny("jp2");
+    let name = file.find("jp2c").unwrap();
+    file[name - 4..name].fill(0);
+    assert_exact("open box", "jp2", &file);
+    let tile_part = file.find(b"\xff\x90\0\x0a").unwrap();
+    file[tile_part + 6..tile_part + 10].fill(0);
+    assert_exact("open tile", "jp2", &file);
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn assert_sound(payloads: &[Payload], bounds: Span) {
     let mut end = bounds.start;
     for payload in payloads {
         assert!(bounds.covers(payload.span), "{payload:?} leaves {bounds}");
-        assert_eq!(payload.complete, payload.damage.is_none());
+        assert_eq!(payload.complete, payload.damage.is_none() && payload.format.name != "unknown");
         assert_sound(&payload.children, payload.span);
         if payload.is_decoded() {
             continue;
