@@ -9,12 +9,14 @@ use crate::Report;
 use crate::jobs::diff::{LIMITS, diff};
 use crate::limits::Limits;
 use crate::report::diff::Comparison;
+use crate::report::json;
 use crate::report::text::Options;
 
 /// Say what changed for which crawler, with URLs that show it, or prove that nothing did
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Order, comments and spelling are no change. Exits with 1 on a changed verdict of Google's parser, a \
+Changed comments and other text are shown, but like order and spelling they change no verdict. \
+Exits with 1 on a changed verdict of Google's parser, a \
 changed sitemap or a new error, and with 2 if it finds none but cannot prove that. Changes for other \
 parsers are reported, and do not set the exit code. The input flags hold for both files.
 
@@ -59,7 +61,7 @@ impl Args {
         let comparison = Comparison { old: (before, &old), new: (after, &new), diff: &diff };
         self.output.write(&[&self.old, &self.new], |out, palette| match self.format {
             Format::Text => comparison.write_text(out, Options { all: self.all, palette }),
-            Format::Json => comparison.write_json(out),
+            Format::Json => json::write_line(out, &comparison),
         })?;
         // What was not proved must not pass a gate.
         let is_unproved = !diff.is_different() && !diff.is_complete();

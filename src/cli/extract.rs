@@ -12,7 +12,7 @@ use crate::jobs::extract::{self, Carving, MANIFEST, Manifest};
 use crate::report::json;
 use crate::{escape, words};
 
-/// Carve the embedded files out, with a manifest of their offsets and SHA-256
+/// Carve out the embedded files and other binary data, with a manifest of their offsets and SHA-256
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  robotscope extract robots.txt -o evidence")]
 pub struct Args {
@@ -42,18 +42,20 @@ impl Args {
         let loaded =
             self.source.load_partial(&self.input, &Output { path: None, force: self.force })?;
         trust::warn_if_incomplete(&loaded, "files may be cut or missing");
-        let inventory = self.source.document(&loaded).inventory;
-        let carvings = extract::carve(&loaded.body, &inventory, self.decompress);
+        let document = self.source.document(&loaded);
+        let unknown = extract::unknown_files(&document);
+        let files = document.inventory.payloads.iter().chain(&unknown);
+        let carvings = extract::carve(&loaded.body, files, self.decompress);
 
         let names = carvings.iter().map(|carving| carving.name.as_str()).chain([MANIFEST]);
         let folder = Folder::prepare(&self.folder, self.force, names)?;
         for carving in &carvings {
             folder.save(&carving.name, &[&self.input], |out| out.write_all(carving.bytes))?;
         }
-        let manifest = Manifest::new(&loaded.source, &loaded.body, &inventory, &carvings);
+        let manifest = Manifest::new(&loaded.source, &document, &carvings);
         folder.save(MANIFEST, &[&self.input], |out| json::write_line(out, &manifest))?;
 
-        for cap in &inventory.truncated {
+        for cap in extract::truncations(&document) {
             complain(
                 "note",
                 format_args!("the cap on {} was hit, so files may be missing", cap.what),

@@ -9,6 +9,7 @@ mod explain;
 mod extract;
 mod fix;
 mod hex;
+mod history;
 mod install;
 mod logs;
 mod output;
@@ -61,6 +62,7 @@ enum Command {
     Compare(compare::Args),
     Extract(extract::Args),
     Diff(diff::Args),
+    History(history::Args),
     Fix(fix::Args),
     Logs(logs::Args),
     Explain(explain::Args),
@@ -80,6 +82,7 @@ impl Command {
             Self::Compare(args) => args.run(),
             Self::Extract(args) => args.run(),
             Self::Diff(args) => args.run(),
+            Self::History(args) => args.run(),
             Self::Fix(args) => args.run(),
             Self::Logs(args) => args.run(),
             Self::Explain(args) => args.run(),

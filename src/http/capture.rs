@@ -4,6 +4,8 @@
 //! starts with a line that no server can produce and counts the bytes of every response, so a
 //! body can never be mistaken for another response. `docs/inputs.md` describes the format.
 
+use std::net::IpAddr;
+
 use url::Url;
 
 use super::head::{self, take_line};
@@ -33,6 +35,8 @@ pub struct Exchange {
     pub url: String,
     /// When the request was made, in RFC 3339 form.
     pub time: String,
+    /// The server that answered. It is not known behind a proxy.
+    pub address: Option<IpAddr>,
     /// The `User-Agent` that was sent.
     pub user_agent: String,
     /// The crawler or browser that was imitated to test for cloaking; `None` in the main fetch.
@@ -59,9 +63,11 @@ impl Capture {
         let mut file = format!("{MARKER}{VERSION}\r\n\r\n").into_bytes();
         for exchange in &self.exchanges {
             let answer = exchange.answer.as_deref().unwrap_or_default();
+            let address = exchange.address.map(|address| address.to_string());
             let fields = [
                 ("URL", Some(&exchange.url)),
                 ("Time", Some(&exchange.time)),
+                ("Address", address.as_ref()),
                 ("User-Agent", Some(&exchange.user_agent)),
                 ("Variant", exchange.variant.as_ref()),
                 ("Error", exchange.answer.as_ref().err()),
@@ -135,6 +141,8 @@ fn follow(fetch: &[Exchange], max_size: usize) -> Result<Message, Error> {
     let redirect = |hop: &Exchange| Redirect::new(Some(&hop.url), &hop.response()?.0);
     let response = Response {
         url: Some(last.url.clone()),
+        captured: last.time.parse().ok(),
+        address: last.address,
         redirects: hops.iter().filter_map(redirect).collect(),
         loss: last.interruption.clone().map(Loss::Interrupted),
         ..Response::new(head, Provenance::Fetched)
@@ -162,6 +170,7 @@ impl Exchange {
         let exchange = Self {
             url: urls::redact(&text("url")?),
             time: text("time")?,
+            address: text("address").and_then(|address| urls::address_of(&address)),
             user_agent: text("user-agent")?,
             variant: text("variant"),
             answer: text("error").map_or_else(|| Ok(answer.to_vec()), Err),

@@ -15,6 +15,10 @@ mod saved;
 mod scripts;
 pub(crate) mod urls;
 
+use std::net::IpAddr;
+
+use jiff::Timestamp;
+
 pub(crate) use access::MAX_REDIRECTS;
 pub use access::{Access, Refusal};
 pub use browser::Browser;
@@ -38,6 +42,10 @@ pub struct Response {
     pub provenance: Provenance,
     /// The URL that gave the final response, without credentials.
     pub url: Option<String>,
+    /// When it was asked for, by the clock of whoever captured it.
+    pub captured: Option<Timestamp>,
+    /// The address of the server that gave it.
+    pub address: Option<IpAddr>,
     /// The redirects that led to it, in order.
     pub redirects: Vec<Redirect>,
     /// The result of decoding `Content-Encoding`.
@@ -110,6 +118,8 @@ impl Response {
             malformed,
             provenance,
             url: None,
+            captured: None,
+            address: None,
             redirects: Vec::new(),
             decoding: Decoding::Identity,
             loss: None,

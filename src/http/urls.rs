@@ -43,15 +43,20 @@ impl<'a> Parts<'a> {
     pub fn of(url: &'a str) -> Self {
         let (scheme, rest) = split_scheme(url).unwrap_or(("", url));
         let (authority, rest) = split_authority(rest).unwrap_or(("", rest));
-        let (credentials, host) = authority.rsplit_once('@').unzip();
-        let host = host.unwrap_or(authority);
-        let host = match host.rsplit_once(':') {
-            Some((host, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => host,
-            _ => host,
-        };
+        let (credentials, host) = credentials_and_host(authority);
         let target = rest.split_once('#').map_or(rest, |(target, _)| target);
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         Self { scheme, credentials, host, path, query }
+    }
+}
+
+/// The user name and password of an authority, and its host without the port.
+pub(crate) fn credentials_and_host(authority: &str) -> (Option<&str>, &str) {
+    let (credentials, host) = authority.rsplit_once('@').unzip();
+    let host = host.unwrap_or(authority);
+    match host.rsplit_once(':') {
+        Some((host, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => (credentials, host),
+        _ => (credentials, host),
     }
 }
 
@@ -174,8 +179,12 @@ impl Network {
     }
 }
 
-/// The address that a host spells, in any form that browsers accept. `None` if it is a name.
+/// The address that a host spells, in any form that browsers accept or as logs write it. `None`
+/// if it is a name.
 pub(crate) fn address_of(host: &str) -> Option<IpAddr> {
+    if let Ok(address) = host.parse::<IpAddr>() {
+        return Some(address.to_canonical());
+    }
     match Host::parse(host).ok()? {
         Host::Ipv4(address) => Some(address.into()),
         Host::Ipv6(address) => Some(address.to_canonical()),

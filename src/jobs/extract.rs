@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::digest::sha256;
-use crate::payload::{Inventory, Payload};
+use crate::document::{Document, Stamp, VERSION};
+use crate::limits::Truncation;
+use crate::payload::Payload;
 
 /// The name of the file that describes the others.
 pub const MANIFEST: &str = "manifest.json";
@@ -23,12 +25,27 @@ pub struct Carving<'a> {
     pub parent: Option<String>,
 }
 
-/// Every payload, each followed by those inside it. With `decompress`, a compressed stream is
+/// The stretches of binary data that are no payload, as files of the format `unknown`.
+pub fn unknown_files(document: &Document<'_>) -> Vec<Payload> {
+    document.encoding.binary.iter().map(|&span| Payload::unknown(document.body, span)).collect()
+}
+
+/// The caps that were hit, and that may have kept a file from being found.
+pub fn truncations(document: &Document<'_>) -> Vec<Truncation> {
+    [&document.inventory.truncated[..], &document.encoding.truncated].concat()
+}
+
+/// The `files` in order, each followed by those inside it. With `decompress`, a compressed stream is
 /// followed by its content too.
-pub fn carve<'a>(body: &'a [u8], inventory: &'a Inventory, decompress: bool) -> Vec<Carving<'a>> {
+pub fn carve<'a>(
+    body: &'a [u8],
+    files: impl Iterator<Item = &'a Payload>,
+    decompress: bool,
+) -> Vec<Carving<'a>> {
     let mut carvings = Vec::new();
-    let mut stack: Vec<_> =
-        inventory.payloads.iter().rev().map(|payload| (payload, None)).collect();
+    let mut stack: Vec<_> = files.map(|payload| (payload, None)).collect();
+    stack.sort_by_key(|(payload, _)| payload.span.start);
+    stack.reverse();
     let mut number = 0;
     while let Some((payload, parent)) = stack.pop() {
         number += 1;
@@ -55,11 +72,13 @@ pub fn carve<'a>(body: &'a [u8], inventory: &'a Inventory, decompress: bool) -> 
 #[derive(Debug, Serialize)]
 pub struct Manifest<'a> {
     schema: u32,
+    version: &'static str,
     source: &'a str,
     size: usize,
-    sha256: String,
+    #[serde(flatten)]
+    stamp: Stamp,
     files: Vec<Entry<'a>>,
-    truncated: Vec<Cap<'a>>,
+    truncated: Vec<Cap>,
 }
 
 #[derive(Debug, Serialize)]
@@ -78,27 +97,23 @@ struct Entry<'a> {
 }
 
 #[derive(Debug, Serialize)]
-struct Cap<'a> {
-    what: &'a str,
+struct Cap {
+    what: String,
     omitted: usize,
 }
 
 impl<'a> Manifest<'a> {
-    /// Describes the `carvings` that were made from `body`, which came from `source`.
-    pub fn new(
-        source: &'a str,
-        body: &[u8],
-        inventory: &'a Inventory,
-        carvings: &'a [Carving<'a>],
-    ) -> Self {
-        let caps = inventory.truncated.iter();
+    /// Describes the `carvings` that were made from a `document` that came from `source`.
+    pub fn new(source: &'a str, document: &Document<'_>, carvings: &'a [Carving<'a>]) -> Self {
+        let caps = truncations(document).into_iter();
         Self {
             schema: 1,
+            version: VERSION,
             source,
-            size: body.len(),
-            sha256: sha256(body),
+            size: document.body.len(),
+            stamp: document.stamp(),
             files: carvings.iter().map(Entry::new).collect(),
-            truncated: caps.map(|cap| Cap { what: &cap.what, omitted: cap.omitted }).collect(),
+            truncated: caps.map(|cap| Cap { what: cap.what, omitted: cap.omitted }).collect(),
         }
     }
 }

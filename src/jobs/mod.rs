@@ -8,6 +8,8 @@ pub mod suggest;
 pub(crate) mod check;
 #[cfg(feature = "cli")]
 pub(crate) mod extract;
+#[cfg(feature = "cli")]
+pub(crate) mod history;
 #[cfg(feature = "report")]
 pub(crate) mod trace;
 

@@ -9,6 +9,7 @@ use super::style::{Palette, Tone, padded};
 use super::text::Options;
 use crate::analysis::{Filter, Report};
 use crate::checks::{Code, Finding, Harm, Severity};
+use crate::document::VERSION;
 use crate::words;
 
 /// How many of the most harmful inputs are named.
@@ -37,6 +38,10 @@ pub fn write_line(
     for (index, &(severity, code)) in codes.iter().enumerate() {
         let separator = if index == 0 { ':' } else { ',' };
         write!(out, "{separator} {}", palette.paint(severity.into(), code.name))?;
+    }
+    let stamp = report.document.stamp();
+    if let Some(remark) = if all { Some(stamp.to_string()) } else { stamp.capture() } {
+        write!(out, " · {}", palette.paint(Tone::Faint, remark))?;
     }
     writeln!(out)
 }
@@ -173,7 +178,7 @@ impl Totals {
         let parts = self.by_worst.iter().rev().map(|(&worst, &count)| {
             format!("{} with {}", words::number(count), self.having(worst))
         });
-        writeln!(out)?;
+        writeln!(out, "\n{}", palette.paint(Tone::Faint, format_args!("robotscope {VERSION}")))?;
         if self.filter.is_active() {
             writeln!(out, "Filtered by {}", self.filter)?;
         }

@@ -1,18 +1,20 @@
 //! `scan` as CSV: a row for each finding, and one for each input that has none.
 
 use std::io::{self, Write};
+use std::net::IpAddr;
 
 use serde::Serialize;
 
 use super::Origin;
 use super::labels::{cap_hit, nothing_found};
 use crate::analysis::Report;
-use crate::digest::sha256;
+use crate::document::{Stamp, VERSION};
 use crate::escape::spreadsheet;
 
 /// The first line, which names the fields of a row.
 pub const HEADER: &str = "source,archive,offset,status,size,sha256,conforms,\
-                          severity,code,line,start,end,message,error,filter\n";
+                          severity,code,line,start,end,message,error,filter,\
+                          version,captured,address\n";
 
 /// Every cell that holds evidence has been through [`spreadsheet`].
 #[derive(Clone, Default, Serialize)]
@@ -32,22 +34,28 @@ struct Row {
     message: String,
     error: String,
     filter: String,
+    version: &'static str,
+    captured: Option<String>,
+    address: Option<IpAddr>,
 }
 
 impl Row {
     fn new(Origin { source, archive }: Origin<'_>) -> Self {
         let (archive, offset) = archive.map(|(name, offset)| (spreadsheet(name), offset)).unzip();
-        Self { source: spreadsheet(source), archive, offset, ..Self::default() }
+        Self { source: spreadsheet(source), archive, offset, version: VERSION, ..Self::default() }
     }
 }
 
 /// Writes the rows of one report.
 pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
     let document = &report.document;
+    let Stamp { sha256, captured, address } = document.stamp();
     let input = Row {
         status: document.response.map(|response| response.status),
         size: Some(document.body.len()),
-        sha256: sha256(document.body),
+        sha256,
+        captured,
+        address,
         conforms: report.conformance(),
         // Without the dashes, which a spreadsheet would take for a formula.
         filter: report.filter.to_string().replace("--", ""),

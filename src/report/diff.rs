@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::net::IpAddr;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::json;
+use super::diff_text::{self, TextJson};
 use super::style::{Palette, Tone};
 use super::text::Options;
 use crate::checks::{Finding, Severity};
+use crate::document::VERSION;
 use crate::jobs::diff::{Change, Delta, Diff, ParserChanges, Record, Shift, Verdicts};
 use crate::view::FindingList;
 use crate::view::json::finding::FindingJson;
@@ -40,7 +42,7 @@ pub struct Comparison<'a> {
 impl Comparison<'_> {
     /// Writes the report for a terminal.
     pub fn write_text(&self, out: &mut dyn Write, options: Options) -> io::Result<()> {
-        let (diff, palette) = (self.diff, options.palette);
+        let palette = options.palette;
         for (label, (source, report)) in [("old", self.old), ("new", self.new)] {
             let (source, summary) =
                 (palette.paint(Tone::Strong, escape::text(source)), report.summary());
@@ -48,8 +50,15 @@ impl Comparison<'_> {
             if report.document.is_served() {
                 write!(out, " {}.", summary.crawlers)?;
             }
-            writeln!(out)?;
+            writeln!(out, "\n     {}", palette.paint(Tone::Faint, report.document.stamp()))?;
         }
+        writeln!(out, "{}", palette.paint(Tone::Faint, format_args!("by   robotscope {VERSION}")))?;
+        self.write_changes(out, options)
+    }
+
+    /// Writes what changed, and the conclusion.
+    pub(super) fn write_changes(&self, out: &mut dyn Write, options: Options) -> io::Result<()> {
+        let (diff, palette) = (self.diff, options.palette);
         let mut lists = Lists { out, options };
         let is_served = self.old.1.document.is_served() && self.new.1.document.is_served();
         let basis = if is_served { "google" } else { "google, from the bodies alone" };
@@ -66,6 +75,13 @@ impl Comparison<'_> {
         }
         lists.delta("Sitemaps", &diff.sitemaps)?;
         lists.delta("Other records", &diff.records)?;
+        let max_chars = if options.all { usize::MAX } else { 200 };
+        for (verb, sign, side) in
+            [("Added", '+', &diff.text.added), ("Removed", '-', &diff.text.removed)]
+        {
+            let entries = diff_text::entries(side, sign, max_chars);
+            lists.list(&format!("{verb} comments and other text"), entries, side.count())?;
+        }
         let payloads = diff.new_payloads.iter().map(|p| format!("{p}, bytes {}", p.span));
         lists.list("New embedded files", payloads, diff.new_payloads.len())?;
 
@@ -80,8 +96,14 @@ impl Comparison<'_> {
         sentences.try_for_each(|(tone, text)| writeln!(out, "{}", palette.paint(tone, text)))
     }
 
-    /// Writes one object.
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn new_findings(&self) -> impl Iterator<Item = (&Finding, Option<usize>)> {
+        let mut numbers = self.new.1.document.line_numbers();
+        self.diff.new_findings.iter().map(move |&f| (f, f.span.map(|span| numbers.at(span.start))))
+    }
+}
+
+impl Serialize for Comparison<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let diff = self.diff;
         let lists = [("changes", &diff.raw), ("crawler_changes", &diff.crawlers)];
         let [changes, crawler_changes] = lists.map(|(_, list)| rows(list, MAX_ROWS));
@@ -93,9 +115,18 @@ impl Comparison<'_> {
         let findings = FindingList::new(self.new.1, diff.new_findings.iter().copied());
         let untried = findings.truncation().map(TruncationJson::from);
         let truncated = truncated.into_iter().chain(truncated_for_others).chain([untried]);
+        let truncated = truncated.chain(diff_text::truncations(&diff.text));
+        let [before, after] = [self.old, self.new].map(|(_, report)| report.document.stamp());
         let object = DiffJson {
+            version: VERSION,
             old: self.old.0,
             new: self.new.0,
+            old_sha256: before.sha256,
+            new_sha256: after.sha256,
+            old_captured: before.captured,
+            new_captured: after.captured,
+            old_address: before.address,
+            new_address: after.address,
             equivalent: diff.raw.equivalent(),
             different: diff.is_different(),
             complete: diff.is_complete(),
@@ -104,25 +135,24 @@ impl Comparison<'_> {
             other_parsers: diff.other_parsers.iter().map(ParserJson::from).collect(),
             sitemaps: (&diff.sitemaps).into(),
             records: (&diff.records).into(),
+            text: (&diff.text).into(),
             new_findings: findings.shown.iter().map(FindingJson::new).collect(),
             new_payloads: diff.new_payloads.iter().copied().map(PayloadJson::new).collect(),
             truncated: truncated.flatten().collect(),
         };
-        json::write_line(out, &object)
-    }
-
-    fn new_findings(&self) -> impl Iterator<Item = (&Finding, Option<usize>)> {
-        let mut numbers = self.new.1.document.line_numbers();
-        self.diff.new_findings.iter().map(move |&f| (f, f.span.map(|span| numbers.at(span.start))))
+        object.serialize(serializer)
     }
 }
 
 fn conclusion(diff: &Diff<'_>) -> (Tone, String) {
     const EQUIVALENT: &str =
         "Equivalent for Google's parser: every URL keeps its verdict for every agent (proved).";
+    const SAME_VERDICTS: &str = "For Google's parser, every URL keeps its verdict (proved).";
     const BOUND: &str = "the search for changed verdicts hit its bound";
     if !diff.is_different() {
-        return if diff.is_complete() {
+        return if let Some(tally) = diff_text::tally(&diff.text).filter(|_| diff.is_complete()) {
+            (Tone::Caution, format!("The text changed: {tally}. {SAME_VERDICTS}"))
+        } else if diff.is_complete() {
             let aside = if diff.records.is_empty() { "" } else { " Only other records changed." };
             (Tone::Good, format!("{EQUIVALENT}{aside}"))
         } else {
@@ -141,7 +171,7 @@ fn conclusion(diff: &Diff<'_>) -> (Tone, String) {
     let parts = counts.into_iter().filter(|&(n, _)| n > 0).map(|(n, noun)| words::count(n, noun));
     let caveat = match (diff.is_complete(), verdicts) {
         (false, _) => format!(" There may be more: {BOUND}."),
-        (true, 0) => " For Google's parser, every URL keeps its verdict (proved).".to_owned(),
+        (true, 0) => format!(" {SAME_VERDICTS}"),
         (true, _) => String::new(),
     };
     (Tone::Bad, format!("Different: {}.{caveat}", words::list(parts)))
@@ -278,8 +308,15 @@ fn shift_text(shift: &Shift, room: usize, options: Options) -> String {
 
 #[derive(Serialize)]
 struct DiffJson<'a> {
+    version: &'static str,
     old: &'a str,
     new: &'a str,
+    old_sha256: String,
+    new_sha256: String,
+    old_captured: Option<String>,
+    new_captured: Option<String>,
+    old_address: Option<IpAddr>,
+    new_address: Option<IpAddr>,
     equivalent: Option<bool>,
     different: bool,
     complete: bool,
@@ -288,6 +325,7 @@ struct DiffJson<'a> {
     other_parsers: Vec<ParserJson<'a>>,
     sitemaps: DeltaJson<'a>,
     records: DeltaJson<'a>,
+    text: TextJson<'a>,
     new_findings: Vec<FindingJson<'a>>,
     new_payloads: Vec<PayloadJson<'a>>,
     truncated: Vec<TruncationJson>,

@@ -10,8 +10,11 @@ pub mod text;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod diff;
+mod diff_text;
 mod evidence;
 pub(crate) mod fix;
+#[cfg(feature = "cli")]
+pub(crate) mod history;
 mod labels;
 pub(crate) mod logs;
 

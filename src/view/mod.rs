@@ -15,6 +15,7 @@
 mod findings;
 #[cfg(feature = "report")]
 mod first_screen;
+mod indicators;
 pub(crate) mod json;
 mod origin;
 mod rules;
@@ -22,6 +23,7 @@ mod rules;
 pub(crate) use findings::{FindingGroup, FindingList, FindingView, FixView};
 #[cfg(feature = "report")]
 pub(crate) use first_screen::{FirstScreen, NextStep, Sign};
+pub(crate) use indicators::Mention;
 pub use origin::Origin;
 pub(crate) use rules::RulesView;
 
@@ -48,7 +50,7 @@ impl<'a> ReportView<'a> {
         Self::showing(origin.into(), report, &report.findings)
     }
 
-    /// Sets whether the JSON leaves out `regions`, `directives` and `crawlers`.
+    /// Sets whether the JSON leaves out `regions`, `directives`, `indicators` and `crawlers`.
     pub fn brief(self, is_brief: bool) -> Self {
         Self { is_brief, ..self }
     }

@@ -116,6 +116,11 @@ fn assert_topic_passes(topic: &str) {
 }
 
 #[test]
+fn evidence() {
+    assert_topic_passes("evidence");
+}
+
+#[test]
 fn inputs() {
     assert_topic_passes("inputs");
 }

@@ -37,6 +37,32 @@ fn order_comments_and_spelling_are_no_change() {
     assert_eq!(report["records"], json!({ "added": [], "removed": [] }));
 }
 
+#[test]
+fn added_and_removed_text_is_shown_and_is_not_called_equivalent() {
+    let old = format!("# kept\n# old note\n{BASE}");
+    let new = "User-agent: *\r\nDisallow: /a # why\r\n  # kept\r\n# new \u{202e}note\r\n";
+    let (_, report) = diff(&old, new);
+    let line = |value, line, start: usize| json!({ "value": value, "line": line, "start": start, "end": start + str::len(value) });
+    let added = [line("# why", 2, 28), line("# new \u{202e}note", 4, 45)];
+    assert_eq!(report["text"], json!({ "added": added, "removed": [line("# old note", 2, 7)] }));
+    let page = run("txt", &old, new, &[]).stdout;
+    for (side, body) in [("old_sha256", old.as_str()), ("new_sha256", new)] {
+        assert_eq!(report[side], robotscope::digest::sha256(body.as_bytes()));
+        assert!(page.contains(text(&report, side)));
+    }
+    assert!(page.contains(r"+ # new \u{202e}note  (line 4)") && page.contains("- # old note"));
+
+    let run = run("txt", BASE, format!("{BASE}# a note\n"), &[]);
+    assert!(run.stdout.contains("The text changed: 1 line added."), "{run:?}");
+    assert!(run.code == 0 && !run.stdout.contains("Equivalent"));
+}
+
+#[test]
+fn the_text_of_a_page_is_compared_too() {
+    let page = |words| format!("<!DOCTYPE html>\n<html><body>\n{words}\n</body></html>\n");
+    assert_eq!(diff(page("Welcome"), page("Goodbye")).1["text"]["added"][0]["value"], "Goodbye");
+}
+
 /// Edits that keep Google's verdicts, each with a parser for which it changes one.
 const EDITS_FOR_OTHER_PARSERS: [(&str, &str, &str, &str); 6] = [
     (BASE, "User-agent: *\nDisallow: /a*\n", "wget", "Wget /a disallow allow"),

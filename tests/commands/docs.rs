@@ -35,8 +35,9 @@ const SAMPLES: &str = "\
 
 Small, harmless files of our own making, with at least one for every finding code. One that ends
 in `.http` is a saved response. `wav-polyglot.http` really plays: `robotscope extract` carves the
-sound out, and `robotscope embed` builds it again from the two files in `embed/`. `diff/` and
-`logs/` have the examples of [`diff`](../docs/diff-and-fix.md) and [`logs`](../docs/logs.md).
+sound out, and `robotscope embed` builds it again from the two files in `embed/`. `diff/`,
+`history/` and `logs/` have the examples of [`diff`](../docs/diff-and-fix.md),
+[`history`](../docs/evidence.md) and [`logs`](../docs/logs.md).
 
 <!-- `UPDATE_DOCS=1 cargo test docs::` writes this page again. -->
 
@@ -76,7 +77,7 @@ fn every_code_has_a_sample_and_every_sample_a_row() {
 /// Some examples write files.
 fn scratch_with_samples() -> tempfile::TempDir {
     let scratch = tempfile::tempdir().expect("a folder");
-    for folder in ["samples", "samples/diff", "samples/embed", "samples/logs"] {
+    for folder in ["samples", "samples/diff", "samples/embed", "samples/history", "samples/logs"] {
         std::fs::create_dir(scratch.path().join(folder)).expect("a folder");
         for (name, bytes) in crate::common::files_in(&in_package(folder)) {
             std::fs::write(scratch.path().join(folder).join(name), bytes).expect("a copy");

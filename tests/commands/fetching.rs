@@ -13,6 +13,31 @@ use robotscope::input::fetch::{Fetcher, Network};
 use ureq::Proxy;
 use ureq::http::Uri;
 
+/// Each name has an address that refuses connections, and then the server's.
+#[derive(Debug)]
+struct TwoAddresses(SocketAddr);
+
+impl Network for TwoAddresses {
+    fn resolve(&self, _: &Uri, _: Duration) -> Result<Vec<SocketAddr>> {
+        // Nothing can listen on port 0.
+        Ok(vec![(std::net::Ipv6Addr::LOCALHOST, 0).into(), self.0])
+    }
+
+    fn proxy(&self, _: &Uri) -> Result<Option<Proxy>> {
+        Ok(None)
+    }
+}
+
+#[test]
+fn the_address_is_the_one_that_answered_and_is_saved() {
+    let server = Server::answering(|_| plain(RULES));
+    let fetcher = Fetcher { network: Arc::new(TwoAddresses(server.address)), ..Fetcher::default() };
+    let (before, capture) = (jiff::Timestamp::now(), fetcher.fetch(&server.url("/")).unwrap());
+    let response = Message::from_saved(&capture.to_bytes(), 1 << 20).unwrap().response;
+    assert_eq!(response.address, Some(server.address.ip()));
+    assert!((0..60).contains(&(response.captured.unwrap().as_second() - before.as_second())));
+}
+
 /// Every name is loopback, but for `outside.test`, which only the proxy knows.
 #[derive(Debug, Default)]
 struct FakeNetwork {

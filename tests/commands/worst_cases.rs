@@ -16,7 +16,7 @@ use flate2::write::GzEncoder;
 const SECONDS_PER_MIB: usize = 15;
 
 /// Each command, with the highest exit code by which it says that it has done its job or refused.
-const COMMANDS: [(&str, i32); 11] = [
+const COMMANDS: [(&str, i32); 12] = [
     ("scan robots.txt", 0),
     ("scan robots.txt --format json", 0),
     ("scan robots.txt --format html", 0),
@@ -27,6 +27,7 @@ const COMMANDS: [(&str, i32); 11] = [
     ("trace robots.txt --parser protego", 2),
     ("compare robots.txt", 2),
     ("diff plain.txt robots.txt", 1),
+    ("history plain.txt robots.txt plain.txt", 2),
     ("fix robots.txt -o -", 2),
 ];
 
@@ -140,6 +141,10 @@ floods! {
     run_together_rules: one_rule(b" Disallow: /a"),
     run_together_wildcards: one_rule(b" Disallow: /*.pdf$ Allow: /a?b"),
     run_together_groups: flood(b"User-agent: * Disallow: /a "),
+    distinct_hosts: series(STAR, |_, word| format!("# {word}.io\n")),
+    addresses: flood(b"::1 a@b.io "),
+    urls_inside_urls: flood(b"http://a.io/?u="),
+    schemes: flood(b"a://"),
     prose: series(STAR, |_, word| format!("some words and {word}\n")),
 }
 

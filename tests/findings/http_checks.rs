@@ -26,6 +26,7 @@ fn fetched(answers: &[(&str, &str)]) -> String {
     let exchange = |(index, (head, body)): (usize, &(&str, &str))| Exchange {
         url: "https://example.com/robots.txt".into(),
         time: String::new(),
+        address: None,
         user_agent: String::new(),
         variant: (index > 0).then(|| "Googlebot".into()),
         answer: Ok(format!("HTTP/1.1 {head}\n\n{body}").into_bytes()),

@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
 
-    /// Leave regions and directives out of the JSON
+    /// Leave regions, directives and indicators out of the JSON
     #[arg(long)]
     brief: bool,
 

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::Archive;
 use crate::encoding::Bom;
-use crate::http::{self, Fields, Head, Header, Loss, Message};
+use crate::http::{self, Fields, Head, Header, Loss, Message, urls};
 
 /// The response is decoded only if it is wanted, so that no fault in another spoils the file.
 #[derive(Deserialize)]
@@ -20,6 +20,10 @@ struct Entry<'a> {
     request: Request,
     #[serde(borrow)]
     response: Option<&'a RawValue>,
+    #[serde(default, rename = "startedDateTime")]
+    started: serde_json::Value,
+    #[serde(default, rename = "serverIPAddress")]
+    address: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -134,15 +138,20 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
 }
 
 fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
-    let Ok(Entry { request: Request { url, method }, response }) = Entry::deserialize(entry) else {
+    let Ok(Entry { request, response, started, address }) = Entry::deserialize(entry) else {
         return archive.fail(index, "", &anyhow::anyhow!("the entry has no URL"));
     };
+    let Request { url, method } = request;
     // The answer to these has no body, and would pass for an empty file.
     if matches!(method.as_deref(), Some("HEAD" | "OPTIONS")) || !archive.wants(&url) {
         archive.skipped.responses += 1;
         return ControlFlow::Continue(());
     }
-    let message = message(archive, &url, response.unwrap_or(RawValue::NULL));
+    let mut message = message(archive, &url, response.unwrap_or(RawValue::NULL));
+    if let Ok(Message { response, .. }) = &mut message {
+        response.captured = started.as_str().and_then(|time| time.parse().ok());
+        response.address = address.as_str().and_then(urls::address_of);
+    }
     archive.add(index, &url, message)
 }
 

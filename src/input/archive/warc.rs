@@ -1,13 +1,15 @@
 //! WARC files (ISO 28500), a record at a time.
 
 use std::io::{self, Read};
+use std::net::IpAddr;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, bail, ensure};
+use jiff::Timestamp;
 
 use super::Archive;
 use super::stream::Stream;
-use crate::http::{self, Head, Loss, MAX_HEAD_SIZE, Message, number};
+use crate::http::{self, Head, Loss, MAX_HEAD_SIZE, Message, number, urls};
 
 const VERSION: &[u8] = b"WARC/";
 
@@ -18,6 +20,8 @@ struct Record {
     url: String,
     length: Option<u64>,
     loss: Option<Loss>,
+    captured: Option<Timestamp>,
+    address: Option<IpAddr>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -174,6 +178,7 @@ impl Reader {
         let (head, body) = Head::parse_final(&self.scratch).ok_or(http::Error::NoHead)?;
         let mut response = archive.response(&self.record.url, head);
         response.loss = self.record.loss.take();
+        (response.captured, response.address) = (self.record.captured, self.record.address);
         if body.is_empty() && response.loss.is_none() {
             response.loss = response.loss_if_empty();
         }
@@ -202,6 +207,10 @@ impl Record {
             let bare = url.strip_prefix(b"<").and_then(|url| url.strip_suffix(b">"));
             self.url.clear();
             self.url.push_str(&String::from_utf8_lossy(bare.unwrap_or(url)));
+        } else if let Some(date) = value("WARC-Date:") {
+            self.captured = String::from_utf8_lossy(date).parse().ok();
+        } else if let Some(address) = value("WARC-IP-Address:") {
+            self.address = urls::address_of(&String::from_utf8_lossy(address));
         } else if let Some(reason) = value("WARC-Truncated:") {
             self.loss = Some(Loss::Truncated(String::from_utf8_lossy(reason).into_owned()));
         } else if value("WARC-Segment-Number:").is_some() {

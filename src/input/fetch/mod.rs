@@ -1,9 +1,11 @@
 //! Live URLs, fetched so that every hop and every undecoded byte is kept.
 
+mod dial;
 mod network;
 mod tap;
 
 use std::io::{ErrorKind, Read};
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,12 +15,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderValue, Uri};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
-use ureq::unversioned::transport::{Connector, DefaultConnector};
+use ureq::unversioned::transport::{ConnectProxyConnector, Connector, RustlsConnector};
 use ureq::{Agent, Proxy};
 use url::Url;
 
 pub use network::Network;
 
+use self::dial::Dial;
 use self::network::{Guard, Pinned, System};
 use self::tap::Tap;
 use crate::escape;
@@ -96,6 +99,8 @@ struct Received {
     bytes: Vec<u8>,
     /// What ended the body early.
     error: Option<anyhow::Error>,
+    /// The server that sent it, unless a proxy is in between.
+    address: Option<IpAddr>,
 }
 
 impl Fetcher {
@@ -131,13 +136,16 @@ impl Fetcher {
         let mut next = Some(urls::public(start.clone()));
         while let Some(url) = next {
             let time = format!("{:.3}", jiff::Timestamp::now());
-            let (answer, interruption) = match self.request(&url, &mut trip) {
-                Ok(Received { bytes, error }) => (Ok(bytes), error.map(|it| self.explain(&it))),
-                Err(error) => (Err(self.explain(&error)), None),
+            let (answer, interruption, address) = match self.request(&url, &mut trip) {
+                Ok(Received { bytes, error, address }) => {
+                    (Ok(bytes), error.map(|it| self.explain(&it)), address)
+                }
+                Err(error) => (Err(self.explain(&error)), None, None),
             };
             exchanges.push(Exchange {
                 url: url.into(),
                 time,
+                address,
                 user_agent: user_agent.to_owned(),
                 variant: variant.map(str::to_owned),
                 answer,
@@ -151,26 +159,29 @@ impl Fetcher {
     fn request(&self, url: &Url, trip: &mut Trip) -> Result<Received> {
         ensure!(urls::is_http(url.as_str()), "only http:// and https:// URLs are fetched");
         let uri: Uri = url.as_str().parse().context("not a valid URL")?;
-        let tap = Tap::new(uri.clone());
-        let mut request = self.agent(&uri, tap.clone(), trip)?.get(uri);
+        let (tap, dial) = (Tap::new(uri.clone()), Dial::default());
+        let agent = self.agent(&uri, dial.clone(), tap.clone(), trip)?;
+        let mut request = agent.get(uri);
         if let Some(value) = credentials(trip.start).filter(|_| url.origin() == trip.start.origin())
         {
             request = request.header("Authorization", value);
         }
         let body = request.call()?.into_body();
+        let address = dial.peer().filter(|_| agent.config().proxy().is_none());
         let mut bytes = tap.head().to_vec();
         if Head::parse(&bytes).is_some_and(|(head, _)| head.redirect().is_some()) {
-            return Ok(Received { bytes, error: None });
+            return Ok(Received { bytes, error: None, address });
         }
         let (limit, too_large) = (self.max_size as u64, http::Error::TooLarge(self.max_size));
         ensure!(body.content_length().is_none_or(|length| length <= limit), too_large);
         let outcome = body.into_reader().take(limit.saturating_add(1)).read_to_end(&mut bytes);
         ensure!(bytes.len() - tap.head().len() <= self.max_size, too_large);
-        Ok(Received { bytes, error: outcome.err().map(|error| ureq::Error::from(error).into()) })
+        let error = outcome.err().map(|error| ureq::Error::from(error).into());
+        Ok(Received { bytes, error, address })
     }
 
     /// A client that can reach this URL's checked addresses, or its proxy, and nothing else.
-    fn agent(&self, uri: &Uri, tap: Tap, trip: &mut Trip) -> Result<Agent> {
+    fn agent(&self, uri: &Uri, dial: Dial, tap: Tap, trip: &mut Trip) -> Result<Agent> {
         let time_left = || self.timeout.saturating_sub(trip.started.elapsed());
         let resolve = |uri: &Uri| {
             let host = uri.host().unwrap_or_default();
@@ -196,7 +207,9 @@ impl Fetcher {
             .max_redirects(0)
             .http_status_as_error(false)
             .build();
-        Ok(Agent::with_parts(config, DefaultConnector::new().chain(tap), Pinned(next_hop)))
+        let connector = ().chain(ConnectProxyConnector::default()).chain(dial);
+        let connector = connector.chain(RustlsConnector::default()).chain(tap);
+        Ok(Agent::with_parts(config, connector, Pinned(next_hop)))
     }
 
     fn explain(&self, error: &anyhow::Error) -> String {

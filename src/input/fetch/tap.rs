@@ -31,14 +31,15 @@ impl Tap {
     }
 }
 
-impl Connector<Box<dyn Transport>> for Tap {
+impl<In: Transport> Connector<In> for Tap {
     type Out = Box<dyn Transport>;
 
     fn connect(
         &self,
         details: &ConnectionDetails,
-        chained: Option<Self::Out>,
+        chained: Option<In>,
     ) -> Result<Option<Self::Out>, Error> {
+        let chained = chained.map(|inner| Box::new(inner) as Self::Out);
         // The chain also runs for the connection to a proxy, which is not ours to read.
         if *details.uri != self.target {
             return Ok(chained);

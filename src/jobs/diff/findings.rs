@@ -14,7 +14,7 @@ use crate::span::Span;
 const MAX_EVIDENCE: usize = 16 << 10;
 
 /// The findings of `new` that have no counterpart in `old`, worst first.
-pub(super) fn new<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r Finding> {
+pub(in crate::jobs) fn new<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r Finding> {
     let mut found = unmatched(old, new);
     drop_reordered(old, new, &mut found);
     // Past the cap, or where one finding covers many lines, only the count shows a new occurrence.
@@ -80,7 +80,7 @@ fn occurrences(report: &Report<'_>, kind: &Tally) -> usize {
 }
 
 /// A finding's code, and a digest of what it is about.
-fn identity(report: &Report<'_>, finding: &Finding) -> (&'static str, u64) {
+pub(in crate::jobs) fn identity(report: &Report<'_>, finding: &Finding) -> (&'static str, u64) {
     let code = finding.code;
     let Some(span) = finding.span else { return (code.name, digest(finding.message.as_bytes())) };
     let evidence = span.of(report.document.body);

@@ -1,4 +1,5 @@
-//! What changed between two files, by meaning: order, comments and spelling are no change.
+//! What changed between two files, by meaning and in their text. Order, comments and spelling
+//! change no verdict.
 //!
 //! ```
 //! use robotscope::jobs::diff::{LIMITS, diff};
@@ -9,9 +10,10 @@
 //! assert_eq!(diff(&old, &new).raw.equivalent(), Some(false));
 //! ```
 
-mod findings;
+pub(super) mod findings;
 mod other_parsers;
 mod records;
+mod text;
 mod verdicts;
 
 use std::collections::HashSet;
@@ -19,6 +21,7 @@ use std::collections::HashSet;
 pub use other_parsers::ParserChanges;
 pub(crate) use records::SITE_WIDE;
 pub use records::{Delta, Record};
+pub use text::{TextDelta, TextLine, TextLines};
 pub(crate) use verdicts::Served;
 pub use verdicts::{Change, Outcome, Shift, Verdicts};
 
@@ -46,6 +49,8 @@ pub struct Diff<'r> {
     pub sitemaps: Delta,
     /// All other records, such as `Crawl-delay`.
     pub records: Delta,
+    /// Comments, and all other text that is no directive.
+    pub text: TextDelta,
     /// The findings that the old file does not have, worst first.
     pub new_findings: Vec<&'r Finding>,
     /// The embedded files that the old file does not hold.
@@ -64,7 +69,8 @@ pub fn diff<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Diff<'r> {
     let payloads = new.document.inventory.payloads.iter();
     let new_payloads = payloads.filter(|p| !known.contains(p.bytes(new.document.body))).collect();
     let new_findings = findings::new(old, new);
-    Diff { raw, crawlers, other_parsers, sitemaps, records, new_findings, new_payloads }
+    let text = text::compare(&old.document, &new.document);
+    Diff { raw, crawlers, other_parsers, sitemaps, records, text, new_findings, new_payloads }
 }
 
 impl Diff<'_> {

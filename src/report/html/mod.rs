@@ -3,6 +3,7 @@
 //! Each section gathers a bounded part of the report for its template, and says what it left out.
 
 mod findings;
+mod indicators;
 mod inspector;
 mod media;
 mod overview;
@@ -28,7 +29,7 @@ use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
 use crate::policy::memory_estimate::fitting_prefix;
 use crate::span::Span;
 use crate::view::{FirstScreen, ReportView, Sign};
-use crate::{digest, escape, words};
+use crate::{escape, words};
 
 /// How many header fields are shown.
 const HEADERS: usize = 60;
@@ -111,6 +112,7 @@ pub(crate) struct Details<'a> {
     media: media::Gallery,
     findings: Vec<findings::Kind<'a>>,
     rules: rules::Rules<'a>,
+    indicators: Vec<indicators::List>,
     comparison: Comparison,
     /// How many bytes it is about.
     compared: usize,
@@ -146,6 +148,7 @@ impl<'a> Details<'a> {
             media,
             findings,
             rules,
+            indicators: indicators::lists(view),
             comparison,
             compared: compared.len(),
             trace,
@@ -166,7 +169,9 @@ impl<'a> Details<'a> {
             (self.media.omitted, "media file", "extract"),
             (headers.saturating_sub(HEADERS), "header line", "scan --format json"),
         ];
-        let cut = counts.into_iter().filter(|&(count, ..)| count > 0).map(|(count, noun, job)| {
+        let lists = self.indicators.iter().map(|list| (list.omitted, list.noun, "scan --all"));
+        let counts = counts.into_iter().chain(lists);
+        let cut = counts.filter(|&(count, ..)| count > 0).map(|(count, noun, job)| {
             format!("{}: see `robotscope {job}`.", words::count(count, noun))
         });
         let capped = self.view.truncations().map(|cap| {

@@ -8,6 +8,7 @@ use askama::Template;
 use super::shell;
 use crate::analysis::{Report, Summary};
 use crate::checks::{Code, Finding, Harm, Severity};
+use crate::document::Stamp;
 use crate::report::Origin;
 use crate::report::bulk::{self, Totals};
 use crate::{escape, words};
@@ -30,6 +31,7 @@ pub struct Listing {
 struct Input {
     name: String,
     size: usize,
+    stamp: Stamp,
     summary: Summary,
     worst: Option<Severity>,
     /// That of its leading finding.
@@ -67,6 +69,7 @@ impl Listing {
         self.inputs.push(Input {
             name: shortened(&origin),
             size: report.document.body.len(),
+            stamp: report.document.stamp(),
             summary: report.summary(),
             worst: report.worst(),
             rank: report.leading_finding().map(Finding::rank),

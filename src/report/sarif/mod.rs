@@ -4,6 +4,7 @@
 
 mod fixes;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path};
 
@@ -18,7 +19,7 @@ use super::json::write_line;
 use super::labels::cap_hit;
 use crate::analysis::{Filter, Report};
 use crate::checks::{self, Code, Finding};
-use crate::document::LineNumbers;
+use crate::document::{LineNumbers, Stamp};
 use crate::encoding::Bom;
 use crate::http::{Provenance, urls};
 use crate::span::Span;
@@ -29,6 +30,8 @@ const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// Notifications follow the results, so they are held until the end.
 const MAX_NOTIFICATIONS: usize = 1000;
+/// So are artifacts. Past this many, only the results of an input have its hash.
+const MAX_ARTIFACTS: usize = 10_000;
 /// Further into a line than this, a region has no columns.
 const MAX_COLUMN: usize = 64 << 10;
 
@@ -42,6 +45,8 @@ const IN_URL: &AsciiSet =
 pub struct Entries {
     /// A line for each result, which starts with a comma.
     results: Vec<u8>,
+    /// A line for each input.
+    artifacts: Vec<Vec<u8>>,
     notifications: Vec<Value>,
     has_failure: bool,
 }
@@ -60,6 +65,9 @@ impl Entries {
         let document = &report.document;
         let is_saved = document.response.is_some_and(|it| it.provenance != Provenance::Described);
         let artifact = artifact(origin, is_saved);
+        let (stamp, mut line) = (document.stamp(), Vec::new());
+        write_line(&mut line, &described(&artifact, document.body.len(), &stamp))?;
+        self.artifacts.push(line);
         let mut numbers = document.line_numbers();
         let mut fixes = Fixes::new(document, &artifact);
         let view = ReportView::new(origin, report);
@@ -70,7 +78,8 @@ impl Entries {
                 place["region"] = region(document.body, span, &mut numbers);
             }
             self.results.push(b',');
-            let result = ResultJson { finding: result(finding, &place), fixes: fixes.of(shown) };
+            let result =
+                ResultJson { finding: result(finding, &place, &stamp), fixes: fixes.of(shown) };
             write_line(&mut self.results, &result)?;
         }
         for cut in view.truncations().chain(fixes.truncation()) {
@@ -102,6 +111,9 @@ impl Entries {
 #[derive(Debug, Default)]
 pub struct Log {
     has_results: bool,
+    /// A set, since the standard forbids repeats.
+    artifacts: BTreeSet<Vec<u8>>,
+    omitted_artifacts: usize,
     has_failure: bool,
     notifications: Vec<Value>,
     omitted: usize,
@@ -127,7 +139,10 @@ impl Log {
 
     /// Writes the results of some inputs.
     pub fn write(&mut self, out: &mut dyn Write, entries: Entries) -> io::Result<()> {
-        let Entries { results, mut notifications, has_failure } = entries;
+        let Entries { results, artifacts, mut notifications, has_failure } = entries;
+        let room = MAX_ARTIFACTS - self.artifacts.len();
+        self.omitted_artifacts += artifacts.len().saturating_sub(room);
+        self.artifacts.extend(artifacts.into_iter().take(room));
         let room = MAX_NOTIFICATIONS - self.notifications.len();
         self.omitted += notifications.len().saturating_sub(room);
         notifications.truncate(room);
@@ -144,6 +159,10 @@ impl Log {
             let text = format!("{} left out", words::count(self.omitted, "more notification"));
             self.notifications.push(json!({ "level": "warning", "message": message(&text) }));
         }
+        if self.omitted_artifacts > 0 {
+            let text = format!("{} left out", words::count(self.omitted_artifacts, "artifact"));
+            self.notifications.push(json!({ "level": "note", "message": message(&text) }));
+        }
         let mut invocation = json!({
             "executionSuccessful": !self.has_failure,
             "toolExecutionNotifications": self.notifications,
@@ -153,6 +172,8 @@ impl Log {
             invocation["toolConfigurationNotifications"] =
                 json!([{ "level": "note", "message": message(&text) }]);
         }
+        writeln!(out, r#"],"artifacts":["#)?;
+        out.write_all(&Vec::from_iter(self.artifacts).join(&b','))?;
         write!(out, r#"],"invocations":["#)?;
         write_line(out, &invocation)?;
         writeln!(out, "]}}]}}")
@@ -169,7 +190,9 @@ fn rule(code: &Code) -> Value {
     })
 }
 
-fn result(finding: &Finding, place: &Value) -> Value {
+fn result(finding: &Finding, place: &Value, stamp: &Stamp) -> Value {
+    let mut properties = json!(stamp);
+    properties["confidence"] = finding.confidence.name().into();
     let mut text = format!("{}.", finding.message);
     for note in &finding.notes {
         text.extend([" ", note]);
@@ -180,7 +203,7 @@ fn result(finding: &Finding, place: &Value) -> Value {
         "level": finding.severity.name(),
         "message": message(&text),
         "locations": [{ "physicalLocation": place }],
-        "properties": { "confidence": finding.confidence.name() },
+        "properties": properties,
     })
 }
 
@@ -201,6 +224,16 @@ fn artifact(origin: Origin<'_>, is_saved: bool) -> Value {
         artifact["description"] = message(&text);
     }
     artifact
+}
+
+/// The entry of an input in the run's `artifacts`.
+fn described(location: &Value, size: usize, stamp: &Stamp) -> Value {
+    json!({
+        "location": location,
+        "length": size,
+        "hashes": { "sha-256": stamp.sha256 },
+        "properties": stamp,
+    })
 }
 
 /// A relative path stays relative, which is how a code host finds the file in its repository.

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod findings;
+mod indicators;
 mod overview;
 mod rules;
 
@@ -13,6 +14,7 @@ use super::labels::{filter_label, nothing_found};
 use super::style::{Palette, Tone};
 use crate::analysis::Report;
 use crate::checks::Severity;
+use crate::document::VERSION;
 use crate::view::ReportView;
 use crate::{escape, words};
 
@@ -55,6 +57,8 @@ pub fn write(
         page.rules()?;
         page.crawlers()?;
     }
+    page.indicators()?;
+    page.stamp()?;
     page.footer()
 }
 
@@ -81,6 +85,11 @@ impl Page<'_> {
         writeln!(self.out, "  {}", self.palette.paint(Tone::Faint, text))
     }
 
+    fn stamp(&mut self) -> io::Result<()> {
+        let stamp = format!("robotscope {VERSION} · {}", self.view.report.document.stamp());
+        writeln!(self.out, "\n{}", self.palette.paint(Tone::Faint, stamp))
+    }
+
     fn footer(&mut self) -> io::Result<()> {
         let report = self.view.report;
         let counts: Vec<String> = Severity::ALL
@@ -95,7 +104,7 @@ impl Page<'_> {
         let hint = if hides_notes { " (--all shows notes)" } else { "" };
         let counts =
             if counts.is_empty() { nothing_found(report).to_owned() } else { counts.join(", ") };
-        writeln!(self.out, "\n{counts}{hint}")?;
+        writeln!(self.out, "{counts}{hint}")?;
         if let Some(filter) = filter_label(report) {
             writeln!(self.out, "{filter}")?;
         }

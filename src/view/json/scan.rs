@@ -9,13 +9,12 @@ use super::finding::FindingJson;
 use super::{Streamed, Value};
 use crate::analysis::Report;
 use crate::checks::Code;
-use crate::digest::sha256;
-use crate::document::{Document, Region, RegionKind, Status};
+use crate::document::{Document, Region, RegionKind, Stamp, Status, VERSION};
 use crate::http::{Provenance, Response};
 use crate::jobs::check::access_levels;
 use crate::limits::Truncation;
 use crate::payload::Payload;
-use crate::view::ReportView;
+use crate::view::{Mention, ReportView};
 
 /// The version of the format. It changes only if a field goes away or changes its meaning.
 const SCHEMA: u32 = 1;
@@ -25,13 +24,17 @@ impl Serialize for ReportView<'_> {
         let (report, document) = (self.report, &self.report.document);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("schema", &SCHEMA)?;
+        map.serialize_entry("version", VERSION)?;
         map.serialize_entry("source", self.origin.source)?;
         if let Some((archive, offset)) = self.origin.archive {
             map.serialize_entry("archive", archive)?;
             map.serialize_entry("offset", &offset)?;
         }
         map.serialize_entry("size", &document.body.len())?;
-        map.serialize_entry("sha256", &sha256(document.body))?;
+        let Stamp { sha256, captured, address } = document.stamp();
+        map.serialize_entry("sha256", &sha256)?;
+        captured.map_or(Ok(()), |captured| map.serialize_entry("captured", &captured))?;
+        address.map_or(Ok(()), |address| map.serialize_entry("address", &address))?;
         map.serialize_entry("conforms", &report.conformance())?;
         map.serialize_entry("http", &document.response.map(HttpJson::new))?;
         let payloads = document.inventory.payloads.iter().map(PayloadJson::new);
@@ -48,6 +51,8 @@ impl Serialize for ReportView<'_> {
             let regions = document.regions.iter().map(|region| RegionJson::new(document, region));
             map.serialize_entry("regions", &Streamed::new(regions))?;
             map.serialize_entry("directives", &Streamed::new(directives(document)))?;
+            let indicators = self.indicators().map(IndicatorJson::from);
+            map.serialize_entry("indicators", &Streamed::new(indicators))?;
             let crawlers = access_levels(document).into_iter().map(|(crawler, access_level)| {
                 CrawlerJson { token: crawler.token, standing: access_level.name() }
             });
@@ -201,6 +206,23 @@ fn directives<'a>(document: &'a Document<'a>) -> impl Iterator<Item = DirectiveJ
             why_not: (!live).then(|| directive.status.describe()),
         }
     })
+}
+
+#[derive(Serialize)]
+struct IndicatorJson<'a> {
+    kind: &'static str,
+    #[serde(flatten)]
+    value: Value<'a>,
+    start: usize,
+    end: usize,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    decoded: bool,
+}
+
+impl<'a> From<Mention<'a>> for IndicatorJson<'a> {
+    fn from(Mention { kind, value, span, is_decoded }: Mention<'a>) -> Self {
+        Self { kind, value: value.into(), start: span.start, end: span.end, decoded: is_decoded }
+    }
 }
 
 #[derive(Serialize)]

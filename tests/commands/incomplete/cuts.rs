@@ -82,6 +82,7 @@ fn capture() -> Vec<u8> {
     let exchange = |url: &str, answer| Exchange {
         url: url.to_owned(),
         time: "2026-03-01T10:00:00.000Z".to_owned(),
+        address: None,
         user_agent: "robotscope".to_owned(),
         variant: None,
         answer: Ok(answer),

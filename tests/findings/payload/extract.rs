@@ -60,6 +60,23 @@ fn hidden_files_are_decoded_under_names_of_our_own() {
 }
 
 #[test]
+fn binary_data_of_no_proved_format_comes_out_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = |magic: &[u8]| [magic, &make::noise(900, 5), b"\0"].concat();
+    let files = [
+        ("001-unknown.rar", data(b"Rar!\x1a\x07\x01\0")),
+        ("002-png.png", tiny("png")),
+        ("003-unknown.bin", data(b"MZ\x01")),
+        ("004-unknown.bin", data(b"\x01\x02")),
+    ];
+    let body: Vec<u8> = files.iter().flat_map(|(_, it)| [RULES, it, b"\n"].concat()).collect();
+    assert_eq!(extract(&body, folder.path(), &[]).code, 0);
+    assert!(files_in(folder.path())[..4] == files.map(|(name, bytes)| (name.to_owned(), bytes)));
+    let entry = &manifest(folder.path())["files"][0];
+    assert_eq!([&entry["format"], &entry["complete"]], [&json!("unknown"), &json!(false)]);
+}
+
+#[test]
 fn nothing_is_written_if_a_name_is_taken() {
     let folder = tempfile::tempdir().unwrap();
     let body = [tiny("png"), tiny("gif")].concat();

@@ -1,0 +1,165 @@
+//! `history`: when did it change, and when did each finding come?
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use globset::{Glob, GlobSet};
+
+use super::{Exit, Format, Output, SourceArgs, Trust, complain};
+use crate::input::directory::{self, Found};
+use crate::input::{Failure, Item, LoadedInput, Skipped, wildcards};
+use crate::jobs::diff::LIMITS;
+use crate::jobs::history::{Series, Snapshot, Timeline};
+use crate::limits::Limits;
+use crate::report::history::{History, Totals};
+use crate::report::json::{self, FailureJson};
+use crate::report::style::Palette;
+use crate::report::text::Options;
+
+/// Show each change in a series of snapshots, and when each finding came and went
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Files are taken in the order given, and those in a directory by name. Captures and the records of \
+archives are taken by their time, for each site. Exits with 1 if an error appears after the first \
+snapshot, and else with 2 if a snapshot could not be read or judged.
+
+Examples:
+  robotscope history monday.txt tuesday.txt https://example.com
+  robotscope history captures/
+  robotscope history crawl/*.warc.gz --format json")]
+pub struct Args {
+    /// Files, captures, directories, archives, URLs, or `-` for standard input
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<OsString>,
+
+    /// Show every snapshot, notes too, and every entry of each list
+    #[arg(long)]
+    all: bool,
+
+    /// In a directory, take only the files whose name or path matches; may be repeated
+    #[arg(long = "glob", value_name = "PATTERN", value_parser = Glob::new)]
+    globs: Vec<Glob>,
+
+    #[command(flatten)]
+    trust: Trust,
+
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    source: SourceArgs,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+/// All that the inputs hold.
+#[derive(Default)]
+struct Collection {
+    /// Every file that was read.
+    files: Vec<OsString>,
+    snapshots: Vec<Snapshot>,
+    /// Each distinct body, which is held only once.
+    bodies: HashSet<Arc<[u8]>>,
+    failures: Vec<Failure>,
+}
+
+impl Args {
+    pub(super) fn run(mut self) -> Result<Exit> {
+        ensure!(!self.source.saves(), "--save keeps one fetch; use it with `scan`");
+        let piped = self.inputs.iter().filter(|&input| input == "-").count();
+        ensure!(piped <= 1, "standard input can be read only once");
+        self.inputs = wildcards::expand(self.inputs);
+        let Collection { files, snapshots, failures, .. } = self.collect()?;
+        ensure!(!snapshots.is_empty(), "there is no snapshot of a robots.txt to read");
+
+        let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
+        let timeline = |series| Timeline::new(series, limits, self.trust.trust_status);
+        let timelines: Vec<_> = Series::all(&snapshots).into_iter().map(timeline).collect();
+        let mut totals = Totals { unreadable: failures.len(), ..Totals::default() };
+        for timeline in &timelines {
+            totals.add(timeline);
+        }
+        self.output.write(&files, |out, palette| {
+            for timeline in &timelines {
+                self.write(out, History { timeline, limits }, palette)?;
+            }
+            match self.format {
+                Format::Text => totals.write(out, palette),
+                Format::Json => failures.iter().try_for_each(|failure| {
+                    json::write_line(out, &FailureJson::new(failure.origin(), &failure.error))
+                }),
+            }
+        })?;
+        if totals.new_errors == 0 && !totals.is_complete() {
+            complain("error", "not every snapshot could be judged, so an error may be missing");
+            return Ok(Exit::Failed);
+        }
+        Ok(Exit::flagged_if(totals.new_errors > 0))
+    }
+
+    fn write(&self, out: &mut dyn Write, history: History<'_>, palette: Palette) -> io::Result<()> {
+        match self.format {
+            Format::Text => history.write_text(out, Options { all: self.all, palette }),
+            Format::Json => history.write_json(out),
+        }
+    }
+
+    fn collect(&self) -> Result<Collection> {
+        let (loader, globs) = (self.source.loader(), GlobSet::new(&self.globs)?);
+        let directories = self.inputs.iter().filter(|input| directory::is_directory(input));
+        let roots: Vec<PathBuf> = directories.flat_map(std::fs::canonicalize).collect();
+        let expand = |input: &OsString| directory::expand(input.clone(), &globs, &roots);
+        let (mut collection, mut skipped) = (Collection::default(), Skipped::default());
+        for found in self.inputs.iter().flat_map(expand) {
+            match found {
+                Found::Input(Ok(input)) => {
+                    skipped += loader.each(&input, &mut |item| {
+                        collection.add(item);
+                        ControlFlow::Continue(())
+                    });
+                    collection.files.push(input);
+                }
+                Found::Input(Err(failure)) => collection.add(Err(failure)),
+                Found::LeftOut(source, why) if why.hides_files() => {
+                    collection.add(Err(Failure {
+                        source,
+                        place: None,
+                        error: why.reason().into(),
+                    }));
+                }
+                Found::LeftOut(name, why) => {
+                    complain("warning", format_args!("{name}: {}", why.reason()));
+                }
+            }
+        }
+        skipped.notes().for_each(|note| complain("note", note));
+        Ok(collection)
+    }
+}
+
+impl Collection {
+    fn add(&mut self, item: Item) {
+        match item {
+            Ok(LoadedInput { source, body, response, place, hint }) => {
+                if let Some(hint) = hint {
+                    complain("note", format_args!("{source}: {hint}"));
+                }
+                let body = self.bodies.get(body.as_slice()).cloned().unwrap_or_else(|| body.into());
+                self.bodies.insert(Arc::clone(&body));
+                let archive = place.map(|place| (place.archive, place.offset));
+                self.snapshots.push(Snapshot { source, archive, body, response });
+            }
+            Err(failure) => {
+                complain("error", &failure);
+                self.failures.push(failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! `history`: what changed and when, and what cannot be said.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::common::{Run, in_package, items, robotscope_in, robotscope_with_stdin, text};
+use crate::server::{self, Server};
+
+const CLEAN: &str = "User-agent: *\nDisallow: /a\n";
+const LINK: &str = "<div style=\"display:none\"><a href=\"https://spam.example/\">x</a></div>\n";
+const SITE: &str = "https://example.com";
+
+fn hacked() -> String {
+    format!("{CLEAN}{LINK}")
+}
+
+/// A record from this day of January; day 0 has no date.
+fn record(site: &str, day: u8, response: &str) -> String {
+    let date = format!("WARC-Date: 2026-01-{day:02}T00:00:00Z\r\n");
+    format!(
+        "WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {site}/robots.txt\r\n{}\
+         Content-Length: {}\r\n\r\n{response}\r\n\r\n",
+        if day == 0 { "" } else { &date },
+        response.len()
+    )
+}
+
+fn served(day: u8, body: &str) -> String {
+    record(SITE, day, &server::plain(body))
+}
+
+fn run(records: &[String], format: &str) -> Run {
+    let args = ["history", "-", "--input=warc", "--format", format];
+    robotscope_with_stdin(args, records.concat().as_bytes())
+}
+
+/// The exit code, and the history of the only site.
+fn history(records: &[String]) -> (i32, Value) {
+    let run = run(records, "json");
+    let [site] = run.json().try_into().unwrap_or_else(|_| panic!("{run:?}"));
+    (run.code, site)
+}
+
+fn states(site: &Value) -> String {
+    let states: Vec<_> = items(site, "snapshots").iter().map(|it| text(it, "state")).collect();
+    states.join(" ")
+}
+
+/// For each finding with the code: the last clean, first, last and first later clean snapshot.
+fn dates(site: &Value, code: &str) -> Value {
+    let findings = items(site, "findings").iter().filter(|it| it["code"] == code);
+    let fields = ["last_clean", "first_seen", "last_seen", "gone"];
+    findings.map(|it| json!(fields.map(|field| &it[field]["index"]))).collect()
+}
+
+#[test]
+fn records_are_taken_by_time_and_each_change_is_shown_once() {
+    let records = [served(4, &hacked()), served(1, CLEAN), served(5, CLEAN)];
+    let records = [&records[..], &[served(3, &hacked()), served(2, CLEAN)]].concat();
+    let (code, site) = history(&records);
+    assert_eq!((code, states(&site).as_str()), (1, "first same changed same changed"));
+    assert_eq!(dates(&site, "hidden-links"), json!([[1, 2, 3, 4]]));
+    assert_eq!(site["findings"][0]["last_clean"]["captured"], "2026-01-02T00:00:00Z");
+    assert_eq!(site["snapshots"][2]["diff"]["text"]["added"][0]["value"], LINK.trim());
+    let page = run(&records, "text").stdout;
+    assert_eq!(page.matches("+ <div").count(), 1, "{page}");
+    assert!(page.ends_with("2 changes in 5 snapshots. 1 error appeared.\n"), "{page}");
+}
+
+#[test]
+fn each_site_has_its_own_history() {
+    let other = |day, body: &str| record("https://Other.example:443", day, &server::plain(body));
+    let run = run(&[served(1, CLEAN), other(2, "# x\n"), served(3, CLEAN), other(4, "")], "json");
+    let sites: Vec<_> = run.json().iter().map(|it| json!([it["site"], states(it)])).collect();
+    assert_eq!(
+        sites,
+        [json!([SITE, "first same"]), json!(["https://other.example", "first changed"])]
+    );
+    assert_eq!(run.code, 0);
+}
+
+#[test]
+fn a_capture_without_the_file_is_neither_clean_nor_a_change() {
+    let cut = format!("HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n{CLEAN}");
+    for (response, state, code_if_clean) in [
+        (server::response("404 Not Found", ""), "no-file", 0),
+        (server::response("503 Unavailable", ""), "no-file", 1),
+        (server::response("304 Not Modified", ""), "unknown", 2),
+        (server::redirect("https://elsewhere.example/"), "unknown", 2),
+        (cut, "unknown", 2),
+    ] {
+        let gap = |day| record(SITE, day, &response);
+        let (code, site) = history(&[served(1, CLEAN), gap(2), served(3, &hacked()), gap(4)]);
+        assert_eq!((code, states(&site)), (1, format!("first {state} changed {state}")));
+        assert_eq!(dates(&site, "hidden-links"), json!([[0, 2, 2, null]]));
+        assert_eq!(site["snapshots"][2]["diff"]["changes"], json!([]));
+
+        let records = [served(1, CLEAN), gap(2), served(3, CLEAN)];
+        let (code, site) = history(&records);
+        assert_eq!((code, states(&site)), (code_if_clean, format!("first {state} same")));
+        assert!(run(&records, "text").stdout.contains(text(&site["snapshots"][1], "reason")));
+    }
+}
+
+#[test]
+fn an_incomplete_capture_can_be_the_first_to_show_a_finding() {
+    let cut = format!("HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n{}", hacked());
+    let (code, site) = history(&[served(1, CLEAN), record(SITE, 2, &cut), served(3, &hacked())]);
+    assert_eq!((code, dates(&site, "hidden-links")), (1, json!([[0, 1, 2, null]])));
+}
+
+#[test]
+fn a_redirect_that_was_followed_counts_for_the_site_that_was_asked() {
+    let hop = record(SITE, 2, &server::redirect("https://evil.example/robots.txt"));
+    let target = record("https://evil.example", 2, &server::plain(&hacked()));
+    let (code, site) = history(&[served(1, CLEAN), hop, target]);
+    assert_eq!((code, text(&site, "site"), states(&site).as_str()), (1, SITE, "first changed"));
+
+    let hop = record("http://example.com", 2, &server::redirect(&format!("{SITE}/robots.txt")));
+    let sites = run(&[served(1, CLEAN), hop, served(2, &hacked())], "json").json();
+    assert_eq!(sites.iter().map(states).collect::<Vec<_>>(), ["first", "first changed"]);
+}
+
+#[test]
+fn ties_and_missing_times_keep_the_order_given_and_say_so() {
+    let records = [served(2, "# b\n"), served(0, "# c\n"), served(2, "# d\n"), served(1, "# a\n")];
+    let (_, site) = history(&records);
+    let added = items(&site, "snapshots").iter().map(|it| &it["diff"]["text"]["added"][0]["value"]);
+    assert_eq!(json!(added.collect::<Vec<_>>()), json!([null, "# c", "# b", "# d"]));
+    assert_eq!([&site["untimed"], &site["tied"]], [1, 1]);
+    let said = "in the order given for 1 with no time and 1 with the time of the one before";
+    assert!(run(&records, "text").stdout.contains(said));
+}
+
+#[test]
+fn a_file_with_other_spam_is_not_clean() {
+    let other = hacked().replace("spam", "pills");
+    let (_, site) = history(&[served(1, CLEAN), served(2, &hacked()), served(3, &other)]);
+    assert_eq!(dates(&site, "hidden-links"), json!([[0, 1, 1, 2], [0, 2, 2, null]]));
+    assert_eq!(site["findings"][1]["last_without"]["index"], 1);
+}
+
+#[test]
+fn an_error_that_only_moves_does_not_appear_and_one_that_spreads_does() {
+    let flawed = |day, paths: &[&str]| {
+        served(day, &format!("{CLEAN}Disallop: {}\n", paths.join("\nDisallop: ")))
+    };
+    let records = [flawed(1, &["/x", "/y"]), flawed(2, &["/y", "/x"])];
+    let (code, site) = history(&records);
+    assert_eq!((code, dates(&site, "misspelt-key")), (0, json!([[null, 0, 1, null]])));
+    assert!(run(&records, "text").stdout.contains("The history starts with 1 error."));
+    assert_eq!(history(&[flawed(1, &["/x"]), flawed(2, &["/x", "/y"])]).0, 1);
+}
+
+#[test]
+fn an_unreadable_input_is_never_an_all_clear() {
+    let run = robotscope_with_stdin(["history", "-", "missing.txt"], CLEAN.as_bytes());
+    assert!(run.code == 2 && run.stdout.contains("1 more could not be read"), "{run:?}");
+    assert!(run.stderr.contains("missing.txt: no such file"));
+}
+
+/// The shell block of the manual that has `mark` in it.
+fn recipe(mark: &str) -> String {
+    let page = std::fs::read_to_string(in_package("docs/evidence.md")).expect("the page");
+    let mut blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+    blocks.find(|block| block.contains(mark)).expect("a recipe").to_owned()
+}
+
+/// Runs a script with the binary on its `PATH`, and gives its exit code and output.
+fn shell(folder: &Path, script: &str) -> (Option<i32>, String) {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_robotscope")).parent().expect("a folder");
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").expect("a PATH"));
+    let mut command = Command::new("sh");
+    command.args(["-ec", script]).current_dir(folder).env("PATH", path).env("no_proxy", "*");
+    let output = command.env("NO_PROXY", "*").output().expect("a shell");
+    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
+}
+
+#[test]
+#[cfg(unix)]
+fn the_recipe_for_git_names_the_commit() {
+    let folder = tempfile::tempdir().unwrap();
+    let git = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
+    assert_eq!(shell(folder.path(), "git init -q && mkdir public").0, Some(0));
+    // More than nine commits, all in the same second or so, of which one deletes the file.
+    for number in 0..12 {
+        let body = format!("# {number}\n{}", if number < 11 { CLEAN.to_owned() } else { hacked() });
+        let path = folder.path().join("public/robots.txt");
+        if number == 5 { std::fs::remove_file(path) } else { std::fs::write(path, body) }.unwrap();
+        assert_eq!(shell(folder.path(), &format!("git add -A && {git} commit -qm x")).0, Some(0));
+    }
+    let (_, culprit) = shell(folder.path(), "git rev-parse --short HEAD");
+    let (code, page) = shell(folder.path(), &recipe("git log"));
+    let first_seen = page.lines().find(|line| line.contains("first seen"));
+    assert!(code == Some(1) && first_seen.is_some_and(|it| it.contains(culprit.trim())), "{page}");
+    assert!(page.contains("10 changes in 11 snapshots"), "{page}");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_recipe_for_scheduled_captures_dates_the_injection() {
+    let requests = AtomicUsize::new(0);
+    let server = Server::answering(move |_| match requests.fetch_add(1, Ordering::Relaxed) {
+        0 => server::plain(CLEAN),
+        1 => server::response("404 Not Found", ""),
+        _ => server::plain(&hacked()),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let fetch = recipe("--save").replace(SITE, &server.url(""));
+    for _ in 0..3 {
+        // The names of the captures count in seconds.
+        let (code, output) = shell(folder.path(), &format!("{fetch}\nsleep 1"));
+        assert_eq!(code, Some(0), "{output}");
+    }
+    let (code, page) = shell(folder.path(), &recipe("history captures"));
+    assert!(code == Some(1) && page.contains("3 snapshots, by time"), "{page}");
+    let site =
+        &robotscope_in(folder.path(), ["history", "captures", "--format=json"], b"").json()[0];
+    assert_eq!(dates(site, "hidden-links"), json!([[0, 2, 2, null]]));
+    assert_eq!(site["snapshots"][2]["address"], "127.0.0.1");
+}
