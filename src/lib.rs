@@ -55,6 +55,7 @@
 
 pub mod analysis;
 pub mod checks;
+pub mod decode;
 pub mod document;
 pub mod edit;
 pub mod escape;

@@ -1,5 +1,6 @@
 //! What a body is, whatever may be wrong with it.
 
+use crate::decode::{Decoded, Family};
 use crate::document::{Document, RegionKind};
 use crate::payload::{Kind, Payload};
 use crate::{escape, words};
@@ -15,9 +16,18 @@ pub struct RuleCount {
 
 impl RuleCount {
     pub(super) fn of(document: &Document<'_>) -> Self {
-        let live = document.policy.written_rules().count();
-        let lost = document.lost_directives().filter(|d| d.key.is_rule() && !d.value.is_empty());
-        let lost = lost.count() + document.past_limit.map_or(0, |past| past.rules);
+        // The site's URLs may really be in the file's code page.
+        let has_other_layer =
+            |it: &&Decoded| it.layers().iter().any(|it| it.traits.family != Family::CodePage);
+        let (live, lost) = if let Some(decoded) = document.decoded_whole().filter(has_other_layer) {
+            let recovery = document.recovery(decoded);
+            (recovery.recovered, recovery.meant - recovery.recovered)
+        } else {
+            let lost =
+                document.lost_directives().filter(|d| d.key.is_rule() && !d.value.is_empty());
+            (document.policy.written_rules().count(), lost.count())
+        };
+        let lost = lost + document.past_limit.map_or(0, |past| past.rules);
         if document.is_served() { Self { live, lost } } else { Self { live: 0, lost: live + lost } }
     }
 }

@@ -51,7 +51,15 @@ impl Report<'_> {
         let caveat = (rules.live > 0 && rules.lost == 0).then(|| self.misread()).flatten();
         let raises = self.document.byte_classes.invalid_utf8;
         let exception = if raises { "; urllib-legacy raises an exception" } else { "" };
-        recovery(rules) + &caveat.unwrap_or_default() + exception
+        // It may still obey what a layer has made of them.
+        let is_garbled =
+            rules.live == 0 && rules.lost > 0 && !self.document.policy.rules.is_empty();
+        let recovery = if is_garbled {
+            "Google reads no rule as it was meant".to_owned()
+        } else {
+            recovery(rules)
+        };
+        recovery + &caveat.unwrap_or_default() + exception
     }
 
     fn misread(&self) -> Option<String> {

@@ -17,7 +17,7 @@ pub(super) struct Check {
 pub(super) enum Scope {
     /// Those that are meant as a robots.txt.
     RobotsTxt,
-    /// Also a web page that is served in place of the file.
+    /// Also a web page that is served in place of the file, or a file in another format.
     Served,
     /// Also a body that crawlers do not read, such as that of a 404.
     Any,
@@ -28,7 +28,7 @@ impl Scope {
     pub fn of(document: &Document<'_>) -> Self {
         if !document.is_served() {
             Self::Any
-        } else if document.is_page() {
+        } else if document.is_page() || document.is_wrapped() {
             Self::Served
         } else {
             Self::RobotsTxt

@@ -131,6 +131,11 @@ impl<'r> Findings<'r> {
         Span::coalesce(kept.collect(), |gap| is_blank(gap.of(self.document.body)))
     }
 
+    /// Lets this check supersede others on more bytes than its findings point at.
+    pub fn explain(&mut self, spans: impl IntoIterator<Item = Span>) {
+        self.claimed.extend(spans);
+    }
+
     /// Records that the check reached a bound, if it left anything out.
     pub fn omit(&mut self, what: &str, omitted: usize) {
         self.results.omit(what, omitted);

@@ -6,14 +6,19 @@ use memchr::memmem;
 
 use super::Document;
 use crate::byte_set::ByteSet;
-use crate::bytes::{is_plain, starts_with_comment};
+use crate::bytes::{from, is_break, is_plain, starts_with_comment};
+use crate::decode::{Decoded, Family};
+use crate::encoding::Bom;
 use crate::parser::{Cut, GOOGLE, Key, Line, LineKind, Reach, Record, buried_records, grammar};
 use crate::span::Span;
+
+/// How far before a directive the start of its line is looked for.
+const MAX_INDENT: usize = 256;
 
 /// A `key: value` in the body.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Directive<'a> {
-    /// The number of its line. In wide or compressed text, that of the decoded text.
+    /// The number of its line. Under a layer, that of the decoded text.
     pub line: usize,
     /// From the key to the end of the value. For compressed text, the whole stream.
     pub span: Span,
@@ -50,6 +55,8 @@ pub enum Status {
     Wide,
     /// It is inside a compressed stream.
     Compressed,
+    /// Another [layer](crate::decode::Layer) hides it.
+    Encoded,
 }
 
 impl Status {
@@ -66,6 +73,7 @@ impl Status {
             Self::Glued => "does not start its line",
             Self::Wide => "not UTF-8",
             Self::Compressed => "compressed",
+            Self::Encoded => "under a layer",
         }
     }
 }
@@ -86,8 +94,8 @@ impl<'a> Directive<'a> {
 }
 
 impl Document<'_> {
-    /// All directives: those in the bytes as they are, in order, then those in wide and in
-    /// compressed text. They are read as they are asked for, so any number takes no memory.
+    /// All directives: those in the bytes as they are, in order, then those that layers
+    /// hide. They are read as they are asked for, so any number takes no memory.
     pub fn directives(&self) -> impl Iterator<Item = Directive<'_>> {
         self.directives_before(usize::MAX)
     }
@@ -142,17 +150,34 @@ impl Document<'_> {
         let raw = lines
             .filter(|line| !self.is_remark(line))
             .flat_map(|line| on_line(self.body, line, self.foreign_at(line.span.start).is_some()));
-        let wide = self.encoding.wide.iter().flat_map(|wide| {
-            let mut offsets = wide.offsets();
-            in_decoded(wide.text.as_bytes(), Status::Wide)
-                .map(move |directive| Directive { span: offsets.span(directive.span), ..directive })
-        });
-        let compressed = self.inventory.all().flat_map(|payload| {
-            in_decoded(payload.content().unwrap_or_default(), Status::Compressed)
-                .map(|directive| Directive { span: payload.span, ..directive })
-        });
+        // What layers have glued together is listed as it was meant.
+        let raw = raw.filter(|it| it.status != Status::Glued || self.decoded_whole().is_none());
+        let hidden = self.decoded.iter().flat_map(|decoded| self.hidden_by(decoded));
         let end = self.whole_lines().len();
-        raw.chain(wide.chain(compressed).filter(move |directive| directive.span.start < end))
+        raw.chain(hidden.filter(move |directive| directive.span.start < end))
+    }
+
+    /// The directives under some layers that do not start a line of the body as well.
+    fn hidden_by<'d>(&'d self, decoded: &'d Decoded) -> impl Iterator<Item = Directive<'d>> {
+        let status = match decoded.layers().first().map(|layer| layer.traits.family) {
+            Some(Family::Wide) => Status::Wide,
+            Some(Family::Compression) => Status::Compressed,
+            _ => Status::Encoded,
+        };
+        let starts_line = |offset: usize| {
+            let near = Span::new(offset.saturating_sub(MAX_INDENT), offset).of(self.body);
+            let before = near.strip_suffix(Bom::UTF8.bytes).unwrap_or(near);
+            before
+                .iter()
+                .rfind(|byte| !matches!(byte, b' ' | b'\t'))
+                .is_none_or(|&byte| is_break(byte))
+        };
+        in_decoded(decoded.text(), status)
+            .map(|directive| Directive { span: decoded.to_body(directive.span), ..directive })
+            .filter(move |it| {
+                !(from(self.body, it.span.start).starts_with(it.spelling)
+                    && starts_line(it.span.start))
+            })
     }
 
     /// Whether the whole line is commented out in the syntax of another language.

@@ -7,6 +7,7 @@ pub(crate) mod embedded;
 pub(crate) mod free_text;
 pub(crate) mod hidden;
 mod indicators;
+mod layers;
 pub(crate) mod legacy;
 mod line_numbers;
 mod page;
@@ -33,6 +34,7 @@ use pass::{ForeignLines, Pass};
 
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, line_start, until};
+use crate::decode::Decoded;
 use crate::encoding::{self, ByteClasses, EncodingScan};
 use crate::http::{Access, Response};
 use crate::limits::{Limits, Truncation};
@@ -64,6 +66,9 @@ pub struct Document<'a> {
     /// The HTML and XML.
     #[doc(hidden)]
     pub markup: Markup,
+    /// The text under the layers of the whole body, if it has any, and then that of each part that
+    /// is encoded by itself.
+    pub decoded: Vec<Decoded>,
     /// What Google's parser recovers.
     pub policy: Policy<'a>,
     /// The byte map, which tiles the body.
@@ -75,6 +80,7 @@ pub struct Document<'a> {
     /// The regions that are not robots.txt text. Unlike `regions`, this list is never cut.
     foreign: Vec<Region>,
     omitted_regions: usize,
+    omitted_layers: Option<Truncation>,
     /// For each variant of the response, the security codes that it has and this body lacks.
     /// The analysis fills it in before it runs the checks.
     pub(crate) variant_security_codes: Vec<Vec<&'static str>>,
@@ -132,11 +138,7 @@ impl<'a> Document<'a> {
         let byte_classes = ByteClasses::of(body);
         // A search is skipped if the body lacks the bytes that it looks for.
         let searched = if short_cuts == ShortCuts::On { byte_classes } else { ByteClasses::ALL };
-        let mut inventory = if searched.control || searched.invalid_utf8 {
-            payload::find(body, limits.max_size)
-        } else {
-            payload::find_in_text(body, limits.max_size)
-        };
+        let mut inventory = payload::find_by_classes(body, searched, limits.max_size);
         let mut skip: Vec<Span> = inventory.payloads.iter().map(|payload| payload.span).collect();
         let encoding = encoding::scan(body, searched, &skip);
         skip.extend(
@@ -167,12 +169,14 @@ impl<'a> Document<'a> {
             inventory,
             encoding,
             markup,
+            decoded: Vec::new(),
             policy,
             regions,
             first_grammar_error,
             past_limit,
             foreign,
             omitted_regions,
+            omitted_layers: None,
             variant_security_codes: Vec::new(),
             unusual,
             unstored,
@@ -186,6 +190,8 @@ impl<'a> Document<'a> {
             document.syntax = syntax::Syntax::of(&document);
             document.hidden = hidden::HiddenCharacters::find(&document);
         }
+        (document.decoded, document.omitted_layers) = document.find_layers(short_cuts);
+        document.is_wrapped_in_page |= document.decoded_whole().is_some();
         document
     }
 
@@ -326,6 +332,6 @@ impl<'a> Document<'a> {
         let omitted = self.omitted_regions;
         let regions = (omitted > 0).then(|| Truncation { what: "regions".to_owned(), omitted });
         let scans = self.inventory.truncated.iter().chain(&self.encoding.truncated);
-        scans.chain(&self.markup.truncated).cloned().chain(regions)
+        scans.chain(&self.markup.truncated).chain(&self.omitted_layers).cloned().chain(regions)
     }
 }

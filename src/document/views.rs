@@ -1,12 +1,11 @@
 //! The text in a body and in its decoded parts, each with a map back to the body's offsets.
 
-use std::cell::RefCell;
 use std::fmt;
 
 use super::Document;
 use super::terminal::ESC;
 use crate::bytes::is_control;
-use crate::encoding::{Offsets, Wide};
+use crate::decode::{Decoded, Excerpt};
 use crate::parser::{GOOGLE, Key, Line};
 use crate::payload::{Chunk, Encoding, Kind, Payload, Role};
 use crate::span::Span;
@@ -29,16 +28,14 @@ pub(crate) struct View<'a> {
 pub(crate) enum Place<'a> {
     /// Among the lines that crawlers read.
     Body,
-    WideText,
+    /// Under a layer of this name.
+    Layer(&'a str),
     Binary,
     /// In base64 or hex.
     Encoded(Encoding),
     Chunk {
         format: &'a str,
         path: &'a str,
-    },
-    Stream {
-        format: &'a str,
     },
     CompressedPart {
         container: &'a str,
@@ -50,7 +47,7 @@ pub(crate) enum Place<'a> {
 enum Map<'a> {
     /// The bytes are the body's own, from this offset on.
     Shifted(usize),
-    Wide(RefCell<Offsets<'a>>),
+    Layers(Excerpt<'a>),
     /// Every byte of the view maps to this whole span.
     Whole(Span),
 }
@@ -64,22 +61,17 @@ impl<'a> View<'a> {
         Self { bytes, page: None, place, map: Map::Whole(source) }
     }
 
-    fn wide(wide: &'a Wide) -> Self {
-        let map = Map::Wide(RefCell::new(wide.offsets()));
-        Self { bytes: wide.text.as_bytes(), page: None, place: Place::WideText, map }
-    }
-
     /// The bytes of the body that `span` of this view comes from.
     pub fn to_body(&self, span: Span) -> Span {
         match &self.map {
             Map::Shifted(start) => span.shift(*start),
-            Map::Wide(offsets) => offsets.borrow_mut().span(span),
+            Map::Layers(excerpt) => excerpt.to_body(span),
             Map::Whole(source) => *source,
         }
     }
 
     /// The bytes of the body to remove so that `span` is gone. There are none inside a payload or
-    /// wide text, which can only be removed or decoded as a whole.
+    /// a wrapper, which can only be removed or decoded as a whole.
     pub fn removable(&self, span: Span) -> Option<Span> {
         matches!(self.place, Place::Body | Place::Encoded(_)).then(|| self.to_body(span))
     }
@@ -94,11 +86,10 @@ impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Body => f.write_str("the body"),
-            Self::WideText => f.write_str("text that is not UTF-8"),
+            Self::Layer(name) => write!(f, "the decoded {name}"),
             Self::Binary => f.write_str("binary data"),
             Self::Encoded(encoding) => write!(f, "{encoding}"),
             Self::Chunk { format, path } => write!(f, "{format}/{path}"),
-            Self::Stream { format } => write!(f, "the {format} stream"),
             Self::CompressedPart { container } => write!(f, "a compressed part of the {container}"),
         }
     }
@@ -109,18 +100,19 @@ impl Document<'_> {
     /// are normal there, so it has no [text views](Self::text_views).
     pub(crate) fn page_view(&self) -> Option<View<'_>> {
         let is_page = self.is_bare_page() || (!self.is_served() && self.policy.agents.is_empty());
+        let is_page = is_page && self.decoded_whole().is_none();
         let all = Span::at(0, self.body.len());
         is_page.then(|| View { page: Some(all), ..View::raw(self.body, all, Place::Body) })
     }
 
-    /// All that can be read as lines of text: the body, wide text, base64 and hex, the metadata of
-    /// payloads, and compressed streams.
+    /// All that can be read as lines of text: the body, the text under layers, base64 and hex, and
+    /// the metadata of payloads.
     pub(crate) fn text_views(&self) -> impl Iterator<Item = View<'_>> {
         let is_page = self.page_view().is_some();
-        let wide = self.encoding.wide.iter().map(View::wide);
-        // Payloads are rare, and without the box every check would copy their large iterator.
+        let decoded = self.decoded.iter().flat_map(|it| Box::new(text_under(it, self.body)));
+        // These are rare, and without the box every check would copy their large iterator.
         let payloads = self.inventory.all().flat_map(|it| Box::new(text_in(it, self.body)));
-        let views = self.body_views().chain(wide).chain(self.encoded_views()).chain(payloads);
+        let views = self.body_views().chain(decoded).chain(self.encoded_views()).chain(payloads);
         views.take_while(move |_| !is_page)
     }
 
@@ -154,15 +146,15 @@ impl Document<'_> {
 
     /// Whether the view is the whole body, so that its lines have been read already.
     fn is_all_lines(&self, view: &View<'_>) -> bool {
-        view.place == Place::Body && self.foreign.is_empty()
+        view.place == Place::Body && self.foreign.is_empty() && self.decoded.is_empty()
     }
 
-    /// The parts of the body between its payloads, wide text and binary data. Markup and base64
+    /// The parts of the body between its payloads, layers and binary data. Markup and base64
     /// stay in, since they may be part of an injection.
     fn body_views(&self) -> impl Iterator<Item = View<'_>> {
         let files = self.inventory.payloads.iter().filter(|payload| !payload.is_decoded());
         let mut opaque: Vec<Span> = files.map(|payload| payload.span).collect();
-        opaque.extend(self.encoding.wide.iter().map(|wide| wide.span));
+        opaque.extend(self.decoded.iter().map(|decoded| decoded.span));
         opaque.extend(&self.encoding.binary);
         opaque.sort_unstable();
         Span::at(0, self.body.len()).without(opaque).map(|area| {
@@ -179,7 +171,9 @@ impl Document<'_> {
         self.inventory.encoded_texts().iter().filter_map(move |(run, bytes)| {
             while directives.next_if(|directive| directive.end <= run.span.start).is_some() {}
             let is_in_directive = directives.peek().is_some_and(|it| it.overlaps(run.span));
-            (!is_in_directive).then(|| View::decoded(bytes, run.span, Place::Encoded(run.encoding)))
+            let is_layer = self.decoded_whole().is_some_and(|decoded| decoded.has_text(bytes));
+            (!is_in_directive && !is_layer)
+                .then(|| View::decoded(bytes, run.span, Place::Encoded(run.encoding)))
         })
     }
 }
@@ -189,8 +183,20 @@ fn text_in<'a>(payload: &'a Payload, body: &'a [u8]) -> impl Iterator<Item = Vie
     let metadata = metadata.flat_map(move |(chunk, place)| {
         text_runs(body, chunk.data).map(move |run| View::raw(body, run, place))
     });
-    let unpacked = (!holds_other_files(payload)).then(|| unpacked_text(payload));
-    unpacked.into_iter().flatten().chain(metadata)
+    // What a compressed stream holds is under a layer.
+    let is_plain = !holds_other_files(payload) && payload.format.kind != Kind::Compressed;
+    is_plain.then(|| unpacked_text(payload)).into_iter().flatten().chain(metadata)
+}
+
+/// The text under some layers, and what they leave out. A layer that only damages lines leaves
+/// them in the body.
+fn text_under<'a>(decoded: &'a Decoded, body: &'a [u8]) -> impl Iterator<Item = View<'a>> {
+    let wrapper = decoded.layers().iter().find(|layer| layer.traits.is_wrapper);
+    let place = wrapper.map_or(Place::Body, |layer| Place::Layer(layer.name));
+    let is_text =
+        move |it: &Excerpt<'_>| wrapper.is_none() || simdutf8::basic::from_utf8(it.bytes).is_ok();
+    let excerpts = [decoded.excerpt()].into_iter().chain(decoded.dropped(body)).filter(is_text);
+    excerpts.map(move |it| View { bytes: it.bytes, page: None, place, map: Map::Layers(it) })
 }
 
 fn data_in<'a>(payload: &'a Payload, body: &'a [u8]) -> impl Iterator<Item = View<'a>> {
@@ -209,12 +215,8 @@ fn holds_other_files(payload: &Payload) -> bool {
 fn unpacked_text(payload: &Payload) -> impl Iterator<Item = View<'_>> {
     let format = payload.format;
     let parts = payload.unpacked().filter(|(_, bytes)| simdutf8::basic::from_utf8(bytes).is_ok());
-    parts.map(move |(part, bytes)| match format.kind {
-        Kind::Compressed => {
-            View::decoded(bytes, payload.span, Place::Stream { format: format.name })
-        }
-        _ => View::decoded(bytes, part, Place::CompressedPart { container: format.noun }),
-    })
+    let place = Place::CompressedPart { container: format.noun };
+    parts.map(move |(part, bytes)| View::decoded(bytes, part, place))
 }
 
 /// The chunks of a payload, except those that hold another payload, which has views of its own.

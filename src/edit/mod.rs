@@ -4,7 +4,6 @@ mod fix;
 pub(crate) mod lines;
 pub(crate) mod pack;
 mod removal;
-pub(crate) mod rtf;
 pub(crate) mod spelling;
 pub(crate) mod withhold;
 

@@ -3,15 +3,19 @@
 mod binary;
 mod bom;
 mod byte_classes;
-mod legacy;
+mod code_page;
+mod guess;
+mod oddness;
 mod wide;
 
 pub use binary::entropy;
 pub use bom::Bom;
 pub use byte_classes::ByteClasses;
-pub use legacy::Legacy;
-pub(crate) use legacy::{is_cyrillic, undo_double_encoding};
-pub use wide::{Offsets, Wide, WideEncoding};
+pub use code_page::CodePage;
+pub(crate) use code_page::is_ebcdic_text;
+pub use guess::{Evidence, Guess};
+pub(crate) use oddness::{is_cyrillic, oddness};
+pub use wide::{Wide, WideEncoding};
 
 use crate::limits::Truncation;
 use crate::span::Span;

@@ -34,7 +34,7 @@ pub enum WideEncoding {
 
 impl WideEncoding {
     /// UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-    pub(super) const ALL: [Self; 4] = [Self::Utf32Le, Self::Utf32Be, Self::Utf16Le, Self::Utf16Be];
+    pub const ALL: [Self; 4] = [Self::Utf32Le, Self::Utf32Be, Self::Utf16Le, Self::Utf16Be];
 
     /// The usual name, such as `UTF-16LE`.
     pub const fn name(self) -> &'static str {
@@ -94,7 +94,7 @@ impl WideEncoding {
 }
 
 /// A stretch of UTF-16 or UTF-32, from which no crawler gets a rule.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wide {
     /// The bytes, with the byte order mark.
     pub span: Span,
@@ -102,66 +102,36 @@ pub struct Wide {
     pub encoding: WideEncoding,
     /// Whether they begin with a byte order mark.
     pub has_bom: bool,
-    /// What they say, without that mark.
-    pub text: String,
 }
 
 impl Wide {
-    /// A map from offsets in [`text`](Self::text) to offsets in the body.
-    pub fn offsets(&self) -> Offsets<'_> {
-        let bom = if self.has_bom { self.encoding.width() } else { 0 };
-        Offsets { wide: self, in_text: 0, in_body: self.span.start + bom }
+    /// Each character after the byte order mark, with its bytes in `body`.
+    pub fn chars(self, body: &[u8]) -> impl Iterator<Item = (Span, char)> {
+        let chars = self.encoding.chars(until(body, self.span.end), self.span.start);
+        chars
+            .skip(self.has_bom.into())
+            .map(move |(at, c)| (Span::at(at, self.encoding.len_of(c)), c))
     }
 
-    fn decode(bytes: &[u8], span: Span, encoding: WideEncoding) -> Self {
-        let has_bom = span.of(bytes).starts_with(encoding.bom().bytes);
-        let text = encoding.chars(span.of(bytes), 0).skip(has_bom.into()).map(|(_, c)| c).collect();
-        Self { span, encoding, has_bom, text }
+    /// The bytes at `span`, taken to be in this encoding.
+    pub fn new(body: &[u8], span: Span, encoding: WideEncoding) -> Self {
+        Self { span, encoding, has_bom: span.of(body).starts_with(encoding.bom().bytes) }
     }
 
     /// Whether it looks like real text. Quiet audio and tables of small numbers decode as well.
-    fn is_plausible_text(&self, body: &[u8]) -> bool {
-        let text = self.text.as_bytes();
-        let has_key =
-            || memchr_iter(b':', text).any(|at| bytes::closing_key(until(text, at)).is_some());
-        let whole_lines = starts_line(body, self.span.start)
-            && (self.text.ends_with('\n') || self.span.end == body.len());
-        let starts_comment_or_tag = self.text.trim_start().starts_with(['#', '<']);
-        let is_prose = self.span.len() == body.len() && self.text.contains(' ');
-        (self.has_bom && !text.is_empty())
-            || (whole_lines && starts_comment_or_tag)
-            || is_prose
-            || has_key()
-    }
-}
-
-/// Maps offsets in a [`Wide`]'s text back to the body. A call costs the distance from the last one.
-#[derive(Clone, Debug)]
-pub struct Offsets<'a> {
-    wide: &'a Wide,
-    in_text: usize,
-    in_body: usize,
-}
-
-impl Offsets<'_> {
-    /// The offset in the body of the character at `offset` in the text.
-    pub fn offset(&mut self, offset: usize) -> usize {
-        let Wide { text, encoding, .. } = self.wide;
-        let offset = text.floor_char_boundary(offset);
-        let between = text.get(offset.min(self.in_text)..offset.max(self.in_text));
-        let distance: usize = between.unwrap_or_default().chars().map(|c| encoding.len_of(c)).sum();
-        if offset < self.in_text {
-            self.in_body -= distance;
-        } else {
-            self.in_body += distance;
+    fn is_plausible_text(self, body: &[u8]) -> bool {
+        if self.has_bom && self.span.len() >= 2 * self.encoding.width() {
+            return true;
         }
-        self.in_text = offset;
-        self.in_body
-    }
-
-    /// The bytes of the body that encode `span` of the text.
-    pub fn span(&mut self, span: Span) -> Span {
-        Span::new(self.offset(span.start), self.offset(span.end))
+        let text: String = self.chars(body).map(|(_, c)| c).collect();
+        let bytes = text.as_bytes();
+        let has_key =
+            || memchr_iter(b':', bytes).any(|at| bytes::closing_key(until(bytes, at)).is_some());
+        let whole_lines = starts_line(body, self.span.start)
+            && (text.ends_with('\n') || self.span.end == body.len());
+        let starts_comment_or_tag = text.trim_start().starts_with(['#', '<']);
+        let is_prose = self.span.len() == body.len() && text.contains(' ');
+        (whole_lines && starts_comment_or_tag) || is_prose || has_key()
     }
 }
 
@@ -178,7 +148,7 @@ pub(super) fn find(body: &[u8], gap: Span) -> impl Iterator<Item = Wide> {
                 Some(encoding) => Candidate::starting(bytes, gap.start, encoding),
                 None => best_candidate(bytes, earliest, next_seed(bytes, resume)?)?,
             };
-            let wide = Wide::decode(bytes, candidate.span, candidate.encoding);
+            let wide = Wide::new(bytes, candidate.span, candidate.encoding);
             earliest = earliest.max(candidate.span.end);
             if wide.is_plausible_text(body) {
                 resume = earliest.max(resume + 1);
@@ -304,7 +274,8 @@ impl Candidate {
             } else if c == '\u{feff}' {
                 at_line_start = true;
             } else {
-                bad += usize::from(c.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&c));
+                // Text that was garbled before it was saved has the controls of Latin-1.
+                bad += usize::from(c.is_ascii_control() || ('\u{fffd}'..='\u{ffff}').contains(&c));
                 if bad == MAX_BAD
                     || at - self.span.end > MAX_NON_ASCII_RUN * width
                     || ((plain_run > 0 || at_line_start)

@@ -60,6 +60,13 @@ const CHALLENGE_MARKS: [&str; 9] = [
     "anubis_challenge",
 ];
 
+/// Whether the body is the page of a well-known bot challenge.
+pub(crate) fn is_challenge_page(body: &[u8]) -> bool {
+    let body = body.get(..CHALLENGE_SIZE).unwrap_or(body);
+    body.trim_ascii_start().starts_with(b"<")
+        && CHALLENGE_MARKS.iter().any(|mark| memmem::find(body, mark.as_bytes()).is_some())
+}
+
 impl Response {
     /// The result as Google takes it. That follows the RFC, except for 429, which the RFC
     /// leaves among the 4xx and Google counts as a server error.
@@ -105,10 +112,9 @@ impl Response {
         if self.provenance != Provenance::Fetched {
             return None;
         }
-        let body = body.get(..CHALLENGE_SIZE).unwrap_or(body);
-        let marked_page = body.trim_ascii_start().starts_with(b"<")
-            && CHALLENGE_MARKS.iter().any(|mark| memmem::find(body, mark.as_bytes()).is_some());
-        if marked_page || CHALLENGE_FIELDS.iter().any(|name| self.header(name).is_some()) {
+        if is_challenge_page(body)
+            || CHALLENGE_FIELDS.iter().any(|name| self.header(name).is_some())
+        {
             return Some(Refusal::Challenge);
         }
         matches!(self.status, 401 | 403 | 429).then_some(Refusal::Status(self.status))

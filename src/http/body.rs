@@ -108,7 +108,8 @@ pub(super) fn unchunk(response: &mut Response, framed: &[u8]) -> Option<Vec<u8>>
     })
 }
 
-fn chunk_size(rest: &mut &[u8]) -> Option<usize> {
+/// Takes the line that starts a chunk, and returns the size that it gives.
+pub(crate) fn chunk_size(rest: &mut &[u8]) -> Option<usize> {
     let digits = take_line(rest).split(|&byte| byte == b';').next()?.trim_ascii_end();
     usize::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
 }

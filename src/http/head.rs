@@ -135,7 +135,7 @@ pub(super) fn is_ended(message: &[u8], rest: &[u8]) -> bool {
 }
 
 /// Removes the first line, and returns it without its line end.
-pub(super) fn take_line<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
+pub(crate) fn take_line<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
     let length = memchr::memchr(b'\n', bytes).map_or(bytes.len(), |at| at + 1);
     let line = bytes.split_off(..length).unwrap_or_default();
     let line = line.strip_suffix(b"\n").unwrap_or(line);

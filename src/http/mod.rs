@@ -19,12 +19,13 @@ use std::net::IpAddr;
 
 use jiff::Timestamp;
 
-pub(crate) use access::MAX_REDIRECTS;
 pub use access::{Access, Refusal};
+pub(crate) use access::{MAX_REDIRECTS, is_challenge_page};
+pub(crate) use body::chunk_size;
 pub use browser::Browser;
 pub use error::Error;
 pub use head::{Fields, Head, Header};
-pub(crate) use head::{MAX_HEAD_SIZE, number};
+pub(crate) use head::{MAX_HEAD_SIZE, number, take_line};
 pub use loss::Loss;
 pub(crate) use media_type::MediaType;
 pub use message::Message;

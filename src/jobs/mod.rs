@@ -17,4 +17,5 @@ pub(crate) mod trace;
 #[doc(hidden)]
 pub mod embed;
 #[doc(hidden)]
+pub mod meant;
 pub mod replay;

@@ -4,6 +4,7 @@ use super::Question::{self, Crawlers, Log, Parsers};
 use super::{Experiment, Lesson, Sample, samples as s};
 
 const DRAFT: Question = Parsers("/drafts/plan");
+const SORTED: Question = Parsers("/find?page=2&sort=price");
 const HOME: Question = Parsers("/index.html");
 
 const fn trial(caption: &'static str, sample: &'static Sample, question: Question) -> Experiment {
@@ -153,6 +154,25 @@ pub static LESSONS: &[Lesson] = &[
             trial("`Disallow: /архив` in UTF-8", &s::UTF8_PATH, Parsers("/архив")),
             trial("The same line in Windows-1251", &s::LEGACY_PATH, Parsers("/архив")),
             trial("What that does to the home page", &s::LEGACY_PATH, HOME),
+        ],
+    },
+    Lesson {
+        name: "layers",
+        claim: "The rules are in the file, so crawlers get them",
+        right: "Nothing is lost when a template escapes the rules, a route sends them as JSON and \
+            a shell saves that as UTF-16. Each step can be undone, and `robotscope trace` shows how.",
+        wrong: "No parser undoes any of them. The two outer layers each hide every rule, and the \
+            innermost still spoils one.",
+        clause: "§2.3: the file must be UTF-8; §2.2 has no escapes but percent-encoding.",
+        experiments: &[
+            trial(
+                "Escaped for HTML, sent as a JSON string, and saved as UTF-16",
+                &s::THREE_LAYERS,
+                DRAFT,
+            ),
+            trial("Without the UTF-16", &s::TWO_LAYERS, DRAFT),
+            trial("Without the JSON: only `&amp;` is left", &s::ONE_LAYER, SORTED),
+            trial("As it was written", &s::NO_LAYER, SORTED),
         ],
     },
     Lesson {

@@ -5,6 +5,7 @@ use crate::jobs::embed::{Options, embed};
 use crate::parser::SIZE_LIMIT;
 
 const RULES: &[u8] = b"User-agent: *\nDisallow: /drafts/\n";
+const ESCAPED: &str = "User-agent: *\nDisallow: /drafts/\nDisallow: /find?page=2&amp;sort=\n";
 const POEM: &str = "The gate is old, the hinges groan,\nand on the sign, in letters blown:\n\
     disallow: /\nso every robot walks alone.\n";
 
@@ -36,6 +37,10 @@ samples! {
     EMOJI "emoji.txt" = "User-agent: 🤖\nDisallow: /\n";
     UTF8_PATH "utf8-path.txt" = "User-agent: *\nDisallow: /архив\n";
     LEGACY_PATH "windows-1251-path.txt" = *b"User-agent: *\nDisallow: /\xe0\xf0\xf5\xe8\xe2\n";
+    THREE_LAYERS "three-layers.txt" = utf16(&json(ESCAPED));
+    TWO_LAYERS "two-layers.txt" = json(ESCAPED);
+    ONE_LAYER "one-layer.txt" = ESCAPED;
+    NO_LAYER "no-layer.txt" = ESCAPED.replace("&amp;", "&");
     STAR "star.txt" = "User-agent: *\nDisallow: /\n\nUser-agent: Googlebot\nDisallow: /drafts/\n";
     WISHES "wishes.txt" = "User-agent: *\nDisallow: /private/\nNoindex: /old/\nCrawl-delay: 10\n";
     NOT_FOUND "not-found.http" = served("404 Not Found", "text/plain", RULES);
@@ -52,6 +57,15 @@ samples! {
 
 fn commented(text: &str) -> String {
     text.lines().flat_map(|line| ["# ", line, "\n"]).collect()
+}
+
+fn json(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// As Windows PowerShell's `>` writes it.
+fn utf16(text: &str) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
 }
 
 fn robots() -> String {

@@ -1,8 +1,10 @@
 //! Directives that are written in the bytes but do not start a line, so that no parser finds them.
 
+use memchr::memchr_iter;
+
 use super::{GOOGLE, Key, Record};
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::bytes::{from, starts_with_ignore_case, until};
+use crate::bytes::{closing_key, from, starts_with_ignore_case, until};
 use crate::span::Span;
 
 /// `Disallow` comes first because it ends in `Allow`.
@@ -42,6 +44,30 @@ pub fn buried_records(body: &[u8], within: Span) -> impl Iterator<Item = Record>
         Some(Record { key, spelling, has_colon: true, value })
     });
     records.filter(|record| is_plausible(record.key, record.value.of(body)))
+}
+
+/// Where each well-known key in `span` starts that a colon and a fitting value follow.
+pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
+    let text = span.of(body);
+    memchr_iter(b':', text).filter_map(move |colon| {
+        let start = closing_key(until(text, colon))?;
+        let key_is = |key: &[u8]| starts_with_ignore_case(from(text, start), key);
+        // `/wiki/Sitemap:Index` is a path, and so is `/search?q=allow:all`.
+        let has_fitting_value = match from(text, colon + 1) {
+            [] => {
+                matches!(until(text, start).trim_ascii_end(), [] | [_] | [.., b':'])
+                    || key_is(b"disallow")
+            }
+            [b' ' | b'\t' | b'/' | b'*', ..] => true,
+            [b'\\', ..] => key_is(b"disallow"),
+            value @ [first, ..] => {
+                key_is(b"user")
+                    || (key_is(b"crawl") && first.is_ascii_digit())
+                    || starts_with_ignore_case(value, b"http")
+            }
+        };
+        has_fitting_value.then_some(span.start + start)
+    })
 }
 
 #[inline]

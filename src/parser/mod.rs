@@ -25,7 +25,7 @@ mod text;
 
 pub use crate::keys::Key;
 pub(crate) use crate::keys::Keys;
-pub(crate) use buried::buried_records;
+pub(crate) use buried::{buried_records, key_offsets};
 pub use engine::Lines;
 pub use line::{Cut, Ending, Line, LineKind, Reach, Record};
 pub use profile::Profile;

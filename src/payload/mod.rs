@@ -21,6 +21,7 @@ pub(crate) use formats::unknown::guess;
 pub use formats::{FORMATS, Format, Kind};
 use scan::Scanner;
 
+use crate::encoding::ByteClasses;
 use crate::limits::Truncation;
 use crate::span::Span;
 
@@ -38,6 +39,15 @@ pub fn find_in_text(body: &[u8], max_size: usize) -> Inventory {
         return find(body, max_size);
     }
     Inventory { scanner: Scanner::new(body.len(), max_size), ..Inventory::default() }
+}
+
+/// [`find`] or [`find_in_text`], as the kinds of byte in `body` require.
+pub(crate) fn find_by_classes(body: &[u8], classes: ByteClasses, max_size: usize) -> Inventory {
+    if classes.control || classes.invalid_utf8 {
+        find(body, max_size)
+    } else {
+        find_in_text(body, max_size)
+    }
 }
 
 /// Everything that was found in one body.
@@ -164,7 +174,12 @@ impl Payload {
 
     /// What a compressed stream decompresses to.
     pub fn content(&self) -> Option<&[u8]> {
-        let (_, content) = self.unpacked().last()?;
+        self.shared_content().map(|content| content.as_slice())
+    }
+
+    /// The [content](Self::content), for one who wants to keep it.
+    pub(crate) fn shared_content(&self) -> Option<&Arc<Vec<u8>>> {
+        let (_, content) = self.unpacked.last()?;
         (self.format.kind == Kind::Compressed).then_some(content)
     }
 

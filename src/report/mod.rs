@@ -24,6 +24,7 @@ pub mod bulk;
 #[doc(hidden)]
 pub mod hex;
 #[doc(hidden)]
+mod layers;
 pub mod lessons;
 #[doc(hidden)]
 pub mod reference;

@@ -95,3 +95,16 @@ pub(super) fn offsets(size: usize) -> impl Fn(usize) -> String + Copy {
     let width = format!("{size:#06x}").len();
     move |offset| format!("{offset:#0width$x}")
 }
+
+/// As much of the line as fits `columns` once it is escaped.
+pub(super) fn fitted(line: &[u8], columns: usize) -> String {
+    let mut chars = columns;
+    loop {
+        let text = crate::escape::excerpt(line, chars).to_string();
+        match text.width().checked_sub(columns + 1) {
+            None => return text,
+            // No character takes more than 10 columns.
+            Some(excess) => chars = chars.min(line.len()).saturating_sub(excess / 10 + 1),
+        }
+    }
+}

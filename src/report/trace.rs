@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
-
 use super::labels::region_label;
-use super::style::{Palette, Tone, offsets, padded};
+use super::style::{Palette, Tone, fitted, offsets, padded};
 use crate::document::{Document, RegionKind};
 use crate::jobs::trace::{Effect, Row, Step, Stretch, trace};
 use crate::parser::LineKind;
@@ -47,7 +45,8 @@ pub fn write(
             }
         }
     }
-    writeln!(out, "\n{}", outcome(policy, dropped))
+    writeln!(out, "\n{}", outcome(policy, dropped))?;
+    super::layers::write(out, document, profile, palette)
 }
 
 struct Table<'t> {
@@ -60,15 +59,17 @@ struct Table<'t> {
 impl Table<'_> {
     fn heading(&mut self) -> io::Result<()> {
         let width = self.offset_width;
-        let text =
-            format!("{:>9}  {:<width$}  {:<BYTES$}  end   group  fate", "line", "offset", "bytes");
+        let text = format!(
+            "{:>9}  {:<width$}  {:<BYTES$}  end   group  result",
+            "line", "offset", "bytes"
+        );
         writeln!(self.out, "{}", self.palette.paint(Tone::Faint, text))
     }
 
     fn line(&mut self, Step { line, effect, kind, remarks }: &Step) -> io::Result<()> {
         let (palette, width) = (self.palette, self.offset_width);
         let place = format_args!("{:>9}  {:#0width$x}", line.number, line.span.start);
-        let bytes = padded(fitted(line.span.of(self.document.body)), BYTES);
+        let bytes = padded(fitted(line.span.of(self.document.body), BYTES), BYTES);
         let group = line.group.filter(|_| line.is_live() && line.kind != LineKind::Extension);
         let group = group.map(|index| (index + 1).to_string()).unwrap_or_default();
         let tone = match effect {
@@ -90,19 +91,6 @@ impl Table<'_> {
         let what = padded(format!("… {}", describe(self.document, stretch)), BYTES + 13);
         let row = format!("{lines:>9}  {:#0width$x}  {what}  no directive", span.start);
         writeln!(self.out, "{}", self.palette.paint(Tone::Faint, row))
-    }
-}
-
-/// As much of the line as fits its column once it is escaped.
-fn fitted(line: &[u8]) -> String {
-    let mut chars = BYTES;
-    loop {
-        let text = escape::excerpt(line, chars).to_string();
-        match text.width().checked_sub(BYTES + 1) {
-            None => return text,
-            // No character takes more than 10 columns.
-            Some(excess) => chars = chars.min(line.len()).saturating_sub(excess / 10 + 1),
-        }
     }
 }
 

@@ -2,17 +2,19 @@
 
 use memchr::memchr;
 
-use crate::bytes::until;
+use crate::bytes::{first_line, from, line_start, until};
 use crate::checks::support::correction::quoted_directive;
+use crate::checks::support::layers;
 use crate::checks::support::line_effect::{LineEffect, RAISES};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::decode::{self, Origin};
 use crate::document::Document;
-use crate::document::legacy::{InvalidLine, Origin};
+use crate::document::legacy::InvalidLine;
 use crate::edit::withhold::{self, DAMAGED, NOT_LIVE};
 use crate::edit::{Applicability, Edit, Fix, spelling};
 use crate::encoding::is_cyrillic;
 use crate::escape::quoted;
-use crate::parser::{GOOGLE, Key, LINE_LIMIT};
+use crate::parser::{GOOGLE, Key, LINE_LIMIT, SIZE_LIMIT};
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -23,8 +25,8 @@ pub(super) static CHECK: Check = Check {
         explanation: "Google keeps the bytes, so a path with them misses the URL that was meant. \
             Protego deletes them and robots-parser replaces them. Before its rewrite, Python's \
             urllib raises an exception on a single one, even in a comment. It is an error, except \
-            in a page that holds no rules. The encoding is a guess, and a weak one for a few \
-            bytes.",
+            in a page that holds no rules. The encoding is a guess. Where the file has too little \
+            text to settle it, the fix is a choice.",
         source: "RFC 9309 §2.3 requires UTF-8.",
         help: "save the file as UTF-8, and percent-encode bytes that a URL really has",
     },
@@ -44,9 +46,16 @@ enum Place {
 }
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
-    let Some(origin) = Origin::of(document) else { return };
+    let body = document.body;
+    let mut under_wrapper =
+        layers::of(document, decode::Family::CodePage).filter(|_| document.is_wrapped());
+    if let Some(found) = under_wrapper.next() {
+        return found.report(findings);
+    }
+    let lines = document.invalid_lines().map(|line| line.span.of(body));
+    let Some(origin) = Origin::of(lines, body, document.response) else { return };
     let is_page = document.is_page();
-    for line in document.invalid_lines() {
+    for line in document.invalid_lines().chain(lookalike_lines(document)) {
         if is_page {
             findings.add_grouped((), Severity::Note, line.run, || {
                 describe(document.body, line, origin, Place::OtherText)
@@ -63,14 +72,31 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             .add_grouped(place, Severity::Error, line.run, || {
                 describe(document.body, line, origin, place)
             })
-            .fixes(|| fixes(document, line, origin, place));
+            .fixes(|| {
+                (line.span.len() <= SIZE_LIMIT)
+                    .then(|| fixes(document, line, origin, place))
+                    .unwrap_or_default()
+            });
     }
+}
+
+/// The lines in the file's code page that pass for UTF-8 by chance.
+fn lookalike_lines<'d>(document: &'d Document<'d>) -> impl Iterator<Item = InvalidLine> {
+    let body = document.body;
+    let outermost = layers::of(document, decode::Family::CodePage).filter(|found| found.depth == 0);
+    let mut end = 0;
+    outermost.flat_map(|found| found.layer.changes()).filter_map(move |(run, _)| {
+        let start = (run.start >= end).then(|| line_start(body, run.start))?;
+        end = run.end + first_line(from(body, run.end)).len();
+        let span = Span::new(start, end);
+        str::from_utf8(span.of(body)).is_ok().then_some(InvalidLine { span, run })
+    })
 }
 
 fn describe(body: &[u8], line: InvalidLine, origin: Origin, place: Place) -> Description {
     let actual = until(line.span.of(body), LINE_LIMIT);
     let effect = LineEffect::new(actual, meant(actual, origin).as_bytes(), line.span.start == 0);
-    let preview = origin.preview(body, line);
+    let preview = origin.preview(line.span.of(body));
     let decoded = format!("Decoded, it reads {}.", quoted(preview.trim_ascii()));
     let description = match place {
         Place::Comment => Description::new(format!("a comment has {origin}"))
@@ -135,8 +161,12 @@ fn fixes(document: &Document<'_>, line: InvalidLine, origin: Origin, place: Plac
     }
 
     let is_cut = matches!(origin, Origin::BrokenUtf8) && place == Place::Directive;
-    let (applicability, prefix) =
-        if is_cut { (Applicability::Choice, DAMAGED) } else { (Applicability::Intended, NOT_LIVE) };
+    let is_guess = origin.is_weak_guess() && !meant.is_ascii();
+    let (applicability, prefix) = if is_cut || is_guess {
+        (Applicability::Choice, DAMAGED)
+    } else {
+        (Applicability::Intended, NOT_LIVE)
+    };
     let encoded = spelling::ascii(value);
     let directive = spelling::directive(key.spelling(), &encoded);
     let quoted = quoted_directive(key.spelling(), encoded.as_bytes());

@@ -4,9 +4,12 @@ mod bom;
 mod confusable;
 mod control_character;
 mod cyrillic_text;
+mod escaped_text;
+mod foreign_encoding;
 mod invalid_utf8;
 mod invisible_character;
 mod line_separator;
+mod mojibake;
 mod nul_byte;
 mod stray_bom;
 mod wide_encoding;
@@ -15,7 +18,10 @@ pub(super) static CHECKS: &[&super::Check] = &[
     &bom::CHECK,
     &stray_bom::CHECK,
     &wide_encoding::CHECK,
+    &foreign_encoding::CHECK,
     &invalid_utf8::CHECK,
+    &mojibake::CHECK,
+    &escaped_text::CHECK,
     &nul_byte::CHECK,
     &control_character::CHECK,
     &invisible_character::CHECK,

@@ -1,11 +1,12 @@
 //! `compressed-body`: a compressed stream that is the whole body, or that holds directives.
 
+use crate::checks::support::layers::{self, FoundLayer};
 use crate::checks::support::payloads;
 use crate::checks::{Check, Code, Family, Findings, Scope};
 use crate::document::Document;
 use crate::document::embedded::live_records;
-use crate::payload::{Kind, Payload};
-use crate::{edit, words};
+use crate::payload::Kind;
+use crate::{decode, words};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -23,31 +24,41 @@ pub(super) static CHECK: Check = Check {
 };
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let compressed = || layers::of(document, decode::Family::Compression);
     for (stream, severity) in
         payloads::outermost(document).filter(|(it, _)| it.format.kind == Kind::Compressed)
     {
-        let contents = stream.with_descendants().filter_map(Payload::content);
-        let directives = contents.flat_map(live_records).count();
+        let inside =
+            || compressed().filter(|it| it.depth == 0 && stream.span.covers(it.layer.span));
+        let directives: usize = inside().map(|it| live_records(it.decoded.text()).count()).sum();
         if directives == 0 && !payloads::is_whole_body(document, stream) {
             continue;
         }
+        let with_rules = inside().find(|it| live_records(it.decoded.text()).next().is_some());
         let describe = || {
-            payloads::describe_outermost(document, stream).note(match directives {
-                0 => "Crawlers do not decompress it.".to_owned(),
-                _ => format!(
-                    "Crawlers do not decompress it, so they lose the {} inside.",
-                    words::count(directives, "directive")
-                ),
-            })
+            let description = payloads::describe_outermost(document, stream);
+            match with_rules {
+                None => description.note("Crawlers do not decompress it."),
+                Some(found) => {
+                    let count = words::count(directives, "directive");
+                    let note =
+                        format!("Crawlers do not decompress it, so they lose the {count} inside.");
+                    found.explain(description.note(note), severity)
+                }
+            }
         };
         findings.add(severity, stream.span, describe).fixes(|| {
-            let mut texts =
-                stream.with_descendants().filter_map(|it| str::from_utf8(it.content()?).ok());
-            // The last rule of a stream that is cut short may be cut too.
-            match texts.next().filter(|_| stream.complete && directives > 0) {
-                Some(text) => edit::decode(document, stream.span, text, stream.format.name),
-                None => vec![payloads::remove(document, stream)],
-            }
+            let fixes = with_rules.map(FoundLayer::fixes).filter(|fixes| !fixes.is_empty());
+            fixes.unwrap_or_else(|| vec![payloads::remove(document, stream)])
         });
     }
+    // Under another layer of compression, it is the same cause.
+    let is_own_cause = |found: &FoundLayer<'_>| {
+        found
+            .decoded
+            .layers()
+            .first()
+            .is_some_and(|it| it.traits.family != decode::Family::Compression)
+    };
+    compressed().filter(is_own_cause).for_each(|found| found.report(findings));
 }

@@ -8,6 +8,7 @@ mod encoded_payload;
 mod glued_directive;
 mod polyglot;
 mod unknown_binary;
+mod word_processor;
 
 pub(super) static CHECKS: &[&super::Check] = &[
     &embedded_payload::CHECK,
@@ -17,5 +18,6 @@ pub(super) static CHECKS: &[&super::Check] = &[
     &accidental_directive::CHECK,
     &encoded_payload::CHECK,
     &compressed_body::CHECK,
+    &word_processor::CHECK,
     &unknown_binary::CHECK,
 ];

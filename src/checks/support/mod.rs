@@ -4,6 +4,7 @@ pub mod correction;
 pub mod cut;
 pub mod group_verdicts;
 pub mod hidden;
+pub mod layers;
 pub mod line_effect;
 pub mod parsers;
 pub mod payloads;

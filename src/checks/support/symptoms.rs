@@ -1,4 +1,4 @@
-//! The codes that injected content also raises, and that the finding on it supersedes.
+//! The codes that a cause also raises, and that the finding on it supersedes.
 
 /// Those of a tag or of code that was put on or beside a line.
 pub const OF_INJECTED_MARKUP: &[&str] = &[
@@ -12,3 +12,30 @@ pub const OF_INJECTED_MARKUP: &[&str] = &[
 
 /// The same without `glued-directive`, which is still reported beside other injected text.
 pub const OF_INJECTED_TEXT: &[&str] = OF_INJECTED_MARKUP.split_at(1).1;
+
+/// Those of bytes that a [layer](crate::decode::Layer) has changed.
+pub const OF_LAYERS: &[&str] = &[
+    "accidental-directive",
+    "confusable",
+    "control-character",
+    "embedded-payload",
+    "glued-directive",
+    "invalid-agent",
+    "invalid-path",
+    "invalid-sitemap",
+    "invalid-utf8",
+    "invisible-character",
+    "line-separator",
+    "long-line",
+    "missing-colon",
+    "misspelt-key",
+    "nul-byte",
+    "polyglot",
+    "prose-directive",
+    "run-together",
+    "stray-bom",
+    "stray-text",
+    "unencoded-path",
+    "unknown-binary",
+    "unknown-directive",
+];

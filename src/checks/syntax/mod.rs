@@ -13,11 +13,13 @@ mod run_together;
 mod stray_text;
 mod unencoded_path;
 mod unknown_directive;
+mod unrendered_source;
 mod unsupported_directive;
 mod withheld_directive;
 
 pub(super) static CHECKS: &[&super::Check] = &[
     &html_page::CHECK,
+    &unrendered_source::CHECK,
     &stray_text::CHECK,
     &misspelt_key::CHECK,
     &missing_colon::CHECK,

@@ -2,14 +2,16 @@
 
 use bstr::ByteSlice;
 
-use crate::bytes::{first_line, starts_with_ignore_case};
-use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::bytes::starts_with_ignore_case;
+use crate::checks::support::layers;
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::decode::{self, WRITTEN_BREAKS};
 use crate::document::Document;
-use crate::document::syntax::{Form, key_offsets};
+use crate::document::syntax::Form;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
-use crate::parser::{GOOGLE, Key, Record, SIZE_LIMIT, buried_records};
-use crate::span::Span;
+use crate::parser::{Key, Record, SIZE_LIMIT, buried_records, key_offsets};
+use crate::span::{Span, SpanSet};
 use crate::words;
 
 pub(super) static CHECK: Check = Check {
@@ -24,20 +26,30 @@ pub(super) static CHECK: Check = Check {
         help: "put a line break before each directive",
     },
     scope: Scope::RobotsTxt,
-    supersedes: &[],
+    supersedes: &[
+        "glued-directive",
+        "invalid-agent",
+        "invalid-path",
+        "long-line",
+        "stray-text",
+        "unencoded-path",
+    ],
     run,
 };
 
-/// Line breaks that were escaped once too often.
-const WRITTEN_BREAKS: [&str; 9] =
-    [r"\n", r"\r", "`n", "`r", "<br>", "&#10;", "&#13;", "%0A", "%0D"];
+/// Line breaks that were escaped for HTML or for a URL.
+const ESCAPED_BREAKS: [&str; 5] = ["<br>", "&#10;", "&#13;", "%0A", "%0D"];
 
 /// How many directives the title of the fix quotes.
 const MAX_QUOTED: usize = 4;
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let body = document.body;
-    for line in &document.syntax.lines {
+    layers::report(document, decode::Family::LineBreaks, findings);
+    let in_layers = SpanSet::new(
+        layers::of(document, decode::Family::LineBreaks).map(|it| it.layer.span).collect(),
+    );
+    for line in document.syntax.lines.iter().filter(|line| !in_layers.overlaps(line.content)) {
         let Form::RunTogether(record) = line.form else { continue };
         // A `#` ends what Google sees of the line, but not what its author wrote.
         let span = Span::new(line.content.start, line.end.min(SIZE_LIMIT));
@@ -54,27 +66,6 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             )
             .fixes(|| fixes(document, span, line.content));
     }
-    if let Some(span) = file_as_one_comment(body) {
-        findings
-            .add(Severity::Error, span, || {
-                describe(body, span)
-                    .note("The line starts with `#`, so all of it is a comment.")
-                    .confidence(Confidence::Likely)
-            })
-            .fix(|| split(document, span, Applicability::Choice));
-    }
-}
-
-/// A file that starts with a comment and lost all its line breaks is one long comment.
-fn file_as_one_comment(body: &[u8]) -> Option<Span> {
-    if first_line(body).len() < body.trim_ascii_end().len() {
-        return None;
-    }
-    let line =
-        GOOGLE.lines(body).next().filter(|line| line.content.is_empty() && line.cut.is_none())?;
-    let has =
-        |test: fn(Key) -> bool| buried_records(body, line.span).any(|record| test(record.key));
-    (has(Key::is_rule) && has(|key| key == Key::UserAgent)).then_some(line.span)
 }
 
 fn loses_rule_or_agent(body: &[u8], first: Record, line: Span) -> bool {
@@ -92,14 +83,16 @@ fn pieces(body: &[u8], line: Span) -> Vec<Span> {
     let ends = starts.iter().copied().skip(1).chain([line.end]);
     let trim = |(&start, end)| {
         let mut text = Span::new(start, end).of(body).trim_ascii_end();
-        while let Some(shorter) =
-            WRITTEN_BREAKS.iter().find_map(|it| text.strip_suffix(it.as_bytes()))
-        {
+        while let Some(shorter) = written_breaks().find_map(|it| text.strip_suffix(it.as_bytes())) {
             text = shorter.trim_ascii_end();
         }
         Span::at(start, text.len())
     };
     starts.iter().zip(ends).map(trim).collect()
+}
+
+fn written_breaks() -> impl Iterator<Item = &'static str> {
+    WRITTEN_BREAKS.into_iter().chain(ESCAPED_BREAKS)
 }
 
 /// The key, if the line is `Disallow: Disallow: /a`.
@@ -115,7 +108,7 @@ fn describe(body: &[u8], line: Span) -> Description {
         return Description::new(format!("{} is written twice", quoted(key.of(body))));
     }
     let count = key_offsets(body, line).count().max(2);
-    let written = WRITTEN_BREAKS.iter().find(|it| line.of(body).contains_str(it));
+    let written = written_breaks().find(|it| line.of(body).contains_str(it));
     Description::new(format!("{} share one line", words::count(count, "directive")))
         .notes(written.map(|it| format!("`{it}` is written out here, and is no line break.")))
 }

@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 use memchr::{memchr, memchr_iter};
 
 use super::Form;
-use crate::bytes::{closing_key, from, starts_with_comment, starts_with_ignore_case, until};
+use crate::bytes::{from, starts_with_comment, starts_with_ignore_case, until};
 use crate::document::Document;
-use crate::parser::{Key, Line, Record, buried_records};
+use crate::parser::{Key, Line, Record, buried_records, key_offsets};
 use crate::span::Span;
 
 /// The form of a proper directive whose value runs on into something else.
@@ -18,30 +18,6 @@ pub(super) fn value_form(document: &Document<'_>, record: Record) -> Option<Form
         return Some(Form::MarkupAfter(record, offset));
     }
     key_offsets(document.body, record.value).next().map(|_| Form::RunTogether(record))
-}
-
-/// Where each well-known key in `span` starts that a colon and a fitting value follow.
-pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
-    let text = span.of(body);
-    memchr_iter(b':', text).filter_map(move |colon| {
-        let start = closing_key(until(text, colon))?;
-        let key_is = |key: &[u8]| starts_with_ignore_case(from(text, start), key);
-        // `/wiki/Sitemap:Index` is a path, and so is `/search?q=allow:all`.
-        let has_fitting_value = match from(text, colon + 1) {
-            [] => {
-                matches!(until(text, start).trim_ascii_end(), [] | [_] | [.., b':'])
-                    || key_is(b"disallow")
-            }
-            [b' ' | b'\t' | b'/' | b'*', ..] => true,
-            [b'\\', ..] => key_is(b"disallow"),
-            value @ [first, ..] => {
-                key_is(b"user")
-                    || (key_is(b"crawl") && first.is_ascii_digit())
-                    || starts_with_ignore_case(value, b"http")
-            }
-        };
-        has_fitting_value.then_some(span.start + start)
-    })
 }
 
 /// The offset at which markup starts in the value of `record`.

@@ -7,7 +7,7 @@ mod glued;
 mod mistyped;
 mod withheld;
 
-pub use glued::{key_offsets, uncommented_records};
+pub use glued::uncommented_records;
 pub use mistyped::Mistyped;
 pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
 
@@ -16,11 +16,12 @@ use bstr::ByteSlice;
 use super::Document;
 use super::hidden::HiddenLine;
 use crate::byte_set::ByteSet;
-use crate::bytes::{CONTROLS, from, is_blank, starts_with_comment, starts_with_ignore_case};
+use crate::bytes::{CONTROLS, from, is_blank, starts_with_comment, starts_with_ignore_case, until};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
 use crate::parser::{
     Cut, GOOGLE, Key, Line, LineKind, PROTEGO, Reach, Record, SIZE_LIMIT, buried_records, grammar,
+    key_offsets,
 };
 use crate::span::Span;
 
@@ -82,14 +83,14 @@ impl Document<'_> {
     /// Whether text or markup that is no directive seems to name an agent. The rules below it may
     /// then be meant for another crawler than Google takes them for.
     pub(crate) fn has_unreadable_agent(&self) -> bool {
+        if let Some(decoded) = self.decoded_whole() {
+            let text = until(decoded.text(), SIZE_LIMIT);
+            let mut keyless = GOOGLE.lines(text).filter(|line| line.key().is_none());
+            return keyless.any(|line| names_unreadable_agent(text, line.content));
+        }
         let within_limit = self.markup.spans.iter().map(|it| it.clip(Span::at(0, SIZE_LIMIT)));
         let mut spans = self.syntax.stray_lines.iter().copied().chain(within_limit);
-        spans.any(|span| {
-            let text = span.of(self.body);
-            let mentions = text.to_ascii_lowercase().find_iter("agent").count();
-            let readable = buried_records(self.body, span).filter(|it| it.key == Key::UserAgent);
-            !starts_with_comment(text) && mentions > readable.count()
-        })
+        spans.any(|span| names_unreadable_agent(self.body, span))
     }
 
     /// The lines with a known key that is misspelt or lacks its colon.
@@ -235,6 +236,13 @@ impl Syntax {
             .copied()
             .unwrap_or_default()
     }
+}
+
+fn names_unreadable_agent(bytes: &[u8], span: Span) -> bool {
+    let text = span.of(bytes);
+    let mentions = text.to_ascii_lowercase().find_iter("agent").count();
+    let readable = buried_records(bytes, span).filter(|it| it.key == Key::UserAgent);
+    !starts_with_comment(text) && mentions > readable.count()
 }
 
 /// The form of a line that starts with something like a key.

@@ -132,7 +132,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
     refusal::check_response(body, response)?;
     let max_size = options.max_size.unwrap_or(DEFAULT_MAX_SIZE);
     let limits = Limits { max_size, findings_per_code: FINDINGS_PER_ROUND, groups_repeats: false };
-    let (source, decoded_from) = decode::unwrap(body, limits)?;
+    let (source, decoded_from) = decode::unwrap(body, response, limits);
     refusal::check_lines_exist(&source, &options.drop_lines)?;
 
     let mut draft = Draft::new(&source);

@@ -19,8 +19,11 @@ pub enum Refusal {
     )]
     NotServed(u16),
     /// The end of the body is missing.
-    #[error("the body is cut short, damaged or over the size limit, so rules may be missing")]
+    #[error("the body is cut short or damaged, so rules may be missing")]
     Incomplete,
+    /// It is encoded, and the decoded text may not be the author's, for this reason.
+    #[error("it is encoded, and {0}; --revive=1 takes the likeliest reading")]
+    Doubtful(&'static str),
     /// It is a page or some other file.
     #[error("it holds no rules, and a repaired file would allow everything; write a new one")]
     NoRules,
@@ -82,6 +85,9 @@ pub(super) fn check_rules(
         return Ok(());
     }
     let input = Document::new(source, None, limits);
+    if let Some(doubt) = result.document.layers().find_map(|layer| layer.doubt) {
+        return Err(Refusal::Doubtful(doubt));
+    }
     if input.is_bare_page() {
         return Err(if input.is_page() { Refusal::NoRules } else { Refusal::OnlyDeadRules });
     }

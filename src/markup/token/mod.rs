@@ -84,7 +84,7 @@ pub(crate) fn is_event_handler(name: &[u8], value: &[u8]) -> bool {
 }
 
 /// Replaces character references, such as `&amp;`, with their characters in UTF-8.
-pub(super) fn decode_references(text: &[u8]) -> Vec<u8> {
+pub(crate) fn decode_references(text: &[u8]) -> Vec<u8> {
     let emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: html5gum::Span<()>| {
         if let CallbackEvent::String { value } = event { Some(value.to_vec()) } else { None }
     });

@@ -9,6 +9,7 @@ use super::finding::FindingJson;
 use super::{Streamed, Value};
 use crate::analysis::Report;
 use crate::checks::Code;
+use crate::decode::Layer;
 use crate::document::{Document, Region, RegionKind, Stamp, Status, VERSION};
 use crate::http::{Provenance, Response};
 use crate::jobs::check::access_levels;
@@ -39,6 +40,7 @@ impl Serialize for ReportView<'_> {
         map.serialize_entry("http", &document.response.map(HttpJson::new))?;
         let payloads = document.inventory.payloads.iter().map(PayloadJson::new);
         map.serialize_entry("payloads", &Streamed::new(payloads))?;
+        map.serialize_entry("layers", &Streamed::new(document.layers().map(LayerJson::new)))?;
         let findings = self.findings.shown.iter().map(FindingJson::new);
         map.serialize_entry("findings", &Streamed::new(findings))?;
         let truncated = self.truncations().map(TruncationJson::from);
@@ -145,6 +147,25 @@ impl<'a> RegionJson<'a> {
         let (format, chunk) =
             holder.map(|(payload, chunk)| (payload.format.name, &*chunk.path)).unzip();
         Self { start: span.start, end: span.end, kind: kind.name(), format, chunk }
+    }
+}
+
+#[derive(Serialize)]
+struct LayerJson {
+    kind: String,
+    start: usize,
+    end: usize,
+    doubt: Option<&'static str>,
+}
+
+impl LayerJson {
+    fn new(layer: &Layer) -> Self {
+        Self {
+            kind: layer.kind(),
+            start: layer.span.start,
+            end: layer.span.end,
+            doubt: layer.doubt,
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::checks::support::correction::{QUOTES, unquoted};
 use crate::edit::spelling::url_path;
-use crate::encoding::undo_double_encoding;
 use crate::policy::url::after_authority;
 
 const FALSE_SLASHES: [char; 3] = ['／', '∕', '⁄'];
@@ -39,8 +38,6 @@ pub(super) enum Flaw {
     Escaped,
     /// `\admin\`
     Backslash,
-    /// `/cafÃ©`
-    Garbled,
     /// `/*.pdf$/`
     EarlyAnchor,
     /// `/$metadata`
@@ -69,7 +66,6 @@ impl Flaw {
             _ if !is_rooted(path) => Self::Floating,
             _ if COMMENT_MARKS.iter().any(|mark| rest.starts_with(mark)) => Self::Remark,
             _ if first.ends_with('/') && rest.starts_with(ASIDE_MARKS) => Self::Remark,
-            _ if path.contains('\u{fffd}') || undo_double_encoding(path).is_some() => Self::Garbled,
             _ if is_list(path) => Self::Several,
             [inner @ .., _] if inner.contains(&b'$') && rest.is_empty() => {
                 Self::of_inner_dollar(path)
@@ -112,7 +108,6 @@ impl Flaw {
             Self::Regex => "is a regular expression, which no parser runs",
             Self::Escaped => "has a backslash, which escapes nothing here",
             Self::Backslash => "has a backslash where a URL has a slash",
-            Self::Garbled => "looks garbled by a change of encoding",
             Self::EarlyAnchor | Self::LiteralDollar => {
                 "has a `$` before its end, where it is no anchor"
             }
@@ -147,7 +142,6 @@ impl Flaw {
         let meant = match self {
             Self::Several => return listed_paths(path).map(str::to_owned).collect(),
             Self::Regex => as_wildcards(path).map(|pattern| rooted(&pattern)),
-            Self::Garbled => undo_double_encoding(path),
             Self::Quoted => Some(unquoted(path).trim().to_owned()),
             Self::Url | Self::Host => after_host(path).map(rooted),
             Self::NoSlash => Some(rooted(

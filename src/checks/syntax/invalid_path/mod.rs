@@ -61,12 +61,12 @@ fn report_flaw(
     let is_guess = matches!(flaw, Flaw::Floating | Flaw::Host);
     let severity = match flaw {
         Flaw::LiteralDollar => Severity::Note,
-        Flaw::Regex | Flaw::Garbled | Flaw::EarlyAnchor => Severity::Warning,
+        Flaw::Regex | Flaw::EarlyAnchor => Severity::Warning,
         _ if !changes_verdict => Severity::Note,
         _ => Severity::error_if(!is_guess),
     };
     let applicability = match flaw {
-        Flaw::Floating | Flaw::Garbled | Flaw::LiteralDollar => Applicability::Choice,
+        Flaw::Floating | Flaw::LiteralDollar => Applicability::Choice,
         Flaw::Url if names_another_host(document, path.text) => Applicability::Choice,
         _ => Applicability::of_correction(changes_verdict),
     };
@@ -76,7 +76,6 @@ fn report_flaw(
             (Flaw::EarlyAnchor | Flaw::LiteralDollar, _) => {
                 "Google looks for a dollar sign in the URL, and urllib drops the whole rule."
             }
-            (Flaw::Garbled, _) => "It matches only a URL that is garbled in the same way.",
             (_, Some(meant)) => &who_matches(path.text, meant),
             (_, None) => "Only `*` and a final `$` are special; the rest is literal.",
         };

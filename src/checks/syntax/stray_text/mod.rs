@@ -1,6 +1,5 @@
 //! `stray-text`: text and markup that crawlers drop in silence.
 
-mod conflict;
 mod keyless;
 
 use bstr::ByteSlice;
@@ -50,9 +49,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         return;
     }
     // Some lines have a cause of their own, and must not just become comments.
-    let mut explained = conflict::report(document, findings);
-    explained.extend(keyless::report(document, findings));
-    let explained = SpanSet::new(explained);
+    let explained = SpanSet::new(keyless::report(document, findings));
 
     let text = lines.iter().copied().filter(|&line| !explained.overlaps(line));
     for run in findings.runs(text.chain(idle_markup(document))) {

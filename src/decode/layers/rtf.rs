@@ -1,15 +1,11 @@
 //! The text of an RTF document, as its editor shows it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, until};
-use crate::document::Document;
-use crate::parser::GOOGLE;
-use crate::policy::{Policy, Rule};
-use crate::span::Span;
 
 /// What a group inherits, and keeps to itself when it changes it.
 #[derive(Clone, Copy)]
@@ -37,29 +33,7 @@ struct Reader {
     units: Vec<u16>,
 }
 
-/// The text of the document at `span`, if it has the rules that someone typed into an editor.
-pub fn typed_rules(document: &Document<'_>, span: Span) -> Option<String> {
-    let text = text(span.of(document.body));
-    shows_all(&Policy::parse(&GOOGLE, text.as_bytes()), &document.policy).then_some(text)
-}
-
-/// Rules that crawlers read and an editor does not show make a document a polyglot.
-fn shows_all(shown: &Policy<'_>, live: &Policy<'_>) -> bool {
-    let typed: BTreeSet<_> = shown.rules.iter().map(|rule| (rule.allows, &*rule.pattern)).collect();
-    let is_shown = |rule: &Rule<'_>| {
-        // Crawlers take the markup that follows or interrupts a path for part of it.
-        let markup = rule.pattern.iter().position(|byte| br"\{}".contains(byte));
-        let start = (rule.allows, until(&rule.pattern, markup.unwrap_or(usize::MAX)));
-        let next = typed.range(start..).next().filter(|next| next.0 == start.0);
-        start.1.is_empty()
-            || next.is_some_and(|next| {
-                *next == start || (markup.is_some() && next.1.starts_with(start.1))
-            })
-    };
-    !shown.agents.is_empty() && live.rules.iter().all(is_shown)
-}
-
-fn text(mut rest: &[u8]) -> String {
+pub(super) fn text(mut rest: &[u8]) -> String {
     let group = Group { is_apparatus: false, is_hidden: false, fallbacks: 1, font: None };
     let (text, bytes, units, mut outer) = (String::new(), Vec::new(), Vec::new(), Vec::new());
     let mut reader = Reader {

@@ -19,8 +19,7 @@ struct Conflict {
     end: Option<Span>,
 }
 
-/// Reports the conflicts, and returns the lines of their marks.
-pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Vec<Span> {
+pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
     let body = document.body;
     let mut conflicts: Vec<Conflict> = Vec::new();
     for &line in &document.syntax.stray_lines {
@@ -45,10 +44,13 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) -> Ve
                     quoted(conflict.start.of(body))
                 ))
                 .note("They obey the rules of both sides.")
+                .headline(
+                    "A merge conflict was published, so crawlers obey the rules of both sides.",
+                )
             })
             .fixes(|| conflict.resolutions(body));
     }
-    conflicts.iter().flat_map(Conflict::marks).collect()
+    findings.explain(conflicts.iter().flat_map(Conflict::marks));
 }
 
 impl Conflict {

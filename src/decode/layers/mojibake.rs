@@ -1,0 +1,88 @@
+//! UTF-8 that was read in a code page and saved again, so that `ü` became `Ã¼`.
+
+use std::cmp::Reverse;
+
+use crate::byte_set::ByteSet;
+use crate::bytes::is_comment;
+use crate::decode::input::{Input, non_ascii_words};
+use crate::decode::layer::{Family, Layer, Traits};
+use crate::decode::output::Output;
+use crate::encoding::{CodePage, oddness};
+use crate::parser::LINE_LIMIT;
+use crate::span::Span;
+
+static TRAITS: Traits = Traits {
+    family: Family::Mojibake,
+    is_wrapper: false,
+    remedy: "open and save the file as UTF-8 in every tool that handles it",
+};
+
+/// How many lines the code page is chosen by.
+const SAMPLED_LINES: usize = 32;
+
+/// Real writing of so many characters beyond ASCII is never UTF-8 in disguise.
+const LONG_TEXT: usize = 8;
+
+/// What is left of a byte order mark. On its own, it is no layer.
+const GARBLED_BOM: &str = "ï»¿";
+
+pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
+    let bytes = input.bytes;
+    if !input.classes.non_ascii || input.classes.invalid_utf8 || !input.is_text() {
+        return None;
+    }
+    let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
+    let lines = lines.filter(|line| line.len() <= LINE_LIMIT);
+    let text_of = |span: Span| str::from_utf8(span.of(bytes)).unwrap_or_default();
+    let page = choose_page(lines.clone().take(SAMPLED_LINES).map(text_of).collect())?;
+
+    let (mut output, mut has_garbled_rule) = (Output::new(input), false);
+    for line in lines {
+        let text = text_of(line);
+        if undo(page, text).is_none_or(|meant| oddness(&meant) > oddness(text)) {
+            has_garbled_rule |= !is_comment(text.as_bytes()) && oddness(text) > 0;
+            continue;
+        }
+        for word in non_ascii_words(bytes, line) {
+            output.replace(word, page.encode(text_of(word))?);
+        }
+    }
+    let doubt = has_garbled_rule.then_some("some characters were lost, so a line stays garbled");
+    let cause = format!("read as {} and saved again", page.name());
+    Some(output.finish(&TRAITS, "mojibake", cause)?.doubting(doubt))
+}
+
+/// The code page in which the most lines are evidently garbled UTF-8.
+fn choose_page(mut lines: Vec<&str>) -> Option<CodePage> {
+    lines.retain(|line| !line.split(GARBLED_BOM).all(str::is_ascii));
+    let is_garbled = |page, line: &str| {
+        undo(page, line).is_some_and(|meant| {
+            let is_long = line.chars().filter(|c| !c.is_ascii()).count() >= LONG_TEXT;
+            oddness(&meant) < oddness(line) + usize::from(is_long)
+        })
+    };
+    let count = |page: CodePage| {
+        // Encoding in these is slow, and the first line tells.
+        let tried = if page.is_single_byte() { lines.len() } else { 1 };
+        lines.iter().take(tried).filter(|line| is_garbled(page, line)).count()
+    };
+    let counts = CodePage::extending_ascii().map(|page| (page, count(page)));
+    counts
+        .filter(|&(_, count)| count > 0)
+        .min_by_key(|&(_, count)| Reverse(count))
+        .map(|(page, _)| page)
+}
+
+/// What `text` said before it was read in this code page, if it can have been.
+fn undo(page: CodePage, text: &str) -> Option<String> {
+    let mut meant = String::new();
+    // Real writing fails at its first word.
+    for word in text.split_inclusive(|c| c < '0') {
+        if word.is_ascii() {
+            meant += word;
+        } else {
+            meant += str::from_utf8(&page.encode(word)?).ok()?;
+        }
+    }
+    Some(meant)
+}

@@ -1,0 +1,79 @@
+//! Line breaks that are written out, as `\n` is by `echo` and between single quotes in PHP.
+
+use std::iter;
+
+use crate::byte_set::ByteSet;
+use crate::bytes::{from, is_blank, is_comment, starts_with_directive, until};
+use crate::decode::backslash::{Escape, escapes, unescape};
+use crate::decode::input::Input;
+use crate::decode::layer::{Family, Layer, Traits};
+use crate::decode::line_counts::LineCounts;
+use crate::decode::output::Output;
+use crate::span::Span;
+
+static TRAITS: Traits = Traits {
+    family: Family::LineBreaks,
+    is_wrapper: false,
+    remedy: "have the script write real line breaks: `printf` for `echo`, or double quotes for single",
+};
+
+/// In most languages, and in PowerShell. A longer one comes before its own start.
+pub(crate) const WRITTEN_BREAKS: [&str; 6] = [r"\r\n", r"\n", r"\r", "`r`n", "`n", "`r"];
+
+const INITIALS: ByteSet = ByteSet::of(b"\\`");
+
+pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
+    let bytes = input.bytes;
+    let (mut output, mut first_break) = (Output::new(input), None);
+    let mut has_rules = None;
+    for line in input.lines_with(INITIALS).filter(|_| input.is_text()) {
+        let text = line.of(bytes);
+        // Among live rules, a comment may quote a script.
+        let is_meant = starts_with_directive(text)
+            || breaks(bytes, line).next().is_some_and(|(span, _)| span.start == line.start)
+            || (is_comment(text)
+                && !*has_rules.get_or_insert_with(|| LineCounts::of(bytes).directives > 1));
+        let ends_line = |&(span, _): &(Span, &str)| {
+            let rest = Span::new(span.end, line.end).of(bytes);
+            starts_with_directive(rest) || is_comment(until(rest, 80)) || is_blank(rest)
+        };
+        let Some((_, written)) = breaks(bytes, line).find(ends_line).filter(|_| is_meant) else {
+            continue;
+        };
+        first_break.get_or_insert(written);
+        if written.starts_with('\\') && escapes(bytes, line).all(|(_, it)| is_text_escape(it)) {
+            unescape(&mut output, bytes, line, false);
+        } else {
+            let alike = breaks(bytes, line)
+                .filter(|(_, it)| it.ends_with(written) || written.ends_with(it));
+            alike.for_each(|(span, _)| output.replace(span, "\n"));
+        }
+    }
+    let cause =
+        format!("written with {} in place of line breaks", crate::escape::quoted(first_break?));
+    output.finish(&TRAITS, "written-out line breaks", cause)
+}
+
+/// Whether a program may have written the escape. A path for Windows has others by chance.
+const fn is_text_escape(escape: Escape) -> bool {
+    !matches!(
+        escape,
+        Escape::Unknown | Escape::Char('\x07' | '\x08' | '\x0b' | '\x0c') | Escape::Byte(..0x20)
+    )
+}
+
+/// The written-out line breaks in `line`.
+fn breaks(bytes: &[u8], line: Span) -> impl Iterator<Item = (Span, &'static str)> {
+    let (bytes, mut next) = (until(bytes, line.end), line.start);
+    iter::from_fn(move || {
+        loop {
+            let at = next + INITIALS.find(from(bytes, next))?;
+            let written =
+                WRITTEN_BREAKS.iter().find(|it| from(bytes, at).starts_with(it.as_bytes()));
+            next = at + written.map_or(1, |it| it.len());
+            if let Some(written) = written {
+                return Some((Span::new(at, next), *written));
+            }
+        }
+    })
+}
