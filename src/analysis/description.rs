@@ -45,15 +45,17 @@ pub(super) fn describe_body(document: &Document<'_>, rules: RuleCount) -> String
     };
     if document.body.trim_ascii().is_empty() {
         "An empty file.".to_owned()
+    } else if let Some(wrapper) = document
+        .decoded_whole()
+        .and_then(|it| it.wrappers().first())
+        .filter(|it| it.traits.family != Family::Compression)
+    {
+        format!("Text that was {}, with {holding}.", wrapper.cause)
     } else if let Some(payload) =
         payloads.first().filter(|p| p.span.start == 0 && dominates(p.span.len()))
     {
         let what = words::capitalized(&describe(payload));
         format!("{what} with {holding}{}.", whereabouts(document, payload))
-    } else if let Some(wide) =
-        document.encoding.wide.iter().find(|wide| rules.live == 0 && dominates(wide.span.len()))
-    {
-        format!("{} text with {holding}.", wide.encoding.name())
     } else if let Some(kind) = document.markup.kind {
         let noun =
             if kind == crate::markup::MarkupKind::Html { "HTML page" } else { "XML document" };

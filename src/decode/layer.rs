@@ -29,6 +29,8 @@ pub(crate) struct Traits {
     /// Whether it puts the text into another format, as UTF-16 does. Any other layer damages lines
     /// that crawlers still read.
     pub is_wrapper: bool,
+    /// The title of the fix that removes it.
+    pub undo: &'static str,
     /// What to do so that it does not happen again, as an order.
     pub remedy: &'static str,
 }

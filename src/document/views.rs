@@ -5,7 +5,7 @@ use std::fmt;
 use super::Document;
 use super::terminal::ESC;
 use crate::bytes::is_control;
-use crate::decode::{Decoded, Excerpt};
+use crate::decode::{Decoded, Excerpt, Family, Layer};
 use crate::parser::{GOOGLE, Key, Line};
 use crate::payload::{Chunk, Encoding, Kind, Payload, Role};
 use crate::span::Span;
@@ -86,7 +86,7 @@ impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Body => f.write_str("the body"),
-            Self::Layer(name) => write!(f, "the decoded {name}"),
+            Self::Layer(name) => write!(f, "the text under the {name}"),
             Self::Binary => f.write_str("binary data"),
             Self::Encoded(encoding) => write!(f, "{encoding}"),
             Self::Chunk { format, path } => write!(f, "{format}/{path}"),
@@ -188,13 +188,16 @@ fn text_in<'a>(payload: &'a Payload, body: &'a [u8]) -> impl Iterator<Item = Vie
     is_plain.then(|| unpacked_text(payload)).into_iter().flatten().chain(metadata)
 }
 
-/// The text under some layers, and what they leave out. A layer that only damages lines leaves
-/// them in the body.
+/// The text under some layers, and what they leave out. It counts as the body's own if it has the
+/// same lines, so that a fix can edit them.
 fn text_under<'a>(decoded: &'a Decoded, body: &'a [u8]) -> impl Iterator<Item = View<'a>> {
-    let wrapper = decoded.layers().iter().find(|layer| layer.traits.is_wrapper);
-    let place = wrapper.map_or(Place::Body, |layer| Place::Layer(layer.name));
-    let is_text =
-        move |it: &Excerpt<'_>| wrapper.is_none() || simdutf8::basic::from_utf8(it.bytes).is_ok();
+    let changes_lines =
+        |it: &&Layer| it.traits.is_wrapper || it.traits.family == Family::LineBreaks;
+    let place =
+        decoded.layers().iter().find(changes_lines).map_or(Place::Body, |it| Place::Layer(it.name));
+    let is_text = move |it: &Excerpt<'_>| {
+        decoded.wrappers().is_empty() || simdutf8::basic::from_utf8(it.bytes).is_ok()
+    };
     let excerpts = [decoded.excerpt()].into_iter().chain(decoded.dropped(body)).filter(is_text);
     excerpts.map(move |it| View { bytes: it.bytes, page: None, place, map: Map::Layers(it) })
 }

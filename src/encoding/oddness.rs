@@ -144,8 +144,7 @@ mod tests {
 
     #[test]
     fn text_in_the_wrong_encoding_is() {
-        for text in
-            ["bÃ¼cher", "êàòàëîã", "cafй", "za¿ó³æ", "b黦her", "ŕ côté, crčme", "РїРѕРёСЃРє"]
+        for text in ["bÃ¼cher", "êàòàëîã", "cafй", "za¿ó³æ", "b黦her", "crčme brűlée", "РїРѕРёСЃРє"]
         {
             assert!(oddness(text) > 0, "{text}");
         }

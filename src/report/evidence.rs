@@ -32,8 +32,8 @@ impl Evidence {
         let start = Span::at(span.start, span.len().min(MARKED)).of(document.body);
         let is_legible =
             start.iter().all(|&byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-        let is_opaque =
-            document.foreign_at(span.start).is_some_and(|region| region.kind.is_opaque());
+        let is_opaque = document.is_wrapped()
+            || document.foreign_at(span.start).is_some_and(|region| region.kind.is_opaque());
         let line_start =
             span.start == 0 || matches!(document.body.get(span.start - 1), Some(b'\n' | b'\r'));
         if is_opaque && !(is_legible && line_start) {

@@ -12,7 +12,7 @@ use robotscope::policy::url::request_target;
 
 /// For each experiment, the outcome for each who asks. Parsers are in the order of `PROFILES`.
 /// A test below confirms the real parsers' columns; statuses and crawlers are as documented.
-const EXPECTED: [(&str, &[&str]); 16] = [
+const EXPECTED: [(&str, &[&str]); 17] = [
     ("unknown-content", &["DDDDDDD", "AAAAAAA"]),
     ("poem", &["DDDADDD", "AAAAAAA"]),
     ("wav", &["DDDEDDD"]),
@@ -25,6 +25,7 @@ const EXPECTED: [(&str, &[&str]); 16] = [
     ("plain-english", &["AAAAAAA"]),
     ("emoji", &["AAAAAAA"]),
     ("non-english", &["DDDDDDD", "AAAEDAA", "AAAEDAA"]),
+    ("layers", &["AAAEAAA", "AAAAAAA", "AAAAAAA", "DDDDDDD"]),
     ("star", &["DAAA"]),
     ("hiding", &["DDA", "A"]),
     ("error-pages", &["AAAADDA", "DDDDAAA", "DA"]),

@@ -37,14 +37,14 @@ fn rules_saved_as_rich_text() {
     for end in ["\\\n", "\\par\r\n"] {
         let lines = ["User-agent: *", "Disallow: /a", "Sitemap: https://example.com/s.xml"];
         let body = format!("{head}\n\\f0\\fs24 {}}}", lines.join(end));
-        assert_eq!(found(body), ["error embedded-payload"], "{end}");
+        assert_eq!(found(body), ["error word-processor"], "{end}");
     }
 }
 
 #[test]
 fn a_merge_conflict() {
     let body = format!("{GROUP}<<<<<<< HEAD\nDisallow: /b\n=======\nDisallow: /c\n>>>>>>> main\n");
-    assert_eq!(found(&body), ["warning stray-text"]);
+    assert_eq!(found(&body), ["warning unrendered-source"]);
     assert!(analyze(body.as_bytes(), None).findings[0].message.contains("merge conflict"));
 }
 

@@ -7,6 +7,7 @@ mod causes;
 mod encoding;
 mod field_cases;
 mod http_checks;
+mod layers;
 mod payload;
 mod properties;
 mod scans;

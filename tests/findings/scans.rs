@@ -1,7 +1,7 @@
 //! The surveys that tell wide text, noise and markup from the lines of a robots.txt.
 
 use proptest::prelude::*;
-use robotscope::encoding::{self, ByteClasses, EncodingScan, Legacy, WideEncoding};
+use robotscope::encoding::{self, ByteClasses, EncodingScan, Evidence, Guess, Wide, WideEncoding};
 use robotscope::markup::{self, Markup, MarkupKind};
 use robotscope::span::Span;
 
@@ -51,11 +51,16 @@ fn wide_text_is_found_to_the_byte() {
             for after in neighbours.iter().filter(|after| after.is_empty() || text.ends_with('\n'))
             {
                 let wide = widen(&format!("{bom}{text}"), encoding);
-                let found = scan(&[before.as_bytes(), &wide, after.as_bytes()].concat());
-                let found: Vec<_> =
-                    found.wide.iter().map(|w| (w.span, w.encoding, w.has_bom, &w.text)).collect();
+                let body = [before.as_bytes(), &wide, after.as_bytes()].concat();
+                let found = scan(&body);
+                let text_of = |wide: &Wide| wide.chars(&body).map(|(_, c)| c).collect::<String>();
+                let found: Vec<_> = found
+                    .wide
+                    .iter()
+                    .map(|w| (w.span, w.encoding, w.has_bom, text_of(w)))
+                    .collect();
                 let expected =
-                    (Span::at(before.len(), wide.len()), encoding, !bom.is_empty(), text);
+                    (Span::at(before.len(), wide.len()), encoding, !bom.is_empty(), text.clone());
                 assert_eq!(found, [expected], "between {before:?} and {after:?}");
             }
         }
@@ -78,16 +83,6 @@ fn damaged_wide_text_is_still_one_stretch() {
         let wide: Vec<_> = found.wide.iter().map(|wide| (wide.span, wide.encoding)).collect();
         assert_eq!(wide, [(Span::at(0, body.len()), WideEncoding::Utf16Le)]);
         assert_eq!(found.binary, []);
-    }
-}
-
-#[test]
-fn wide_offsets_lead_back_to_the_body() {
-    for encoding in WIDE {
-        let body = widen("\u{feff}# é🤖\nDisallow: /x\n", encoding);
-        let wide = &scan(&body).wide[0];
-        let rule = Span::at(wide.text.find('D').unwrap(), 12);
-        assert_eq!(wide.offsets().span(rule).of(&body), widen("Disallow: /x", encoding));
     }
 }
 
@@ -138,7 +133,8 @@ fn legacy_text_is_guessed_and_decoded() {
     ];
     for (encoding, text) in texts {
         let bytes = encoding.encode(text).0;
-        let guess = Legacy::guess([&*bytes], Some("EXAMPLE.COM"));
+        let guess =
+            Guess::of(Evidence { lines: &bytes, host: Some("EXAMPLE.COM"), utf8_text: "" }).page;
         assert_eq!((guess.name(), guess.decode(&bytes).as_str()), (encoding.name(), text));
     }
 }

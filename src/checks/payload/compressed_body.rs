@@ -52,13 +52,6 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             fixes.unwrap_or_else(|| vec![payloads::remove(document, stream)])
         });
     }
-    // Under another layer of compression, it is the same cause.
-    let is_own_cause = |found: &FoundLayer<'_>| {
-        found
-            .decoded
-            .layers()
-            .first()
-            .is_some_and(|it| it.traits.family != decode::Family::Compression)
-    };
-    compressed().filter(is_own_cause).for_each(|found| found.report(findings));
+    let under_other_layer = compressed().filter(|found| found.depth > 0 && !found.repeats_outer());
+    under_other_layer.for_each(|found| found.report(findings));
 }

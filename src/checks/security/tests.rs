@@ -81,8 +81,6 @@ fn control_sequences_are_removed() {
         ("Allow: /keys #\x1b[2K\r# nothing here\n", "Allow: /keys\n"),
         ("Allow: /keys\r# nothing to see here\n", "Allow: /keys\n"),
         ("# \x1b[1;31mKeep\x1b[0m out\n# \x1b[32mplease\n", "# Keep out\n# please\n"),
-        // As `iconv -t ISO-2022-JP` writes it.
-        ("# \x1b$BF|K\\8l\x1b(B\n", "# 日本語\n"),
     ]);
 }
 

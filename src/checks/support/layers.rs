@@ -37,7 +37,9 @@ pub fn of<'d>(document: &'d Document<'d>, family: Family) -> impl Iterator<Item 
 
 /// Reports each layer of a family.
 pub fn report(document: &Document<'_>, family: Family, findings: &mut Findings<'_>) {
-    of(document, family).for_each(|found| found.report(findings));
+    of(document, family)
+        .filter(|found| !found.repeats_outer())
+        .for_each(|found| found.report(findings));
 }
 
 impl FoundLayer<'_> {
@@ -98,10 +100,18 @@ impl FoundLayer<'_> {
         fixes
     }
 
+    /// Whether the finding on the wrapper around it has the same code and bytes.
+    pub fn repeats_outer(self) -> bool {
+        let outer = self.depth.checked_sub(1).and_then(|depth| self.decoded.layers().get(depth));
+        let traits = self.layer.traits;
+        traits.is_wrapper
+            && outer.is_some_and(|it| it.traits.is_wrapper && it.traits.family == traits.family)
+    }
+
     fn unwrap(self, wrappers: &[Layer]) -> Option<Fix> {
         let texts = [wrappers.last()?.text(), self.decoded.text()];
         let text = texts.into_iter().find_map(|text| str::from_utf8(text).ok())?;
-        let title = format!("decode the {}", words::list(wrappers.iter().map(|it| it.name)));
+        let title = if wrappers.len() > 1 { "decode the file" } else { self.layer.traits.undo };
         let edit = Edit::replace(Span::at(0, self.document.body.len()), text);
         let has_directives = directives(text.as_bytes()).next().is_some();
         Some(Fix::new(Applicability::of_correction(has_directives), title, [edit]).verbatim())
@@ -111,7 +121,7 @@ impl FoundLayer<'_> {
         let edit = |(span, text)| Some(Edit::replace(span, str::from_utf8(text).ok()?));
         let edits: Vec<Edit> = self.layer.changes().map(edit).collect::<Option<_>>()?;
         let applicability = Applicability::of_correction(self.alters(is_binding));
-        Some(Fix::new(applicability, format!("undo the {}", self.layer.name), edits).verbatim())
+        Some(Fix::new(applicability, self.layer.traits.undo, edits).verbatim())
     }
 
     fn severity(self) -> Severity {
@@ -138,7 +148,7 @@ impl FoundLayer<'_> {
     }
 
     /// The bytes of the body that it changes.
-    fn changes(self) -> impl Iterator<Item = Span> {
+    pub fn changes(self) -> impl Iterator<Item = Span> {
         let input = self.decoded.input_of(self.depth, self.document.body);
         self.layer.changes().map(move |(span, _)| input.to_body(span))
     }

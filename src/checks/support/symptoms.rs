@@ -32,7 +32,6 @@ pub const OF_LAYERS: &[&str] = &[
     "nul-byte",
     "polyglot",
     "prose-directive",
-    "run-together",
     "stray-bom",
     "stray-text",
     "unencoded-path",

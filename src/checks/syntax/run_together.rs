@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::bytes::starts_with_ignore_case;
-use crate::checks::support::layers;
+use crate::checks::support::layers::{self, FoundLayer};
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::decode::{self, WRITTEN_BREAKS};
 use crate::document::Document;
@@ -46,10 +46,16 @@ const MAX_QUOTED: usize = 4;
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let body = document.body;
     layers::report(document, decode::Family::LineBreaks, findings);
-    let in_layers = SpanSet::new(
-        layers::of(document, decode::Family::LineBreaks).map(|it| it.layer.span).collect(),
-    );
-    for line in document.syntax.lines.iter().filter(|line| !in_layers.overlaps(line.content)) {
+    // On a line that a layer has changed, that is the cause.
+    let families = [decode::Family::LineBreaks, decode::Family::Escapes];
+    let found = families.into_iter().flat_map(|family| layers::of(document, family));
+    let in_layers = SpanSet::new(found.flat_map(FoundLayer::changes).collect());
+    for line in document
+        .syntax
+        .lines
+        .iter()
+        .filter(|line| !in_layers.overlaps(Span::new(line.content.start, line.end)))
+    {
         let Form::RunTogether(record) = line.form else { continue };
         // A `#` ends what Google sees of the line, but not what its author wrote.
         let span = Span::new(line.content.start, line.end.min(SIZE_LIMIT));

@@ -12,6 +12,7 @@ use crate::decode::output::opaque_layer;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: true,
+    undo: "decode the base64",
     remedy: "have the gateway or the route decode the body before it is sent",
 };
 

@@ -10,6 +10,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: true,
+    undo: "remove the chunk framing",
     remedy: "find the proxy or cache that drops `Transfer-Encoding` or chunks the body twice",
 };
 

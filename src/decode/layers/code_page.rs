@@ -7,8 +7,12 @@ use crate::decode::line_counts::LineCounts;
 use crate::decode::origin::Origin;
 use crate::decode::output::Output;
 
-static TRAITS: Traits =
-    Traits { family: Family::CodePage, is_wrapper: false, remedy: "save the file as UTF-8" };
+static TRAITS: Traits = Traits {
+    family: Family::CodePage,
+    is_wrapper: false,
+    undo: "write the text as UTF-8",
+    remedy: "save the file as UTF-8",
+};
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;

@@ -9,6 +9,7 @@ use crate::decode::output::opaque_layer;
 static TRAITS: Traits = Traits {
     family: Family::Compression,
     is_wrapper: true,
+    undo: "decompress the text",
     remedy: "store the file uncompressed, or send a `Content-Encoding` header that matches",
 };
 

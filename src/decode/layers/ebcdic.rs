@@ -11,6 +11,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Foreign,
     is_wrapper: true,
+    undo: "write the text as UTF-8",
     remedy: "convert the file to UTF-8, or have the server translate it",
 };
 

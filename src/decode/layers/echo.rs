@@ -11,6 +11,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: false,
+    undo: "remove what `echo` added",
     remedy: "write the file with `printf` or a here-document, not with `echo`",
 };
 

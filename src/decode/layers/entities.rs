@@ -17,6 +17,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: false,
+    undo: "write the characters in place of the entities",
     remedy: "turn off HTML escaping in the template or editor that writes the file",
 };
 

@@ -15,6 +15,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: false,
+    undo: "write the text without its markup",
     remedy: "serve the text as it is, without the rich-text editor or page template",
 };
 

@@ -10,8 +10,12 @@ use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
 use crate::span::Span;
 
-static TRAITS: Traits =
-    Traits { family: Family::Foreign, is_wrapper: false, remedy: "save the file as UTF-8" };
+static TRAITS: Traits = Traits {
+    family: Family::Foreign,
+    is_wrapper: false,
+    undo: "write the text as UTF-8",
+    remedy: "save the file as UTF-8",
+};
 
 const ESC: u8 = 0x1b;
 const SHIFT_OUT: u8 = 0x0e;

@@ -4,7 +4,7 @@
 use memchr::{memchr_iter, memrchr};
 
 use crate::bytes::{
-    first_line, from, is_blank, is_comment, line_start, starts_with_directive, until,
+    closing_key, first_line, from, is_blank, is_comment, line_start, starts_with_directive, until,
 };
 use crate::decode::input::{Input, trim};
 use crate::decode::layer::{Family, Layer, Traits};
@@ -17,6 +17,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::LineBreaks,
     is_wrapper: false,
+    undo: "put each directive on a line of its own",
     remedy: "keep the file out of the minifier, template or form field that joins its lines",
 };
 
@@ -80,9 +81,14 @@ fn other_key_offsets(bytes: &[u8], line: Span) -> impl Iterator<Item = usize> {
         let known = KNOWN_KEYS
             .iter()
             .find(|it| !it.is_distinctive && word.ends_with(it.spelling.as_bytes()));
-        let len = match (lead.last(), word) {
-            (Some(b' ' | b'\t'), [_, _, _, ..]) if !after.starts_with(b"//") => word.len(),
-            _ => known.filter(|_| after.starts_with(b" "))?.spelling.len(),
+        // After another key, a word is its value, glued to the next key.
+        let stands_alone = lead.last().is_some_and(u8::is_ascii_whitespace)
+            && !lead.trim_ascii_end().ends_with(b":")
+            && closing_key(before).is_none();
+        let len = if stands_alone && word.len() > 2 && !after.starts_with(b"//") {
+            word.len()
+        } else {
+            known.filter(|_| after.starts_with(b" "))?.spelling.len()
         };
         Some(line.start + colon - len)
     })

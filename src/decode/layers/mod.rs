@@ -46,9 +46,9 @@ pub(super) static DECODERS: [Decoder; 15] = [
     quotes::decode,
     html::decode,
     written_breaks::decode,
+    entities::decode,
     lost_breaks::decode,
     code_page::decode,
-    entities::decode,
     mojibake::decode,
 ];
 

@@ -14,6 +14,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Mojibake,
     is_wrapper: false,
+    undo: "restore the garbled characters",
     remedy: "open and save the file as UTF-8 in every tool that handles it",
 };
 
@@ -23,9 +24,6 @@ const SAMPLED_LINES: usize = 32;
 /// Real writing of so many characters beyond ASCII is never UTF-8 in disguise.
 const LONG_TEXT: usize = 8;
 
-/// What is left of a byte order mark. On its own, it is no layer.
-const GARBLED_BOM: &str = "ï»¿";
-
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;
     if !input.classes.non_ascii || input.classes.invalid_utf8 || !input.is_text() {
@@ -34,7 +32,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
     let lines = lines.filter(|line| line.len() <= LINE_LIMIT);
     let text_of = |span: Span| str::from_utf8(span.of(bytes)).unwrap_or_default();
-    let page = choose_page(lines.clone().take(SAMPLED_LINES).map(text_of).collect())?;
+    let page = choose_page(&Vec::from_iter(lines.clone().take(SAMPLED_LINES).map(text_of)))?;
 
     let (mut output, mut has_garbled_rule) = (Output::new(input), false);
     for line in lines {
@@ -53,12 +51,13 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
 }
 
 /// The code page in which the most lines are evidently garbled UTF-8.
-fn choose_page(mut lines: Vec<&str>) -> Option<CodePage> {
-    lines.retain(|line| !line.split(GARBLED_BOM).all(str::is_ascii));
+fn choose_page(lines: &[&str]) -> Option<CodePage> {
     let is_garbled = |page, line: &str| {
         undo(page, line).is_some_and(|meant| {
             let is_long = line.chars().filter(|c| !c.is_ascii()).count() >= LONG_TEXT;
-            oddness(&meant) < oddness(line) + usize::from(is_long)
+            // A garbled byte order mark on its own is no layer.
+            !meant.split('\u{feff}').all(str::is_ascii)
+                && oddness(&meant) < oddness(line) + usize::from(is_long)
         })
     };
     let count = |page: CodePage| {

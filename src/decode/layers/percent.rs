@@ -13,6 +13,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: true,
+    undo: "decode the percent-encoding",
     remedy: "decode the form's value before it is stored",
 };
 

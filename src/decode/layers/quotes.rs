@@ -14,6 +14,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: false,
+    undo: "remove the quotation marks",
     remedy: "write the lines without quotation marks, which `echo` on Windows keeps",
 };
 
@@ -100,5 +101,5 @@ fn around_values(input: Input<'_>) -> Vec<Quotation> {
         let is_typographic = record.value.of(text).first().is_some_and(|byte| !byte.is_ascii());
         found.extend(Quotation::at(text, record.value).filter(|_| is_typographic));
     }
-    if found.len() * 2 > values { found } else { Vec::new() }
+    if found.len() > 1 && found.len() * 2 > values { found } else { Vec::new() }
 }

@@ -17,6 +17,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Escapes,
     is_wrapper: true,
+    undo: "write the text of the string",
     remedy: "return plain text from the route",
 };
 

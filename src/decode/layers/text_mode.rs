@@ -13,7 +13,8 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Wide,
     is_wrapper: true,
-    remedy: "save the file as UTF-8, and transfer it in binary mode",
+    undo: "write the text as UTF-8",
+    remedy: "transfer it in binary mode",
 };
 
 /// How many bytes are read to see whether the repair helps.

@@ -13,8 +13,12 @@ use crate::decode::output::Output;
 use crate::encoding::oddness;
 use crate::span::Span;
 
-static TRAITS: Traits =
-    Traits { family: Family::Foreign, is_wrapper: true, remedy: "save the file as UTF-8" };
+static TRAITS: Traits = Traits {
+    family: Family::Foreign,
+    is_wrapper: true,
+    undo: "write the text as UTF-8",
+    remedy: "save the file as UTF-8",
+};
 
 const DIGITS: ByteSet = ByteSet::ALPHANUMERIC.with(b"+/");
 

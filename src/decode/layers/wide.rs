@@ -6,8 +6,12 @@ use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
 use crate::encoding::Wide;
 
-static TRAITS: Traits =
-    Traits { family: Family::Wide, is_wrapper: true, remedy: "save the file as UTF-8" };
+static TRAITS: Traits = Traits {
+    family: Family::Wide,
+    is_wrapper: true,
+    undo: "write the text as UTF-8",
+    remedy: "save the file as UTF-8",
+};
 
 /// So many characters in a row with their bytes swapped are no accident.
 const SHIFTED_RUN: usize = 5;

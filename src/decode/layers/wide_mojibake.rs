@@ -10,6 +10,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::Mojibake,
     is_wrapper: true,
+    undo: "restore the garbled text",
     remedy: "save the decoded text as UTF-8, and tell the tool that converted it the right encoding",
 };
 

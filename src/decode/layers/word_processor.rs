@@ -15,6 +15,7 @@ use crate::policy::{Policy, Rule};
 static TRAITS: Traits = Traits {
     family: Family::WordProcessor,
     is_wrapper: true,
+    undo: "write the text without its formatting",
     remedy: "save the rules as plain text in UTF-8, with a text editor",
 };
 

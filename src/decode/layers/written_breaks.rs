@@ -14,6 +14,7 @@ use crate::span::Span;
 static TRAITS: Traits = Traits {
     family: Family::LineBreaks,
     is_wrapper: false,
+    undo: "write real line breaks",
     remedy: "have the script write real line breaks: `printf` for `echo`, or double quotes for single",
 };
 

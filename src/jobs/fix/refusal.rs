@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::checks::Severity;
+use crate::decode::Decoded;
 use crate::document::Document;
 use crate::http::Response;
 use crate::limits::Limits;
@@ -85,7 +86,8 @@ pub(super) fn check_rules(
         return Ok(());
     }
     let input = Document::new(source, None, limits);
-    if let Some(doubt) = result.document.layers().find_map(|layer| layer.doubt) {
+    let mut wrappers = result.document.decoded.iter().flat_map(Decoded::wrappers);
+    if let Some(doubt) = wrappers.find_map(|layer| layer.doubt) {
         return Err(Refusal::Doubtful(doubt));
     }
     if input.is_bare_page() {

@@ -46,9 +46,7 @@ fn code_between_tags() {
         "script-code",
         Warning,
         &[
-            "<?php header('Content-Type: text/plain'); ?>",
-            "Sitemap: ⟦<?= $base ?>⟧/sitemap.xml",
-            "Sitemap: https://⟦<?php echo $_SERVER['HTTP_HOST']; ?>⟧/sitemap.xml",
+            "<?php header('X-Served-By: edge'); ?>",
             "<%= render 'rules' %>",
             "# Install our tool: curl -fsSL https://example.com/install.sh | sh",
         ],

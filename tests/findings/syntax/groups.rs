@@ -17,8 +17,8 @@ fn orphans_are_one_finding() {
         ("Disalow: /a", "error orphan-rule, warning misspelt-key", ""),
         (
             "{\\rtf1\\ansi\n\\cf0 User-agent: *\\\nDisallow: /a}",
-            "error embedded-payload",
-            "saved the rules as rich text",
+            "error word-processor",
+            "saved as rich text",
         ),
     ]);
 }

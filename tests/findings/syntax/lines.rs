@@ -101,8 +101,8 @@ fn a_run_of_stray_lines_is_one_finding() {
 fn directives_that_lost_a_line_break() {
     assert_cases(&[
         ("User-agent: * Disallow: /a", "error run-together", "`User-agent: *` and `Disallow: /a`"),
-        (r"User-agent: *\nDisallow: /a\nAllow: /a/b", "error run-together", r"`\n` is written out"),
-        ("# ours User-agent: * Disallow: /a", "error run-together", "all of it is a comment"),
+        (r"User-agent: *\nDisallow: /a\nAllow: /a/b", "error run-together", r"`\n` in place of"),
+        ("# ours User-agent: * Disallow: /a", "error run-together", "where a comment ended"),
     ]);
     assert_lines(&[
         ("Disallow: /aDisallow: /b", "error run-together", "2 directives"),

@@ -13,7 +13,7 @@ fn a_page_without_rules_is_one_finding() {
         ("<html><script>s = 'User-agent: * Disallow: /'</script></html>", page, ""),
         ("<html><pre>\nUser-Agent: curl/8.0\nAccept: */*\n</pre></html>", page, ""),
         (&format!("{HELP}<code>User-agent: *</code><code>Disallow: /a</code>"), page, ""),
-        ("<?xml version=\"1.0\"?>\n<Error><Code>NoSuchKey</Code></Error>", page, "XML document"),
+        ("<?xml version=\"1.0\"?>\n<Error><Code>NoSuchKey</Code></Error>", page, "`NoSuchKey`"),
     ]);
 }
 
@@ -42,9 +42,9 @@ fn markup_on_the_line_of_a_directive() {
     let glued = "error glued-directive";
     assert_cases(&[
         ("<html><body><pre>User-agent: *\nDisallow: /a\n</pre></body></html>", glued, "is lost"),
-        ("<html><p>User-agent: *<br>Disallow: /a</p></html>", glued, "is lost"),
+        ("<html><p>User-agent: *<br>Disallow: /a</p></html>", "error escaped-text", "HTML"),
         ("<!-- cached -->User-agent: *\nDisallow: /a", glued, "in no group"),
-        ("User-agent: *<br>Disallow: /a<br>", glued, "after it on the line are lost"),
+        ("User-agent: *<hr></hr>Disallow: /a", glued, "after it on the line are lost"),
     ]);
     assert_lines(&[
         ("Disallow: /a<!-- cached -->", glued, "`Disallow: /a` is altered"),

@@ -8,7 +8,6 @@ mod screen;
 use std::iter;
 
 use bstr::ByteSlice;
-use encoding_rs::ISO_2022_JP;
 
 use crate::bytes::{
     first_line, from, is_blank, is_comment, line_start, starts_with_directive, until,
@@ -16,7 +15,7 @@ use crate::bytes::{
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
 use crate::document::{Document, Place, View};
-use crate::edit::{self, Edit, Fix, spelling};
+use crate::edit::{self, Edit, Fix};
 use crate::escape;
 use crate::parser::buried_records;
 use crate::span::Span;
@@ -77,7 +76,7 @@ fn check_row(document: &Document<'_>, view: &View<'_>, row: Span, findings: &mut
     }
 }
 
-/// Reports colours or Japanese text in a comment. `all` reaches from the first sequence to the last.
+/// Reports colours or a switch of the character set in a comment. `all` reaches from the first sequence to the last.
 fn report_harmless(view: &View<'_>, all: Span, effect: Effect, findings: &mut Findings<'_>) {
     let description = || describe(effect).notes(view.place_note());
     if view.place != Place::Body {
@@ -86,19 +85,7 @@ fn report_harmless(view: &View<'_>, all: Span, effect: Effect, findings: &mut Fi
     }
     // Coloured art is one cause, however many lines it has.
     let added = findings.add_grouped(effect, Severity::Note, view.to_body(all), description);
-    added.fixes(|| {
-        let decoded = (effect == Effect::Shift).then(|| decode_japanese(view, all.start)).flatten();
-        decoded.or_else(|| strip_sequences(view, all))
-    });
-}
-
-/// The fix that converts the rest of the line from ISO-2022-JP.
-fn decode_japanese(view: &View<'_>, start: usize) -> Option<Fix> {
-    let bytes = first_line(from(view.bytes, start));
-    let text = ISO_2022_JP.decode_without_bom_handling_and_without_replacement(bytes)?;
-    let is_plain = spelling::is_plain_line(text.as_bytes());
-    let edit = Edit::replace(view.to_body(Span::at(start, bytes.len())), text);
-    is_plain.then(|| Fix::safe("convert the comment to UTF-8", [edit]))
+    added.fixes(|| strip_sequences(view, all));
 }
 
 /// The fix that keeps only the text between the sequences in `span`. It is one edit, because a line

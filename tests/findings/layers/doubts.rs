@@ -1,0 +1,61 @@
+//! Where the author's text is not certain, `fix --revive` says so.
+
+use robotscope::parser::GOOGLE;
+use robotscope::policy::{Policy, Verdict};
+
+use super::{MEANT, Options, Refusal, Revive, analyze, codes, fix, gzip, json, revive, utf16};
+
+#[test]
+fn a_doubtful_reading_is_never_a_clean_result() {
+    let closed = "User-agent: *\nDisallow: /private/\nDisallow: /b\n";
+    let mut with_lost_byte = utf16(closed);
+    with_lost_byte.remove(2 + 2 * "User-agent: *\nDisallow: /".len());
+    let stream = gzip(MEANT.as_bytes());
+    for body in [
+        &with_lost_byte[..],
+        &stream[..stream.len() - 12],
+        b"19\r\nUser-agent: *\nDisallow: /\r\n",
+        br"'User-agent: *\nDisallow: /a\?b\n'",
+        b"# To close it, write Disallow: / User-agent: * Disallow: /a",
+        b"User-agent: * Disallow: /a Welcome robots Disallow: /b",
+        b"User-agent: *\nDisallow: /a?b&c\nDisallow: /d?e&amp;f\n",
+        b"User-agent: *\nDisallow: /\xe0\xe1/\n",
+        "User-agent: *\nDisallow: /b\u{fffd}cher/\n".as_bytes(),
+        "User-agent: *\nDisallow: /bÃ¼cher/\nDisallow: /voilÃ¢?Ã/\n".as_bytes(),
+        "User-agent: *\nDisallow: /voilÃ /\n".as_bytes(),
+        (0..5).fold(MEANT.to_owned(), |text, _| json(&text)).as_bytes(),
+    ] {
+        let Ok(repair) = revive(body) else { continue };
+        assert!(repair.needs_attention(), "{}: {:?}", body.escape_ascii(), repair.text);
+        let closes = |text: &[u8]| {
+            Policy::parse(&GOOGLE, text).decide("a", "/open").verdict == Verdict::Disallow
+        };
+        assert!(closes(body) || !closes(repair.text.as_bytes()), "{:?}", repair.text);
+    }
+}
+
+#[test]
+fn naming_the_line_takes_the_likeliest_reading() {
+    let body = b"1b\r\nUser-agent: *\nDisallow: /a\n\r\n";
+    assert!(matches!(revive(body), Err(Refusal::Doubtful(_))));
+    let options = Options { revive: Revive::Lines([1].into()), ..Options::default() };
+    assert_eq!(fix(body, None, &options).unwrap().text, "User-agent: *\nDisallow: /a\n");
+}
+
+#[test]
+fn only_a_file_in_another_format_is_decoded_unasked() {
+    let plain = |body: &str| fix(body.as_bytes(), None, &Options::default()).unwrap();
+    assert_eq!(plain(&json(MEANT)).text, MEANT);
+    for body in [format!("-e {MEANT}"), MEANT.replace('&', "&amp;"), MEANT.replace("/a", "/Ã¼")] {
+        let repair = plain(&body);
+        assert!(repair.text == body && repair.needs_attention(), "{body}");
+    }
+}
+
+#[test]
+fn text_past_the_size_limit_is_not_passed_as_searched() {
+    let body = utf16(&format!("{MEANT}# {}\n", "管理 ".repeat(100)));
+    let limits = robotscope::limits::Limits { max_size: 200, ..Default::default() };
+    assert!(!robotscope::Report::new(&body, None, limits).is_exhaustive());
+    assert!(analyze(&body, None).is_exhaustive() && codes(&body) == ["wide-encoding"]);
+}
