@@ -73,7 +73,7 @@ fn write_directives(
 }
 
 /// What the parser gets, escaped.
-pub(super) fn describe(outcome: Outcome<'_>) -> String {
+fn describe(outcome: Outcome<'_>) -> String {
     match outcome {
         Outcome::Same => "the same".to_owned(),
         Outcome::Other(directive) => fitted(directive, DIRECTIVE),

@@ -122,7 +122,9 @@ DAMAGES: dict[str, Damage] = {
     "mojibake-twice/tr": lambda text: mojibake("cp1252")(misread(text.encode(), "cp1252")),
     "utf16-as-1251/ru": lambda text: misread(text.encode("utf-16"), "cp1251").encode(),
     "utf16-as-utf8": lambda text: text.encode("utf-16").decode(errors="replace").encode(),
-    "utf8-as-utf16": lambda text: (text + "\n" * (len(text) % 2)).encode().decode("utf-16-le").encode(),
+    "utf8-as-utf16": lambda text: (
+        (text + "\n" * (len(text) % 2)).encode().decode("utf-16-le").encode()
+    ),
     "utf16be-ftp/zh": lambda text: crlf(text).encode("utf-16-be").replace(b"\n", b"\r\n"),
     "utf16-without-cr": lambda text: crlf(text).encode("utf-16").replace(b"\r", b""),
     "utf32-ftp": lambda text: text.encode("utf-32").replace(b"\n", b"\r\n"),
@@ -143,7 +145,9 @@ DAMAGES: dict[str, Damage] = {
     "single-quotes": each_line("'{}'\n"),
     "typographic-lines": each_line("“{}”\n"),
     "typographic-whole": lambda text: f"“{text.strip()}”\n".encode(),
-    "typographic-values": lambda text: re.sub(r"(?m)^([\w-]+: *)([^\s#]+)", r"\1“\2”", text).encode(),
+    "typographic-values": lambda text: re.sub(
+        r"(?m)^([\w-]+: *)([^\s#]+)", r"\1“\2”", text
+    ).encode(),
     "entities/de": lambda text: html.escape(text).encode("ascii", "xmlcharrefreplace"),
     "entities-twice": lambda text: html.escape(html.escape(text)).encode(),
     "entities-slashes": lambda text: html.escape(text).replace("/", "&#x2F;").encode(),

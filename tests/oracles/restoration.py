@@ -38,7 +38,9 @@ def has_same_verdicts(text: bytes, meant: bytes) -> bool:
     agents = re.findall(rb"(?im)^\s*user-agent\s*:\s*([a-z_-]+)", meant)
     paths = re.findall(rb"(?im)^\s*(?:dis)?allow\s*:\s*(/[^\s#]*)", meant)
     ours = re.findall(rb"(?im)^\s*(?:dis)?allow\s*:\s*(/[^\s#%]*)$", text)
-    urls = {quote(p.replace(b"*", b"x").rstrip(b"$"), safe="/?&=%:;,+@~!'()[]") for p in paths + ours}
+    urls = {
+        quote(p.replace(b"*", b"x").rstrip(b"$"), safe="/?&=%:;,+@~!'()[]") for p in paths + ours
+    }
     some_agents = {a.decode() for a in agents[:4] + agents[-4:]} | {"UnnamedBot"}
     return all(
         verdict(text, agent, url) == verdict(meant, agent, url)
