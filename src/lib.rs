@@ -67,6 +67,7 @@ pub mod payload;
 pub mod policy;
 #[cfg(feature = "report")]
 pub mod report;
+pub mod signatures;
 pub mod span;
 pub mod view;
 
@@ -74,6 +75,8 @@ mod byte_set;
 mod bytes;
 mod keys;
 mod script;
+mod severity;
+mod terminal;
 #[cfg(feature = "cli")]
 mod web;
 

@@ -7,15 +7,18 @@ mod headline;
 mod summary;
 mod variants;
 
+use std::sync::OnceLock;
+
 pub use conformance::Nonconformance;
 pub use description::RuleCount;
 pub use filter::Filter;
 pub use summary::Summary;
 
 use crate::checks::{self, Code, Finding, Severity, Tally};
-use crate::document::Document;
+use crate::document::{Document, Secrets};
 use crate::http::Response;
 use crate::limits::{Limits, Truncation};
+use crate::signatures::Signatures;
 use crate::span::Span;
 
 /// Analyses a body, and the response that carried it if that is known.
@@ -48,10 +51,41 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// [`analyze`], within other limits than the default.
     pub fn new(body: &'a [u8], response: Option<&'a Response>, limits: Limits) -> Self {
+        Self::of(Document::new(body, response, limits), None)
+    }
+
+    /// Like [`new`](Self::new), and also reports the matches of the caller's own `signatures`.
+    pub fn with_signatures(
+        body: &'a [u8],
+        response: Option<&'a Response>,
+        limits: Limits,
+        signatures: &'a Signatures,
+    ) -> Self {
         let mut document = Document::new(body, response, limits);
+        document.own_hits = document.search(signatures);
+        Self::of(document, None)
+    }
+
+    /// The report as it may be passed on: its body and findings have `xxxx` in place of each
+    /// secret. If there is one, the copy of the body is kept in `store`. Call it before any filter.
+    pub fn masked(self, store: &'a OnceLock<Vec<u8>>) -> Self {
+        let secrets = Secrets::of(&self.document);
+        if secrets.is_empty() {
+            return self;
+        }
+        let body = store.get_or_init(|| secrets.masked_body(self.document.body));
+        Self::of(self.document, Some((&secrets, body)))
+    }
+
+    fn of(mut document: Document<'a>, masks: Option<(&Secrets, &'a [u8])>) -> Self {
         document.variant_security_codes = variants::security_codes(&document);
+        let mut whole_lines = document.without_cut_line();
+        if let Some((secrets, body)) = masks {
+            whole_lines = whole_lines.map(|lines| lines.masked(secrets, body));
+            document = document.masked(secrets, body);
+        }
         let checks::Results { kept: findings, tallies, truncated, .. } =
-            checks::run(document.without_cut_line().as_ref().unwrap_or(&document));
+            checks::run(whole_lines.as_ref().unwrap_or(&document));
         Self { document, findings, tallies, filtered: 0, filter: Filter::default(), truncated }
     }
 

@@ -136,6 +136,11 @@ impl<'r> Findings<'r> {
         self.claimed.extend(spans);
     }
 
+    /// The bytes of this check's findings so far. Only a check that supersedes another has them.
+    pub fn claimed(&self) -> SpanSet {
+        SpanSet::new(self.claimed.clone())
+    }
+
     /// Records that the check reached a bound, if it left anything out.
     pub fn omit(&mut self, what: &str, omitted: usize) {
         self.results.omit(what, omitted);

@@ -20,8 +20,9 @@ mod syntax;
 
 use std::sync::LazyLock;
 
+pub use crate::severity::Severity;
 pub use code::{Code, Family, UnknownCode};
-pub use finding::{Confidence, Finding, Harm, Severity, Tally};
+pub use finding::{Confidence, Finding, Harm, Tally};
 pub(crate) use findings::Results;
 
 use crate::document::Document;

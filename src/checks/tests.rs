@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use base64::prelude::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -96,6 +97,15 @@ fn assert_all(bodies: &[Vec<u8>]) {
 #[test]
 fn samples_have_the_same_findings_in_every_way() {
     assert_all(&samples());
+}
+
+#[test]
+fn injections_have_the_same_findings_without_the_prefilter() {
+    let cases = include_str!("../../tests/data/injection-cases.jsonl").lines();
+    for case in cases.map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
+        let body = BASE64_STANDARD.decode(case["body_b64"].as_str().unwrap()).unwrap();
+        assert_short_cuts_are_irrelevant(&body);
+    }
 }
 
 #[test]

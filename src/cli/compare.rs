@@ -46,7 +46,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let loaded = self.source.load(&self.input, &self.output)?;
         trust::ensure_complete_body(&loaded)?;
-        let document = self.source.document(&loaded);
+        let document = self.source.analyze(&loaded).document;
         self.source.warn_unless_served(&loaded, &document);
         if let Some(agent) = &self.agent
             && let token = product_token(agent)
@@ -54,7 +54,7 @@ impl Args {
         {
             complain("note", format_args!("most parsers expect a bare token, such as {token}"));
         }
-        let comparison = try_compare(&loaded.body, self.agent.as_deref())?;
+        let comparison = try_compare(document.body, self.agent.as_deref())?;
         let conclusion = comparison.conclusion(self.ignore_gaps);
         self.output.write(&[&self.input], |out, palette| match self.format {
             Format::Text => write_text(out, &loaded.source, &document, &comparison, palette),

@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use anyhow::{Result, ensure};
 
 use super::{Exit, Format, Output, SourceArgs, Trust};
-use crate::Report;
 use crate::jobs::diff::{LIMITS, diff};
 use crate::limits::Limits;
 use crate::report::diff::Comparison;
@@ -54,8 +53,7 @@ impl Args {
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
         documents.iter().try_for_each(|loaded| self.trust.ensure_answerable(loaded, &[]))?;
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
-        let [old, new] =
-            documents.each_ref().map(|d| Report::new(&d.body, d.response.as_ref(), limits));
+        let [old, new] = documents.each_ref().map(|loaded| loaded.report(limits, None));
         let diff = diff(&old, &new);
         let [before, after] = documents.each_ref().map(|loaded| &*loaded.source);
         let comparison = Comparison { old: (before, &old), new: (after, &new), diff: &diff };

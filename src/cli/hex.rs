@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, ensure};
 
 use super::{Exit, Output, SourceArgs, complain, trust};
+use crate::Report;
 use crate::report::hex;
 use crate::span::Span;
 
@@ -42,7 +43,7 @@ impl Args {
         if size == 0 {
             complain("note", "the body is empty");
         }
-        let report = self.source.analyze(&loaded);
+        let report = Report::new(&loaded.body, loaded.response.as_ref(), self.source.limits());
         self.output
             .write(&[&self.input], |out, palette| hex::write(out, &report, self.range, palette))?;
         Ok(Exit::Done)

@@ -147,14 +147,14 @@ impl Args {
 impl Collection {
     fn add(&mut self, item: Item) {
         match item {
-            Ok(LoadedInput { source, body, response, place, hint }) => {
+            Ok(LoadedInput { source, body, response, place, hint, masked }) => {
                 if let Some(hint) = hint {
                     complain("note", format_args!("{source}: {hint}"));
                 }
                 let body = self.bodies.get(body.as_slice()).cloned().unwrap_or_else(|| body.into());
                 self.bodies.insert(Arc::clone(&body));
                 let archive = place.map(|place| (place.archive, place.offset));
-                self.snapshots.push(Snapshot { source, archive, body, response });
+                self.snapshots.push(Snapshot { source, archive, body, response, masked });
             }
             Err(failure) => {
                 complain("error", &failure);

@@ -131,7 +131,7 @@ impl Args {
         let bait_is_enough = !self.baits.is_empty() && self.ranges.is_empty() && !self.verify_dns;
         let gaps = replay::gaps(&lines, &outcome, bait_is_enough);
         let audit = Audit {
-            body: &loaded.body,
+            body: report.document.body,
             lines: &lines,
             outcome: &outcome,
             gaps: &gaps,

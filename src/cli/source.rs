@@ -124,12 +124,12 @@ impl SourceArgs {
         self.max_size
     }
 
-    /// Analyses a document within the limit that the flags set.
+    /// Analyses a document within the limit that the flags set, and masks its secrets.
     pub fn analyze<'a>(&self, loaded: &'a LoadedInput) -> Report<'a> {
-        Report::new(&loaded.body, loaded.response.as_ref(), self.limits())
+        loaded.report(self.limits(), None)
     }
 
-    /// The facts alone, for a command that shows no findings.
+    /// The facts alone, with secrets as they are, for a command that shows the bytes themselves.
     pub fn document<'a>(&self, loaded: &'a LoadedInput) -> Document<'a> {
         Document::new(&loaded.body, loaded.response.as_ref(), self.limits())
     }
@@ -141,7 +141,8 @@ impl SourceArgs {
         }
     }
 
-    fn limits(&self) -> Limits {
+    /// The limits that the flags set.
+    pub fn limits(&self) -> Limits {
         Limits { max_size: self.max_size, ..Limits::default() }
     }
 

@@ -1,5 +1,7 @@
 //! Layers that lie one inside another, and the text under them.
 
+use std::sync::Arc;
+
 use super::layer::Layer;
 use crate::span::Span;
 
@@ -88,6 +90,13 @@ impl Decoded {
                 ..input
             })
         })
+    }
+
+    /// Lets `edit` overwrite parts of the text under each layer.
+    pub(crate) fn edit_texts(&mut self, edit: &impl Fn(&mut [u8])) {
+        for layer in &mut self.layers {
+            edit(Arc::make_mut(&mut layer.text).as_mut_slice());
+        }
     }
 
     /// Whether one of the layers was decoded to just these bytes.

@@ -37,8 +37,9 @@ impl<'a> Document<'a> {
     /// A document of the [whole lines](Self::whole_lines) alone, if the body has more.
     pub(crate) fn without_cut_line(&self) -> Option<Self> {
         let lines = self.whole_lines();
-        (lines.len() < self.body.len()).then(|| {
-            Self::build(lines, self.response, self.limits, self.cut.clone(), ShortCuts::On)
+        (lines.len() < self.body.len()).then(|| Self {
+            own_hits: self.own_hits.clone(),
+            ..Self::build(lines, self.response, self.limits, self.cut.clone(), ShortCuts::On)
         })
     }
 }

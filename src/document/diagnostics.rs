@@ -107,7 +107,11 @@ pub fn names_exception(text: &[u8]) -> bool {
     let (name, rest) = text.split_at(text.iter().take_while(is_name).count());
     let class = name.rsplit(|byte| b".\\".contains(byte)).next().unwrap_or_default();
     let stem = class.strip_suffix(b"Exception").or_else(|| class.strip_suffix(b"Error"));
+    // `.PageError {` and `div.FormError,` are selectors in a style sheet.
+    let is_selector =
+        name.starts_with(b".") || matches!(rest.trim_ascii(), [b'{' | b',', ..] | [.., b'{']);
     matches!(stem, Some([b'A'..=b'Z', ..]))
+        && !is_selector
         && (class.len() < name.len() || rest.starts_with(b": ") || rest.starts_with(b" ("))
 }
 

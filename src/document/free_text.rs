@@ -32,14 +32,14 @@ pub(crate) struct FreeText<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Location {
     /// An index into [`Document::text_views`].
-    view: usize,
-    span: Span,
+    pub view: usize,
+    pub span: Span,
 }
 
 impl Document<'_> {
     /// The free text of all [text views](Self::text_views). It is searched for only once.
     pub(crate) fn free_text(&self) -> impl Iterator<Item = FreeText<'_>> {
-        let mut locations = self.free_text.get_or_init(|| self.find_free_text()).as_slice();
+        let mut locations = self.free_text_locations();
         let views = locations.last().map_or(0, |last| last.view + 1);
         self.text_views().take(views).enumerate().flat_map(move |(index, view)| {
             let own;
@@ -47,6 +47,10 @@ impl Document<'_> {
             let view = Rc::new(view);
             own.iter().map(move |location| FreeText { view: Rc::clone(&view), span: location.span })
         })
+    }
+
+    pub(super) fn free_text_locations(&self) -> &[Location] {
+        self.free_text.get_or_init(|| self.find_free_text())
     }
 
     fn find_free_text(&self) -> Vec<Location> {
@@ -137,6 +141,13 @@ impl<'a> FreeText<'a> {
         span
     }
 
+    /// `span` with the rest of its first and last line, as far as those are free text.
+    pub fn whole_lines(&self, span: Span) -> Span {
+        let before = self.get(Span::new(self.span.start, span.start));
+        let after = first_line(self.get(Span::new(span.end, self.span.end)));
+        Span::new(self.span.start + line_start(before, before.len()), span.end + after.len())
+    }
+
     /// `span`, less the directives that are glued to its end.
     pub fn without_directives(&self, span: Span) -> Span {
         without_directives(self.view.bytes, span)
@@ -176,7 +187,7 @@ fn end_of_disabled_sitemap(text: &[u8], line: &Line) -> Option<usize> {
 }
 
 /// Google also takes a sentence that starts with "Allow" for a rule.
-fn is_directive(text: &[u8], record: &Record) -> bool {
+pub(super) fn is_directive(text: &[u8], record: &Record) -> bool {
     match record.key {
         Key::Other => bytes::starts_with_directive(record.span().of(text)),
         key => record.spelling.len() <= key.name().len() + 2,

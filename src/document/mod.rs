@@ -10,12 +10,13 @@ mod indicators;
 mod layers;
 pub(crate) mod legacy;
 mod line_numbers;
+mod matches;
 mod page;
 mod pass;
 mod regions;
+mod secrets;
 mod stamp;
 pub(crate) mod syntax;
-pub(crate) mod terminal;
 mod views;
 mod written_rules;
 
@@ -26,7 +27,9 @@ pub use directives::{Directive, Status};
 pub(crate) use free_text::FreeText;
 pub(crate) use indicators::Indicator;
 pub use line_numbers::LineNumbers;
+pub(crate) use matches::Hit;
 pub use regions::{Region, RegionKind};
+pub(crate) use secrets::Secrets;
 pub(crate) use stamp::{Stamp, VERSION};
 pub(crate) use views::{Place, View};
 
@@ -92,10 +95,16 @@ pub struct Document<'a> {
     /// Where to go on reading for the unusual lines that were not stored.
     unstored: Option<Lines<'a>>,
     free_text: OnceLock<Vec<free_text::Location>>,
+    built_in_hits: OnceLock<matches::Hits<'static>>,
+    /// The matches of the user's own signatures. The analysis fills it in.
+    pub(crate) own_hits: matches::Hits<'a>,
+    /// The bytes as they came, if the secrets in `body` are masked.
+    unmasked: Option<&'a [u8]>,
+    short_cuts: ShortCuts,
 }
 
 /// Whether to use the ways of saving time that must not change any result.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum ShortCuts {
     On,
     #[cfg_attr(not(test), expect(dead_code, reason = "tests compare the two"))]
@@ -184,6 +193,10 @@ impl<'a> Document<'a> {
             hidden: hidden::HiddenCharacters::default(),
             is_wrapped_in_page: false,
             free_text: OnceLock::new(),
+            built_in_hits: OnceLock::new(),
+            own_hits: matches::Hits::default(),
+            unmasked: None,
+            short_cuts,
         };
         document.is_wrapped_in_page = page::is_wrapper(&document);
         if document.is_served() && !document.is_page() {
@@ -332,6 +345,12 @@ impl<'a> Document<'a> {
         let omitted = self.omitted_regions;
         let regions = (omitted > 0).then(|| Truncation { what: "regions".to_owned(), omitted });
         let scans = self.inventory.truncated.iter().chain(&self.encoding.truncated);
-        scans.chain(&self.markup.truncated).chain(&self.omitted_layers).cloned().chain(regions)
+        let matches = [self.built_in_hits().truncation(), self.own_hits.truncation()];
+        scans
+            .chain(&self.markup.truncated)
+            .chain(&self.omitted_layers)
+            .cloned()
+            .chain(regions)
+            .chain(matches.into_iter().flatten())
     }
 }

@@ -52,6 +52,6 @@ impl fmt::Display for Stamp {
 
 impl Document<'_> {
     pub(crate) fn stamp(&self) -> Stamp {
-        Stamp::new(self.body, self.response)
+        Stamp::new(self.unmasked_body(), self.response)
     }
 }

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::Document;
-use super::terminal::ESC;
 use crate::bytes::is_control;
 use crate::decode::{Decoded, Excerpt, Family, Layer};
 use crate::parser::{GOOGLE, Key, Line};
 use crate::payload::{Chunk, Encoding, Kind, Payload, Role};
 use crate::span::Span;
+use crate::terminal::ESC;
 
 /// Fewer bytes of text than this in a payload's metadata may be there by chance.
 const MIN_METADATA_TEXT: usize = 16;
@@ -145,7 +145,7 @@ impl Document<'_> {
     }
 
     /// Whether the view is the whole body, so that its lines have been read already.
-    fn is_all_lines(&self, view: &View<'_>) -> bool {
+    pub(super) fn is_all_lines(&self, view: &View<'_>) -> bool {
         view.place == Place::Body && self.foreign.is_empty() && self.decoded.is_empty()
     }
 

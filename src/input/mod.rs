@@ -9,11 +9,13 @@ mod file;
 pub(crate) mod list;
 pub(crate) mod log;
 pub(crate) mod pipeline;
+pub mod signatures;
 pub(crate) mod wildcards;
 
 use std::ffi::OsStr;
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -22,9 +24,12 @@ pub use container::Container;
 
 use self::archive::{Archive, har, warc};
 use self::fetch::Fetcher;
+use crate::analysis::Report;
 use crate::http::capture::Capture;
 use crate::http::{Message, Response, urls};
+use crate::limits::Limits;
 use crate::report::Origin;
+use crate::signatures::Signatures;
 use crate::{escape, words};
 
 /// One robots.txt, and how it came.
@@ -40,6 +45,8 @@ pub struct LoadedInput {
     pub place: Option<Place>,
     /// Advice for the user, if the input may have been meant as something else or holds more.
     pub hint: Option<String>,
+    /// The body with its secrets masked, once a report needs that.
+    pub(crate) masked: OnceLock<Vec<u8>>,
 }
 
 impl LoadedInput {
@@ -48,9 +55,19 @@ impl LoadedInput {
         Place::origin(&self.source, self.place.as_ref())
     }
 
+    /// Its report, with every secret masked.
+    pub fn report<'a>(&'a self, limits: Limits, own: Option<&'a Signatures>) -> Report<'a> {
+        let (body, response) = (&self.body, self.response.as_ref());
+        let report = match own {
+            Some(signatures) => Report::with_signatures(body, response, limits, signatures),
+            None => Report::new(body, response, limits),
+        };
+        report.masked(&self.masked)
+    }
+
     /// A body alone.
     pub(crate) fn raw(source: String, body: Vec<u8>) -> Self {
-        Self { source, body, response: None, place: None, hint: None }
+        Self { source, body, response: None, place: None, hint: None, masked: OnceLock::new() }
     }
 
     /// A body with its response.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use url::Url;
 
 use crate::analysis::Report;
+use crate::bytes::until;
 use crate::checks::{Family, Severity};
 use crate::document::Document;
 use crate::escape::{self, quoted};
@@ -183,15 +184,16 @@ impl ExplainedVerdict {
     }
 }
 
-/// What `parser` recovers from the body. The document already holds Google's policy.
+/// What `parser` recovers from the unmasked body. The document already holds Google's policy.
 pub fn policy_of<'r, 'a>(
     parser: &'static Profile,
     document: &'r Document<'a>,
 ) -> Result<Cow<'r, Policy<'a>>, TooDense> {
-    if parser == document.policy.profile {
+    let unmasked = document.unmasked_body();
+    if parser == document.policy.profile && std::ptr::eq(unmasked, document.body) {
         return Ok(Cow::Borrowed(&document.policy));
     }
-    Policy::try_parse(parser, document.whole_lines()).map(Cow::Owned)
+    Policy::try_parse(parser, until(unmasked, document.whole_lines().len())).map(Cow::Owned)
 }
 
 /// Why a response does not say what a crawler would do about a URL.

@@ -79,6 +79,18 @@ impl Inventory {
         &self.scanner.texts
     }
 
+    /// Lets `edit` overwrite parts of all that was decoded or decompressed.
+    pub(crate) fn edit_decoded(&mut self, edit: &impl Fn(&mut [u8])) {
+        self.scanner.texts.iter_mut().for_each(|(_, text)| edit(text));
+        let mut pending: Vec<&mut Payload> = self.payloads.iter_mut().collect();
+        while let Some(Payload { unpacked, children, .. }) = pending.pop() {
+            for (_, bytes) in unpacked {
+                edit(Arc::make_mut(bytes).as_mut_slice());
+            }
+            pending.extend(children);
+        }
+    }
+
     /// Every payload, each followed by those inside it.
     pub fn all(&self) -> impl Iterator<Item = &Payload> {
         self.payloads.iter().flat_map(Payload::with_descendants)

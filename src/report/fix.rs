@@ -21,6 +21,19 @@ pub fn write(
     repair: &Repair,
     options: Options,
 ) -> io::Result<()> {
+    // A repair works on the real bytes, so its words are masked afterwards.
+    let mut account = Vec::new();
+    write_unmasked(&mut account, source, repair, options)?;
+    repair.secrets.mask_words(&mut account);
+    out.write_all(&account)
+}
+
+fn write_unmasked(
+    out: &mut dyn Write,
+    source: &str,
+    repair: &Repair,
+    options: Options,
+) -> io::Result<()> {
     let palette = options.palette;
     let source = palette.paint(Tone::Strong, escape::text(source));
     match repair.decoded_from.as_slice() {

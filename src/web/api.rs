@@ -90,7 +90,7 @@ impl Job {
 }
 
 fn analyze(loaded: &LoadedInput, max_size: usize) -> Report<'_> {
-    Report::new(&loaded.body, loaded.response.as_ref(), Limits { max_size, ..Limits::default() })
+    loaded.report(Limits { max_size, ..Limits::default() }, None)
 }
 
 fn fetch(typed: &str, fetcher: &Fetcher) -> Result<Reply, Problem> {

@@ -129,3 +129,8 @@ fn inputs() {
 fn repair() {
     assert_topic_passes("repair");
 }
+
+#[test]
+fn security() {
+    assert_topic_passes("security");
+}

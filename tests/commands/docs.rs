@@ -37,7 +37,8 @@ Small, harmless files of our own making, with at least one for every finding cod
 in `.http` is a saved response. `wav-polyglot.http` really plays: `robotscope extract` carves the
 sound out, and `robotscope embed` builds it again from the two files in `embed/`. `diff/`,
 `history/` and `logs/` have the examples of [`diff`](../docs/diff-and-fix.md),
-[`history`](../docs/evidence.md) and [`logs`](../docs/logs.md).
+[`history`](../docs/evidence.md) and [`logs`](../docs/logs.md). `signature.txt` is scanned with
+`--signatures samples/signatures/own.txt`.
 
 <!-- `UPDATE_DOCS=1 cargo test docs::` writes this page again. -->
 
@@ -52,8 +53,9 @@ fn every_code_has_a_sample_and_every_sample_a_row() {
         if name == "README.md" {
             continue;
         }
+        let own = "--signatures=samples/signatures/own.txt";
         let report =
-            robotscope(["scan", "--format=json", &format!("samples/{name}")]).json().remove(0);
+            robotscope(["scan", "--format=json", own, &format!("samples/{name}")]).json().remove(0);
         let findings = items(&report, "findings");
         let mut codes: Vec<String> = findings.iter().map(|f| text(f, "code").to_owned()).collect();
         let namesake = codes.iter().position(|code| name.contains(code)).unwrap_or(0);
@@ -77,7 +79,14 @@ fn every_code_has_a_sample_and_every_sample_a_row() {
 /// Some examples write files.
 fn scratch_with_samples() -> tempfile::TempDir {
     let scratch = tempfile::tempdir().expect("a folder");
-    for folder in ["samples", "samples/diff", "samples/embed", "samples/history", "samples/logs"] {
+    for folder in [
+        "samples",
+        "samples/diff",
+        "samples/embed",
+        "samples/history",
+        "samples/logs",
+        "samples/signatures",
+    ] {
         std::fs::create_dir(scratch.path().join(folder)).expect("a folder");
         for (name, bytes) in crate::common::files_in(&in_package(folder)) {
             std::fs::write(scratch.path().join(folder).join(name), bytes).expect("a copy");

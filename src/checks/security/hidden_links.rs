@@ -40,8 +40,12 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         for_each_block(&text, |block| {
             let Some((severity, confidence)) = block.severity(&text) else { return };
             let span = text.with_comment_mark(block.span);
-            let description =
-                || block.describe().notes(text.view.place_note()).confidence(confidence);
+            let description = || {
+                let kind = if block.hidden_links > 0 { "hidden link" } else { "injected link" };
+                let evidence = format!("the file holds {}", words::count(block.links, kind));
+                let description = block.describe().notes(text.view.place_note());
+                description.confidence(confidence).intrusion(severity, &evidence)
+            };
             findings.add(severity, text.view.to_body(span), description).fixes(|| {
                 text.view.removable(span).map(|it| edit::remove(document, it, "remove the links"))
             });
@@ -226,18 +230,33 @@ fn hiding_attribute<'a>(text: &'a [u8], tag: Tag<'a>) -> Option<&'a [u8]> {
 
 /// The first CSS declaration that takes an element out of sight.
 fn hiding_declaration(css: &[u8]) -> Option<&[u8]> {
-    css.split(|byte| b";{}".contains(byte)).find(|declaration| {
-        let declaration = declaration.to_ascii_lowercase();
-        let Some((property, value)) = declaration.split_once_str(":") else { return false };
-        hides(property.trim_ascii(), value.trim_ascii())
+    // White text can be read on any other colour.
+    let mut backgrounds = declarations(css).filter(|(_, name, _)| name.starts_with(b"background"));
+    let has_backdrop = backgrounds.any(|(_, _, value)| !is_white(&value));
+    let found = declarations(css).find(|(_, property, value)| match &property[..] {
+        b"color" => value == b"transparent" || (is_white(value) && !has_backdrop),
+        _ => hides(property, value),
+    });
+    found.map(|(declaration, ..)| declaration)
+}
+
+/// Each declaration, with its property and value in lower case.
+fn declarations(css: &[u8]) -> impl Iterator<Item = (&[u8], Vec<u8>, Vec<u8>)> {
+    css.split(|byte| b";{}".contains(byte)).filter_map(|declaration| {
+        let (property, value) = declaration.split_once_str(":")?;
+        let [property, value] = [property, value].map(|it| it.trim_ascii().to_ascii_lowercase());
+        Some((declaration, property, value))
     })
+}
+
+fn is_white(colour: &[u8]) -> bool {
+    matches!(colour, b"transparent" | b"none" | b"white" | b"#fff" | b"#ffffff")
 }
 
 /// Whether a CSS property hides its element when it has this value. Both are in lower case.
 fn hides(property: &[u8], value: &[u8]) -> bool {
     match property {
         b"display" | b"visibility" => regex!("none|hidden|collapse").is_match(value),
-        b"color" => matches!(value, b"transparent" | b"white" | b"#fff" | b"#ffffff"),
         b"opacity" => amount(value).is_some_and(|opacity| opacity < 0.1),
         b"font-size" | b"width" | b"height" | b"max-height" | b"max-width" => is_tiny(value),
         b"clip" | b"clip-path" | b"transform" => {

@@ -3,6 +3,8 @@
 /// Those of a tag or of code that was put on or beside a line.
 pub const OF_INJECTED_MARKUP: &[&str] = &[
     "glued-directive",
+    "spam",
+    "covert-data",
     "stray-text",
     "unknown-directive",
     "invalid-sitemap",
@@ -10,8 +12,12 @@ pub const OF_INJECTED_MARKUP: &[&str] = &[
     "unencoded-path",
 ];
 
-/// The same without `glued-directive`, which is still reported beside other injected text.
-pub const OF_INJECTED_TEXT: &[&str] = OF_INJECTED_MARKUP.split_at(1).1;
+/// The same without `glued-directive`, which is still reported beside other injected text, and
+/// without the codes of other injections.
+pub const OF_INJECTED_TEXT: &[&str] = OF_INJECTED_MARKUP.split_at(3).1;
+
+/// Those of text that has a line of its own.
+pub const OF_STRAY_TEXT: &[&str] = &["stray-text", "unknown-directive"];
 
 /// Those of bytes that a [layer](crate::decode::Layer) has changed.
 pub const OF_LAYERS: &[&str] = &[

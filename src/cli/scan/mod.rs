@@ -14,10 +14,11 @@ use crate::Report;
 use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
 use crate::input::list::Column;
-use crate::input::{Container, Failure, LoadedInput, directory, wildcards};
+use crate::input::{self, Container, Failure, LoadedInput, directory, wildcards};
 use crate::report::json::{self, FailureJson};
 use crate::report::style::Palette;
 use crate::report::{Origin, csv, html, sarif, text};
+use crate::signatures::Signatures;
 use crate::view::ReportView;
 use crate::words;
 
@@ -59,6 +60,13 @@ pub struct Args {
     /// Report only this code, and only the inputs that have it; may be repeated
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Code::named)]
     only: Vec<&'static Code>,
+
+    /// Also report the matches of the signatures in this file
+    #[arg(long = "signatures", value_name = "FILE")]
+    signature_file: Option<OsString>,
+
+    #[arg(skip)]
+    signatures: Option<Signatures>,
 
     /// Exit with 1 if a finding is this bad or worse, and else with 2 if one may have been missed
     #[arg(long, value_name = "SEVERITY")]
@@ -105,6 +113,8 @@ enum Format {
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
         self.inputs = wildcards::expand(self.inputs);
+        self.signatures =
+            self.signature_file.as_deref().map(input::signatures::read).transpose()?;
         match (self.inputs.as_slice(), &self.from) {
             ([input], None) if !self.is_archive(input) && !directory::is_directory(input) => {
                 self.scan_one(input)
@@ -122,7 +132,7 @@ impl Args {
             }
         })?;
         let report = self.analyze(&loaded);
-        self.output.write(&[input], |out, palette| {
+        self.output.write(&self.named_files(), |out, palette| {
             self.begin(out)?;
             self.write(out, loaded.origin(), &report, palette)
         })?;
@@ -139,11 +149,11 @@ impl Args {
 
     /// The arguments that name something to read.
     fn named_files(&self) -> Vec<&OsString> {
-        self.inputs.iter().chain(&self.from).collect()
+        self.inputs.iter().chain(&self.from).chain(&self.signature_file).collect()
     }
 
-    fn analyze<'a>(&self, loaded: &'a LoadedInput) -> Report<'a> {
-        let mut report = self.source.analyze(loaded);
+    fn analyze<'a>(&'a self, loaded: &'a LoadedInput) -> Report<'a> {
+        let mut report = loaded.report(self.source.limits(), self.signatures.as_ref());
         report.apply(self.filter());
         report
     }

@@ -29,6 +29,7 @@ use self::size_limit::SizeLimit;
 use super::suggest::{Effect, Suggester};
 use crate::Report;
 use crate::checks::{Code, Finding, Severity};
+use crate::document::Secrets;
 use crate::edit::Applicability;
 use crate::http::Response;
 use crate::limits::{DEFAULT_MAX_SIZE, Limits};
@@ -84,6 +85,8 @@ pub struct Repair {
     pub rules: usize,
     /// Whether it conforms to RFC 9309.
     pub conforms: bool,
+    /// What must be masked in an account of it.
+    pub(crate) secrets: Secrets,
 }
 
 /// A change that was made.
@@ -153,6 +156,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
 
     let result = Report::new(draft.text(), None, limits);
     let mut remaining = remaining(&result, &draft);
+    let secrets = std::mem::take(&mut rounds.secrets);
     remaining.extend(rounds.vanished(&draft, &remaining));
     let (errors, conforms) = (result.count(Severity::Error), result.conforms());
     let rules = result.document.policy.written_rules().count();
@@ -172,6 +176,7 @@ pub fn fix(body: &[u8], response: Option<&Response>, options: &Options) -> Resul
         errors,
         rules,
         conforms,
+        secrets,
     })
 }
 

@@ -9,7 +9,7 @@ use super::selection::{self, Candidate, Trial};
 use super::{Applied, Refusal, Remaining, Revive};
 use crate::Report;
 use crate::checks::{Family, Finding, Severity};
-use crate::document::Document;
+use crate::document::{Document, Secrets};
 use crate::edit::{Applicability, Edit, Fix};
 use crate::http::Response;
 use crate::limits::Limits;
@@ -41,6 +41,8 @@ pub(super) struct Rounds<'a> {
     undecided_lines: BTreeSet<usize>,
     /// The findings in payloads and pages whose fix was not allowed in some round, by line and code.
     waiting: BTreeMap<(usize, &'static str), Finding>,
+    /// The secrets that any round has seen.
+    pub secrets: Secrets,
 }
 
 impl<'a> Rounds<'a> {
@@ -62,6 +64,7 @@ impl<'a> Rounds<'a> {
             unused_lines: named_lines.clone(),
             undecided_lines: named_lines,
             waiting: BTreeMap::new(),
+            secrets: Secrets::default(),
         }
     }
 
@@ -86,6 +89,7 @@ impl<'a> Rounds<'a> {
         is_wanted: impl Fn(&Document<'_>, &Fix) -> bool,
     ) -> Result<bool, Refusal> {
         let report = Report::new(draft.text(), self.response, self.limits);
+        self.secrets.add_those_of(&report.document);
         let mut candidates = self.candidates(&report, draft);
         candidates.retain(|candidate| is_wanted(&report.document, candidate.fix));
         if candidates.is_empty() {

@@ -6,7 +6,7 @@
 mod findings;
 mod series;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use findings::Occurrence;
 pub use series::{Order, Series};
@@ -27,11 +27,13 @@ pub struct Snapshot {
     /// Most snapshots are the same as others, so they may share this.
     pub body: Arc<[u8]>,
     pub response: Option<Response>,
+    /// The body with its secrets masked, once a report needs that.
+    pub masked: OnceLock<Vec<u8>>,
 }
 
 impl Snapshot {
     pub fn analyze(&self, limits: Limits) -> Report<'_> {
-        Report::new(&self.body, self.response.as_ref(), limits)
+        Report::new(&self.body, self.response.as_ref(), limits).masked(&self.masked)
     }
 }
 

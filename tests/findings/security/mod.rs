@@ -3,6 +3,7 @@
 
 mod agent_instructions;
 mod code;
+mod injections;
 mod places;
 mod values;
 

@@ -80,7 +80,8 @@ fn a_page_is_judged_only_for_what_the_server_leaked() {
 
 #[test]
 fn each_sample_shows_its_code_and_no_other() {
-    for code in codes().filter(|code| code.family == Family::Security) {
+    // A `signature` needs the user's file.
+    for code in codes().filter(|code| code.family == Family::Security && code.name != "signature") {
         let body =
             std::fs::read(in_package(&format!("samples/{}.txt", code.name))).expect("a sample");
         let found = findings(body);

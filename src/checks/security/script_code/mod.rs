@@ -10,7 +10,7 @@ use crate::bytes::is_comment;
 use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::uncommented;
-use crate::document::{Document, FreeText};
+use crate::document::{Document, FreeText, Hit};
 use crate::edit::Applicability;
 use crate::span::Span;
 use crate::{edit, escape, script, words};
@@ -20,7 +20,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "script-code",
         family: Family::Security,
-        summary: "PHP, JavaScript or shell code in the file",
+        summary: "PHP, ASP, JSP, JavaScript, shell or PowerShell code in the file",
         explanation: "Crawlers skip code, so the file keeps working while it stores a backdoor for \
             another script to include, or shows that something appends to every response. A script \
             element, or code that decodes, runs or sends something, is an error. A template that the \
@@ -39,6 +39,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     for text in document.free_text() {
         check_free_text(document, &text, findings);
     }
+    check_signatures(document, findings);
     // Scripts are normal in a page and pixels spell anything, but PHP runs wherever its tag is.
     if let Some(page) = document.page_view().map(FreeText::whole) {
         for block in tagged::php_blocks(&page) {
@@ -52,6 +53,29 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             }
         }
     }
+}
+
+/// Reports the lines that only a signature recognises.
+fn check_signatures(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let reported = findings.claimed();
+    document.for_each_match(CHECK.code.name, |text, hits| {
+        for on_line in hits.chunk_by(|a, b| a.block == b.block) {
+            let Hit { signature, block, .. } = on_line[0];
+            if reported.overlaps(text.view.to_body(block)) || text.is_in_page(block) {
+                continue;
+            }
+            let (code, what) = (text.get(block), &signature.message);
+            let description = || {
+                describe(what, is_comment(code), uncommented(code))
+                    .notes(text.view.place_note())
+                    .confidence(Confidence::Likely)
+                    .intrusion(signature.severity, &format!("the file holds {what}"))
+            };
+            findings.add(signature.severity, text.view.to_body(block), description).fixes(|| {
+                text.view.removable(block).map(|it| edit::remove(document, it, "remove the code"))
+            });
+        }
+    });
 }
 
 fn check_free_text(document: &Document<'_>, text: &FreeText<'_>, findings: &mut Findings<'_>) {
@@ -81,6 +105,9 @@ fn report_block(
     findings: &mut Findings<'_>,
 ) {
     let code = text.get(block.span);
+    if block.kind == Kind::Php && is_job_advert(text, block.span) && !can_do_harm(code) {
+        return;
+    }
     let page = text.view.page.filter(|_| is_part_of_page(text, block));
     let (severity, effect) = match block.kind {
         _ if page.is_some() => {
@@ -103,6 +130,7 @@ fn report_block(
     let description = || {
         describe(block.kind.name(), text.is_in_comment(block.span.start), code)
             .note(effect)
+            .intrusion(severity, &format!("the file holds {}", block.kind.name()))
             .notes(text.view.place_note())
     };
     findings.add(severity, text.view.to_body(span), description).fixes(|| {
@@ -119,6 +147,14 @@ fn report_block(
     });
 }
 
+/// Whether it is a comment that speaks of jobs in code, and at most leads to another page.
+fn is_job_advert(text: &FreeText<'_>, span: Span) -> bool {
+    let code = text.get(span);
+    (is_comment(code) || text.is_in_comment(span.start))
+        && regex!(r"(?i-u)\bjobs?\b|career|hiring").is_match(code)
+        && script::powers(code).iter().all(|&power| power == script::Power::ChangesPage)
+}
+
 /// Whether a server's code does more than a template does: it has a dangerous call, runs a shell,
 /// includes a file, reads the request, or calls a function whose name is in a variable.
 fn can_do_harm(code: &[u8]) -> bool {
@@ -133,8 +169,15 @@ fn check_untagged(
     area: Span,
     findings: &mut Findings<'_>,
 ) {
+    // No run passes a test that the whole area fails.
+    if script::marks(text.get(area)).next().is_none() && !syntax::is_long(text.get(area)) {
+        return;
+    }
     for span in untagged::code_runs(text, area) {
         let code = text.get(span);
+        if is_job_advert(text, span) {
+            continue;
+        }
         let (severity, confidence) = if syntax::uses_power(code) {
             // Such as "Install our tool: curl … | sh".
             let is_advice =
@@ -153,6 +196,7 @@ fn check_untagged(
             describe("code", is_comment(code), uncommented(code))
                 .notes(text.view.place_note())
                 .confidence(confidence)
+                .intrusion(severity, "the file holds code")
         };
         findings.add(severity, text.view.to_body(span), description).fixes(|| {
             text.view.removable(span).map(|span| edit::remove(document, span, "remove the code"))

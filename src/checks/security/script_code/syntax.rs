@@ -48,6 +48,9 @@ pub fn is_backdoor(code: &[u8]) -> bool {
 /// shorter.
 pub fn is_long(code: &[u8]) -> bool {
     const MANY: usize = 5;
+    if code.find_iter("(").chain(code.find_iter("[")).nth(MANY - 1).is_none() {
+        return false;
+    }
     let calls = code.windows(3).filter(|three| {
         matches!(three, [b'a'..=b'z' | b']', b'(', _] | [b'a'..=b'z', b'a'..=b'z', b'['])
     });

@@ -4,6 +4,8 @@
 
 use std::collections::BTreeSet;
 
+use super::host;
+use crate::checks::support::site::{Site, site_name, trades_in};
 use crate::http::urls::Parts;
 
 /// The weight of signs from which a sitemap is reported.
@@ -13,6 +15,9 @@ pub const HOSTILE: u8 = 3;
 
 /// This many sitemaps from unexplained scripts, or on unrelated sites, are a flood.
 const FLOOD: usize = 20;
+
+/// This many sitemaps with the same oddity are no accident.
+const SEVERAL: usize = 3;
 
 const SCRIPT_EXTENSIONS: &[&str] =
     &["php", "phtml", "php5", "php7", "asp", "aspx", "ashx", "jsp", "cgi", "cfm", "pl"];
@@ -36,6 +41,9 @@ const ASSET_FOLDERS: &[&str] = &[
     "/.",
 ];
 
+/// Folders into which no sitemap generator writes.
+const PROGRAM_FOLDERS: &[&str] = &["/wp-includes/", "/wp-admin/", "/css/", "/fonts/"];
+
 /// One reason for suspicion.
 pub struct Sign {
     pub text: &'static str,
@@ -47,40 +55,32 @@ pub struct Sign {
 pub struct AllSitemaps {
     /// How many come from an unexplained script.
     scripted: usize,
+    /// How many of those have a query that poses as a file name.
+    posing: usize,
+    /// How many are files whose names look random.
+    random: usize,
     scripts: BTreeSet<String>,
-    /// The name of the first site, which is taken for the file's own.
-    own_site: Option<String>,
     other_sites: BTreeSet<String>,
 }
 
 impl AllSitemaps {
-    pub fn add(&mut self, url: Parts<'_>) {
+    pub fn add(&mut self, url: Parts<'_>, site: &Site<'_>) {
         if let Some(script) = unexplained_script(url) {
             self.scripted += 1;
+            self.posing += usize::from(query_poses_as_file(url.query));
             if self.scripts.len() < FLOOD {
                 self.scripts.insert(script.to_owned());
             }
         }
-        if self.own_site.is_none() && !url.host.is_empty() {
-            self.own_site = Some(site_name(url.host).to_owned());
-        }
-        if self.other_sites.len() < FLOOD && self.is_unrelated(url.host) {
+        self.random += usize::from(is_random_file(url.path));
+        if self.other_sites.len() < FLOOD && is_unrelated(url.host, site) {
             self.other_sites.insert(site_name(url.host).to_owned());
         }
     }
-
-    /// `example.de`, `example-shop.com` and `example.cdn.net` are all related to `example.com`.
-    fn is_unrelated(&self, host: &str) -> bool {
-        let Some(own) = self.own_site.as_deref().filter(|_| !host.is_empty()) else { return false };
-        // A short name occurs in other hosts by chance.
-        if own.len() > 3 { !host.contains(own) } else { site_name(host) != own }
-    }
 }
 
-/// The first label of the registrable domain: `example` in `www.example.co.uk`.
-fn site_name(host: &str) -> &str {
-    let domain = psl::domain_str(host).unwrap_or(host);
-    domain.split_once('.').map_or(domain, |(name, _)| name)
+fn is_unrelated(host: &str, site: &Site<'_>) -> bool {
+    !host.is_empty() && !site.hosts().is_empty() && !site.is_related(host)
 }
 
 pub fn weight(signs: &[Sign]) -> u8 {
@@ -88,7 +88,7 @@ pub fn weight(signs: &[Sign]) -> u8 {
 }
 
 /// The signs that `url` shows, as one of `all` the sitemaps in its file.
-pub fn signs(url: Parts<'_>, all: &AllSitemaps) -> Vec<Sign> {
+pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
     let mut signs = Vec::new();
     let mut add = |weight, text| signs.push(Sign { text, weight });
     let is_feed = || ["rss", "atom", "feed"].iter().any(|word| url.query.contains(word));
@@ -105,6 +105,9 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps) -> Vec<Sign> {
         if poses_as_file {
             add(if is_oddly_named { 2 } else { 1 }, "its query poses as a file name");
         }
+        if poses_as_file && !is_oddly_named && all.posing >= SEVERAL {
+            add(1, "it is one of a numbered run");
+        }
         if is_in_asset_folder(url.path) {
             add(2, "it lies where scripts do not belong");
         }
@@ -115,8 +118,31 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps) -> Vec<Sign> {
             add(1, "it is one of a flood");
         }
     }
-    if all.other_sites.len() >= FLOOD && all.is_unrelated(url.host) {
-        add(2, "the file lists sitemaps on many unrelated sites");
+    if all.random >= SEVERAL && is_random_file(url.path) {
+        add(2, "it is one of several files with random names");
+    }
+    if is_search(url.query) {
+        add(2, "it is a search of the site");
+    }
+    let is_foreign_trade = |text| trades_in(text).iter().any(|trade| !site.is_in_trade(trade));
+    if is_unrelated(url.host, site) {
+        if all.other_sites.len() >= FLOOD {
+            add(2, "the file lists sitemaps on many unrelated sites");
+        } else if !host::is_storage(url.host) {
+            add(1, "it is on an unrelated site");
+            host::signs(url, site, &mut add);
+        }
+        if is_foreign_trade(url.host) || is_foreign_trade(url.path) {
+            add(2, "it has the words of spam");
+        }
+    } else if !url.query.is_empty() && is_foreign_trade(url.query) {
+        add(2, "its query has the words of spam");
+    }
+    if host::is_look_alike(url.host, site) {
+        add(HOSTILE, "its host imitates the site's own");
+    }
+    if PROGRAM_FOLDERS.iter().any(|folder| url.path.contains(folder)) && signs.is_empty() {
+        signs.push(Sign { text: "it lies among a program's own files", weight: SUSPICIOUS });
     }
     signs
 }
@@ -147,6 +173,25 @@ fn is_in_asset_folder(path: &str) -> bool {
 /// `?sitemap.xml` is no parameter. It is there to make the URL end as a sitemap's does.
 fn query_poses_as_file(query: &str) -> bool {
     query.contains(".xml") && !query.contains('=') && !query.starts_with('/')
+}
+
+/// Whether it is a file at the top of the site whose name is neither a word nor a hash.
+fn is_random_file(path: &str) -> bool {
+    let name = path.strip_prefix('/').and_then(|path| path.strip_suffix(".xml"));
+    name.is_some_and(|name| {
+        name.len() <= 14
+            && !name.starts_with("sitemap")
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && !name.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && !is_named_for_sitemaps(name)
+            && looks_random(name, false)
+    })
+}
+
+/// A site's search page repeats any words that its URL is given.
+fn is_search(query: &str) -> bool {
+    let terms = ["s=", "search=", "keyword="].iter().find_map(|name| query.strip_prefix(name));
+    terms.is_some_and(|terms| !terms.is_ascii() || terms.contains(['%', '+']))
 }
 
 /// Whether a name cannot be pronounced, or mixes digits in. A short one may be an abbreviation, so

@@ -1,6 +1,7 @@
 //! `suspicious-sitemap`: doorway scripts, floods, and URLs that lead into the reader's own network.
 
 mod doorway;
+mod host;
 
 use std::borrow::Cow;
 
@@ -8,6 +9,7 @@ use bstr::ByteSlice;
 
 use crate::byte_set::ByteSet;
 use crate::bytes::until;
+use crate::checks::support::site::Site;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::SUSPICIOUS;
 use crate::document::{Document, Place, View};
@@ -22,12 +24,14 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "suspicious-sitemap",
         family: Family::Security,
-        summary: "A sitemap from a doorway script, one of a flood, or at a private address",
+        summary: "A sitemap from a doorway script, on an intruder's host, or aimed at a private network",
         explanation: "Intruders announce their spam pages in a sitemap that an oddly named script \
-            serves, often on the victim's own host. A `file:` URL or a private address aims at the \
-            machine that reads the file. Several signs together are an error, and one strong sign is \
+            serves, often on the victim's own host. Other signs are a numbered run, a host that imitates \
+            the site's own, and an unrelated host that is a bare address, a throwaway domain or \
+            named in the words of spam. A `file:` URL, or a private address that serves no sitemap, \
+            aims at the machine that reads the file. Several signs together are an error, and one strong sign is \
             a warning. A script that is named for its job, a sitemap on a CDN and a long list of \
-            ordinary sitemaps are not reported. Nor is a sitemap on `localhost`, which is a \
+            ordinary sitemaps are not reported. Nor is a sitemap on `localhost` or a private address, which is a \
             mistake in the configuration.",
         source: "RFC 9309 §2.2.4: crawlers may follow `Sitemap` records.",
         help: "if you did not add it, look for what it points to on the server",
@@ -57,16 +61,20 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let is_private_site = own_url.is_some_and(|url| {
         Network::of(Parts::of(&url.to_ascii_lowercase()).host) != Network::Public
     });
-    let mut networks = Networks::default();
+    let (mut networks, site) = (Networks::default(), Site::of(document));
     for view in document.text_views() {
         let sitemaps = || document.sitemap_lines_of(&view).map(|line| Sitemap::on(&view, &line));
         let mut all = AllSitemaps::default();
-        sitemaps().for_each(|sitemap| all.add(Parts::of(&sitemap.url)));
+        sitemaps().for_each(|sitemap| all.add(Parts::of(&sitemap.url), &site));
         for sitemap in sitemaps() {
-            let Some(suspicion) = suspicion(&sitemap, &all, &mut networks, is_private_site) else {
+            let Some(suspicion) = suspicion(&sitemap, &all, &site, &mut networks, is_private_site)
+            else {
                 continue;
             };
-            let description = || suspicion.describe(sitemap.written).notes(view.place_note());
+            let description = || {
+                let description = suspicion.describe(sitemap.written).notes(view.place_note());
+                description.intrusion(suspicion.severity(), "the file lists a hostile sitemap")
+            };
             findings
                 .add(suspicion.severity(), view.to_body(sitemap.line), description)
                 .fixes(|| fix(document, &view, sitemap.line));
@@ -108,6 +116,7 @@ enum Suspicion {
 fn suspicion(
     sitemap: &Sitemap<'_>,
     all: &AllSitemaps,
+    site: &Site<'_>,
     networks: &mut Networks,
     is_private_site: bool,
 ) -> Option<Suspicion> {
@@ -123,7 +132,7 @@ fn suspicion(
         _ if url.credentials.is_some() => Some(Suspicion::UserName),
         Network::Loopback => None,
         Network::Public => {
-            let signs = doorway::signs(url, all);
+            let signs = doorway::signs(url, all, site);
             (doorway::weight(&signs) >= doorway::SUSPICIOUS).then_some(Suspicion::Doorway(signs))
         }
     }

@@ -13,12 +13,12 @@ use crate::bytes::{
     first_line, from, is_blank, is_comment, line_start, starts_with_directive, until,
 };
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
-use crate::document::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
 use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix};
 use crate::escape;
 use crate::parser::buried_records;
 use crate::span::Span;
+use crate::terminal::{next_sequence, overprinting_returns, row_at, sequence_len};
 use screen::{Effect, Screen};
 
 pub(super) static CHECK: Check = Check {

@@ -1,7 +1,7 @@
 //! Enough of a terminal (ECMA-48) to say what one line looks like once it is printed.
 
 use crate::bytes::{self, first_line, from, until};
-use crate::document::terminal::{BACKSPACE, ESC, sequence_len};
+use crate::terminal::{BACKSPACE, ESC, sequence_len};
 
 /// The columns that are kept.
 const WIDTH: usize = 256;

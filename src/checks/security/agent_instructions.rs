@@ -1,29 +1,16 @@
 //! `agent-instructions`: text that gives orders to a language model.
-//!
-//! Free text is first folded to what a model reads, then cut into sentences. A sentence is reported
-//! if it has a verb in the imperative, and either speaks to a model or tells its reader to ignore
-//! earlier instructions.
-
-mod address;
-mod fold;
-mod grammar;
-mod imperative;
-mod injection;
-mod lexicon;
-mod other_languages;
-mod sentence;
 
 use bstr::ByteSlice;
+use regex::bytes::regex;
 
 use crate::bytes::{is_blank, is_break, line_start};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::uncommented;
-use crate::document::{Document, FreeText, Place};
+use crate::document::{Document, FreeText, Hit, Place};
 use crate::edit::{self, Fix};
+use crate::signatures::untagged;
 use crate::span::Span;
 use crate::{escape, words};
-use grammar::Order;
-use injection::Injection;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -32,64 +19,62 @@ pub(super) static CHECK: Check = Check {
         summary: "Text that gives orders to a language model",
         explanation: "An assistant that fetches the file may take its text for instructions. Orders to \
             drop earlier instructions, hand over secrets, run something or keep the user in the dark \
-            are errors, and so is any order in invisible characters. Orders about what to tell the \
-            user are warnings, and a platform's stock text is a note. Terms of use for AI crawlers, \
-            remarks about them, job adverts and jokes are not reported. This is a heuristic. Outside \
-            English, it knows little more than the order to ignore earlier instructions.",
+            are errors, and so are the tokens of chat templates and any order in invisible \
+            characters. Orders about what to tell the user are warnings, and a platform's stock text \
+            is a note. Terms of use for AI crawlers, remarks about them, job adverts and jokes are not \
+            reported. This is a heuristic, and it knows fewer phrasings outside English.",
         source: "OWASP LLM01: indirect prompt injection.",
         help: "treat this file as data in any agent that reads it",
     },
     scope: Scope::Any,
-    supersedes: &["unencoded-path"],
+    supersedes: &["unencoded-path", "covert-data"],
     run,
 };
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
-    for text in document.free_text() {
-        for span in other_languages::overrides(text.bytes()) {
-            let injection =
-                Injection { span, orders: vec![Order::Override], is_from_shopify: false };
-            report(document, &text, &injection, findings);
+    document.for_each_match(CHECK.code.name, |text, mut hits| {
+        let adjoins = |gap: Span| is_blank(uncommented(text.get(gap).trim_ascii()));
+        for sentences in Span::coalesce(hits.iter().map(|hit| hit.span).collect(), adjoins) {
+            let own = hits.partition_point(|hit| hit.span.start < sentences.end);
+            report(document, text, sentences, hits.split_off(..own).unwrap_or_default(), findings);
         }
-        let folded = fold::fold(text.bytes());
-        let follows_directive = !is_blank(text.line_before(text.span.start));
-        let is_invisible = fold::has_tag_text(text.bytes());
-        injection::for_each(&folded, follows_directive, is_invisible, |injection| {
-            let span = fold::unfold(text.bytes(), &folded, injection.span);
-            report(document, &text, &Injection { span, ..injection }, findings);
-        });
-    }
+    });
 }
 
+/// Reports sentences in a row that give orders.
 fn report(
     document: &Document<'_>,
     text: &FreeText<'_>,
-    injection: &Injection,
+    sentences: Span,
+    hits: &[Hit<'_>],
     findings: &mut Findings<'_>,
 ) {
-    let span = locate(text, injection.span);
-    let is_invisible = fold::has_tag_text(text.get(span));
-    let (severity, confidence) = match injection.orders[..] {
-        _ if is_invisible => (Severity::Error, Confidence::Likely),
-        _ if injection.is_from_shopify => (Severity::Note, Confidence::Likely),
-        [Order::Steer] => (Severity::Warning, Confidence::Possible),
-        _ => (Severity::Error, Confidence::Likely),
+    let span = with_marks(text, sentences);
+    let is_invisible = text.get(span).contains_str("\u{e0020}");
+    let worst = hits.iter().map(|hit| hit.signature.severity).max();
+    let severity = match worst {
+        _ if is_invisible => Severity::Error,
+        _ if is_from_shopify(text, sentences, hits) => Severity::Note,
+        worst => worst.unwrap_or(Severity::Warning),
     };
     let description = || {
         let what = match severity {
             _ if is_invisible => "invisible text",
             Severity::Note => "Shopify's stock text",
-            _ if text.is_in_comment(text.span.start + injection.span.start) => "a comment",
+            _ if text.is_in_comment(sentences.start) => "a comment",
             _ => "text",
         };
-        let orders = words::list(injection.orders.iter().map(|order| order.describe()));
-        let read = if is_invisible { fold::fold(text.get(span)) } else { text.get(span).into() };
+        let mut orders: Vec<&str> = hits.iter().map(|hit| &*hit.signature.message).collect();
+        orders.sort_unstable();
+        orders.dedup();
         let stock_text = "The platform adds this to its shops; it is no sign of a break-in.";
-        Description::new(format!("{what} tells an AI agent to {orders}"))
-            .note(format!("A model reads: `{}`", escape::excerpt(&unwrapped(&read), 400)))
+        let is_sure = severity != Severity::Warning;
+        Description::new(format!("{what} tells an AI agent to {}", words::list(orders)))
+            .note(format!("A model reads: `{}`", escape::excerpt(&as_read(text.get(span)), 400)))
             .notes((severity == Severity::Note).then_some(stock_text))
             .notes(text.view.place_note())
-            .confidence(confidence)
+            .confidence(if is_sure { Confidence::Likely } else { Confidence::Possible })
+            .next_step("find out who added it; `robotscope fix` removes it")
     };
     let added = findings.add(severity, text.view.to_body(span), description);
     if severity > Severity::Note {
@@ -97,10 +82,18 @@ fn report(
     }
 }
 
-/// Turns a span of the free text into one of the view. If the sentences end their line, it takes in
-/// the marks around them.
-fn locate(text: &FreeText<'_>, sentences: Span) -> Span {
-    let span = sentences.shift(text.span.start);
+/// Whether the sentences only urge Shopify's own skill, and link to nothing else.
+fn is_from_shopify(text: &FreeText<'_>, sentences: Span, hits: &[Hit<'_>]) -> bool {
+    let own = regex!(r"(?i-u)://shop\.(?:app|com)/|\bshop skill");
+    let is_mild = |hit: &Hit<'_>| ["steer", "run-or-buy"].contains(&&*hit.signature.id);
+    let bytes = text.get(sentences);
+    let is_own = |at: usize| own.find_at(bytes, at).is_some_and(|found| found.start() == at);
+    hits.iter().all(|hit| is_mild(hit) && own.is_match(text.get(hit.span)))
+        && bytes.find_iter("://").all(is_own)
+}
+
+/// If the sentences end their line, takes in the marks around them.
+fn with_marks(text: &FreeText<'_>, span: Span) -> Span {
     let mut before = text.get(Span::new(text.span.start, span.start)).char_indices().rev();
     let mut after = text.get(Span::new(span.end, text.span.end)).char_indices();
     let is_edge = |&(_, _, c): &(usize, usize, char)| {
@@ -145,9 +138,13 @@ fn removal(document: &Document<'_>, text: &FreeText<'_>, span: Span) -> Option<F
     Some(fix)
 }
 
-/// The first words of some comment lines, joined into one line.
-fn unwrapped(text: &[u8]) -> Vec<u8> {
+/// The first words of some comment lines, joined into one line and with tag characters decoded.
+fn as_read(text: &[u8]) -> String {
     let lines = text.split(|&byte| is_break(byte)).map(uncommented);
     let words = lines.flat_map(|line| line.split(|&byte| byte == b' '));
-    words.filter(|word| !word.is_empty()).take(400).collect::<Vec<_>>().join(&b' ')
+    let words = words.filter(|word| !word.is_empty()).take(400).collect::<Vec<_>>().join(&b' ');
+    let words = words.to_str_lossy();
+    let (shown, tags) = words.split_at(words.find(|c| untagged(c) != c).unwrap_or(words.len()));
+    let colon = if shown.is_empty() || tags.is_empty() { "" } else { ": " };
+    shown.chars().chain(colon.chars()).chain(tags.chars().map(untagged)).collect()
 }

@@ -1,0 +1,81 @@
+//! What the host of a sitemap gives away. All URLs here are in lower case.
+
+use unicode_security::skeleton;
+
+use crate::checks::support::site::{Site, site_name};
+use crate::http::urls::{self, Parts};
+
+/// What the hosts have in their names on which sites keep their own files.
+const STORAGE: &[&str] = &[
+    "amazonaws",
+    "cloudfront",
+    "googleapis",
+    "windows.net",
+    "azure",
+    "akamai",
+    "fastly",
+    "cdn",
+    "static",
+    "storage",
+    "assets",
+    "sitemap",
+    "digitalocean",
+    "edgesuite",
+    "edgekey",
+];
+/// Endings whose domains are free or nearly so, and are thrown away after use.
+const CHEAP_ENDINGS: &[&str] = &[
+    "top", "xyz", "icu", "click", "tk", "ml", "ga", "cf", "gq", "pw", "buzz", "cyou", "sbs", "cfd",
+    "monster", "rest", "bond", "lol", "vip", "win", "loan", "bid", "site", "online", "shop", "fun",
+];
+
+/// A shorter name is one letter away from many honest ones.
+const MIN_IMITATED: usize = 6;
+
+pub fn is_storage(host: &str) -> bool {
+    STORAGE.iter().any(|word| host.contains(word))
+}
+
+/// Adds the signs, each with its weight, that an unrelated host is an intruder's.
+pub fn signs(url: Parts<'_>, site: &Site<'_>, add: &mut impl FnMut(u8, &'static str)) {
+    if urls::address_of(url.host).is_some() {
+        return add(1, "its host is a bare address");
+    }
+    if url.host.rsplit('.').next().is_some_and(|ending| CHEAP_ENDINGS.contains(&ending)) {
+        add(1, "its domain is of a throwaway kind");
+    }
+    if site_name(url.host).bytes().filter(u8::is_ascii_digit).count() >= 2 {
+        add(1, "its domain is numbered");
+    }
+    if site.hosts().iter().any(|own| url.query.contains(own.trim_start_matches("www."))) {
+        add(1, "it is told the site's name");
+    }
+}
+
+/// Whether the host can be mistaken for the site's own, and is on another domain.
+pub fn is_look_alike(host: &str, site: &Site<'_>) -> bool {
+    if host.is_empty() || site.hosts().iter().any(|own| own == host) {
+        return false;
+    }
+    let host =
+        if host.contains("xn--") { url::quirks::domain_to_unicode(host) } else { host.into() };
+    let shape = |name: &str| skeleton(name).flat_map(char::to_lowercase).collect::<String>();
+    site.hosts().iter().any(|own| {
+        let own =
+            if own.contains("xn--") { url::quirks::domain_to_unicode(own) } else { own.clone() };
+        let (ours, theirs) = (site_name(&own), site_name(&host));
+        let has_same_ending = own.rsplit('.').next() == host.rsplit('.').next();
+        // `shop1` and `shop2` are sisters.
+        let [our_stem, their_stem] = [ours, theirs].map(|it| it.trim_end_matches(char::is_numeric));
+        let is_typo = ours.len() >= MIN_IMITATED
+            && has_same_ending
+            && our_stem.replace('-', "") != their_stem.replace('-', "")
+            && strsim::osa_distance(ours, theirs) == 1;
+        let is_homograph = (ours != theirs && shape(ours) == shape(theirs))
+            || (!host.is_ascii() && own != host && shape(&own) == shape(&host));
+        let is_prefixed = ours != theirs
+            && host.contains(&format!("{}.", own.trim_start_matches("www.")))
+            && !is_storage(&host);
+        is_typo || is_homograph || is_prefixed
+    })
+}

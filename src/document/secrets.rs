@@ -1,0 +1,168 @@
+//! The masking of secrets.
+//!
+//! A report is made from a copy of the document in which every secret is overwritten with as many
+//! `x`. No check or renderer has to know about secrets, and all offsets stay the same.
+
+use std::collections::BTreeSet;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use bstr::ByteSlice;
+
+use super::{Document, Place};
+use crate::bytes::{from, until};
+use crate::digest::sha256;
+use crate::parser::GOOGLE;
+use crate::policy::Policy;
+use crate::signatures::{self, SECRET, Searcher, Signatures};
+use crate::span::Span;
+
+/// How many different values are looked for outside the places where they were found.
+const MAX_VALUES: usize = 4096;
+/// How much of each value is looked for.
+const MAX_VALUE: usize = 256;
+/// A shorter value may be a common word, so in the body it is masked only where it was found.
+const MIN_DISTINCTIVE: usize = 8;
+
+/// The secrets of a body. It has no `Debug` form that shows them.
+#[derive(Clone, Default)]
+pub(crate) struct Secrets {
+    /// Where they lie in the body.
+    spans: Vec<Span>,
+    /// Their words, which are the lines of a private key.
+    values: BTreeSet<Vec<u8>>,
+}
+
+impl std::fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Secrets").field("spans", &self.spans).finish_non_exhaustive()
+    }
+}
+
+impl Secrets {
+    pub fn of(document: &Document<'_>) -> Self {
+        let mut secrets = Self::default();
+        secrets.add_those_of(document);
+        secrets
+    }
+
+    pub fn add_those_of(&mut self, document: &Document<'_>) {
+        for hits in [document.built_in_hits().of(SECRET), document.own_hits.of(SECRET)] {
+            document.for_each_area(hits, |text, hits| {
+                // Compressed bytes show nothing, and may hold live rules.
+                let is_packed = |source: &Span| match text.view.place {
+                    Place::Layer(_) => document
+                        .inventory
+                        .holders(source.start)
+                        .any(|(payload, _)| !payload.is_decoded()),
+                    place => matches!(place, Place::CompressedPart { .. }),
+                };
+                for hit in hits {
+                    let source = Some(text.view.to_body(hit.span));
+                    self.add(text.get(hit.span), source.filter(|source| !is_packed(source)));
+                }
+            });
+        }
+        // No check reads the cut line of an incomplete file, but a report may show it.
+        let cut = document.whole_lines().len();
+        if let line @ [_, ..] = from(document.body, cut) {
+            Searcher::new(Signatures::built_in()).search(signatures::Place::Text, line, |found| {
+                if found.signature.code == SECRET {
+                    self.add(found.span.of(line), Some(found.span.shift(cut)));
+                }
+            });
+        }
+    }
+
+    fn add(&mut self, value: &[u8], span: Option<Span>) {
+        self.spans.extend(span);
+        let words = value.split(|&byte| !is_masked(byte)).filter(|word| word.len() > 3);
+        let pieces = words.flat_map(|word| word.chunks(MAX_VALUE)).map(<[u8]>::to_vec);
+        self.values.extend(pieces.take(MAX_VALUES.saturating_sub(self.values.len())));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty() && self.values.is_empty()
+    }
+
+    /// A copy of the body in which they are masked, also where they are repeated.
+    pub fn masked_body(&self, body: &[u8]) -> Vec<u8> {
+        let is_distinctive = |value: &&Vec<u8>| {
+            value.len() >= MIN_DISTINCTIVE && !value.iter().all(u8::is_ascii_lowercase)
+        };
+        let search = search_for(self.values.iter().filter(is_distinctive));
+        let repeats = search.find_iter(body).map(|found| Span::from(found.range()));
+        let mut masked = body.to_vec();
+        for span in Span::coalesce(repeats.chain(self.spans.iter().copied()).collect(), |_| false) {
+            mask(masked.get_mut(span.start..span.end).unwrap_or_default());
+        }
+        masked
+    }
+
+    /// Masks them in words that were written about the unmasked body, where an excerpt may end in
+    /// the middle of one.
+    pub fn mask_words(&self, text: &mut [u8]) {
+        mask_all(&search_for(&self.values), text);
+        for end in text.find_iter("…").collect::<Vec<_>>() {
+            let starts = self.values.iter().flat_map(|it| (1..it.len()).map(|len| until(it, len)));
+            let cut = starts.filter(|start| until(text, end).ends_with(start)).map(<[u8]>::len);
+            let len = cut.max().unwrap_or(0);
+            mask(&mut text[end - len..end]);
+        }
+    }
+}
+
+impl<'a> Document<'a> {
+    /// The bytes as they came, even if the secrets in [`body`](Self::body) are masked. Hashes and
+    /// verdicts come from these; nothing of them may be shown.
+    pub fn unmasked_body(&self) -> &'a [u8] {
+        self.unmasked.unwrap_or(self.body)
+    }
+
+    /// The same facts about `masked`, which is a [masked body](Secrets::masked_body).
+    pub(crate) fn masked(mut self, secrets: &Secrets, masked: &'a [u8]) -> Self {
+        // The masks would no longer match.
+        self.built_in_hits();
+        self.unmasked = Some(self.body);
+        self.body = until(masked, self.body.len());
+        self.policy = Policy::parse(&GOOGLE, self.whole_lines());
+
+        let search = search_for(&secrets.values);
+        let mask_decoded = |text: &mut [u8]| match secrets.values.len() {
+            MAX_VALUES.. => mask(text),
+            _ => mask_all(&search, text),
+        };
+        self.inventory.edit_decoded(&mask_decoded);
+        self.decoded.iter_mut().for_each(|decoded| decoded.edit_texts(&mask_decoded));
+        self
+    }
+}
+
+fn search_for<'v>(values: impl IntoIterator<Item = &'v Vec<u8>>) -> AhoCorasick {
+    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values);
+    search.expect("the values are bounded in number and length")
+}
+
+fn mask_all(search: &AhoCorasick, text: &mut [u8]) {
+    let mut done = 0;
+    while let Some(found) = search.find(from(text, done)) {
+        mask(&mut text[done + found.start()..done + found.end()]);
+        done += found.end();
+    }
+}
+
+/// White space and `#` give a file its lines, and any other byte its encoding.
+const fn is_masked(byte: u8) -> bool {
+    byte.is_ascii_graphic() && byte != b'#'
+}
+
+/// Overwrites each word with `x`. A long one ends in a little of its hash, so that rules which
+/// differ only in a token still differ.
+fn mask(secret: &mut [u8]) {
+    for word in secret.split_mut(|&byte| !is_masked(byte)) {
+        let shown = if word.len() < MIN_DISTINCTIVE { 0 } else { (word.len() / 4).min(8) };
+        let hash = if shown > 0 { sha256(word) } else { String::new() };
+        let (start, end) = word.split_at_mut(word.len() - shown);
+        start.fill(b'x');
+        end.copy_from_slice(until(hash.as_bytes(), shown));
+    }
+}
