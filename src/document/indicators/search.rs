@@ -254,8 +254,7 @@ fn url_len(rest: &str, is_in_single_quotes: bool) -> usize {
             '\'' => is_in_single_quotes || !after.starts_with(char::is_alphanumeric),
             ',' | ';' | '|' => urls::is_http(after),
             ' ' | '"' | '<' | '>' | '`' | '\\' | '«' | '»' | '‘'..='‟' => true,
-            '、'..='】' | '！'..='／' | '：' | '；' => true,
-            _ => is_hidden(c),
+            _ => is_hidden(c) || matches!(c, '、'..='】' | '！'..='／' | '：' | '；'),
         }
     });
     let url = end.map_or(rest, |(at, _)| &rest[..at]);
