@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|archive: &[u8]| {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(archive).unwrap();
     let container = if archive.starts_with(b"{") { Container::Har } else { Container::Warc };
-    let mut loader = Loader { container: Some(container), all_records: true, ..Loader::default() };
+    let (container, all_records, revisits) = (Some(container), true, true);
+    let mut loader = Loader { container, all_records, revisits, ..Loader::default() };
     loader.fetcher.max_size = 1 << 18;
     loader.each(file.path().as_os_str(), &mut |loaded| {
         assert!(loaded.is_err() || loaded.is_ok_and(|it| it.body.len() <= 1 << 18));

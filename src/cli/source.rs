@@ -159,6 +159,7 @@ impl SourceArgs {
             container: self.container,
             described: self.described(),
             all_records: self.all_records,
+            revisits: false,
             variant: self.variant.clone(),
             fetcher,
         }

@@ -85,6 +85,10 @@ pub struct Place {
     /// if the file is gzipped as a whole, the byte of the uncompressed file. In a HAR file, the
     /// index of the entry.
     pub offset: u64,
+    /// The `WARC-Payload-Digest` of the record, if the loader takes [revisits](Loader::revisits).
+    pub digest: Option<String>,
+    /// Whether it is a `revisit` record, whose body is in another with the same digest.
+    pub is_revisit: bool,
 }
 
 impl Place {
@@ -140,6 +144,8 @@ pub struct Loader {
     pub described: Option<Response>,
     /// Whether to take every response in an archive, and not only those for a robots.txt.
     pub all_records: bool,
+    /// Whether to take WARC `revisit` records too. They come with an empty body.
+    pub revisits: bool,
     /// The name whose response is wanted, in place of our own, from a test for cloaking.
     pub variant: Option<String>,
     /// How URLs are fetched. Its size limit holds for every other body too.

@@ -1,7 +1,5 @@
 //! Sitemaps and indicators as they are shown. They are read from the body as they are written.
 
-use std::borrow::Cow;
-
 use super::ReportView;
 use crate::document::Indicator;
 use crate::span::Span;
@@ -10,7 +8,7 @@ use crate::span::Span;
 pub(crate) struct Mention<'a> {
     pub kind: &'static str,
     /// Not escaped.
-    pub value: Cow<'a, [u8]>,
+    pub value: &'a [u8],
     pub span: Span,
     /// Whether `span` is that of the bytes that it was decoded from.
     pub is_decoded: bool,
@@ -27,7 +25,7 @@ impl ReportView<'_> {
 
     fn mention<'v>(&'v self, kind: &'static str, value: &'v [u8], span: Span) -> Mention<'v> {
         let is_decoded = span.of(self.report.document.body) != value;
-        Mention { kind, value: value.into(), span, is_decoded }
+        Mention { kind, value, span, is_decoded }
     }
 }
 

@@ -125,6 +125,28 @@ fn a_redirect_that_was_followed_counts_for_the_site_that_was_asked() {
 }
 
 #[test]
+fn a_revisit_has_the_body_of_its_original() {
+    let with_digest = |record: String, kind: &str, digest: &str| {
+        record.replace("Type: response", &format!("Type: {kind}\r\nWARC-Payload-Digest: {digest}"))
+    };
+    let head = server::plain(CLEAN).replace(CLEAN, "");
+    let revisit =
+        |day, block: &str, digest| with_digest(record(SITE, day, block), "revisit", digest);
+    let records = [
+        revisit(2, &head, "sha1:A"),
+        with_digest(served(1, CLEAN), "response", "sha1:A"),
+        served(3, &hacked()),
+        revisit(4, "", "sha1:A"),
+    ];
+    let (_, site) = history(&records);
+    assert_eq!(states(&site), "first same changed changed");
+    assert_eq!(dates(&site, "hidden-links"), json!([[1, 2, 2, 3]]));
+
+    let run = run(&[served(1, CLEAN), revisit(2, &head, "sha1:B")], "text");
+    assert!(run.code == 2 && run.stderr.contains("not among the inputs"), "{run:?}");
+}
+
+#[test]
 fn ties_and_missing_times_keep_the_order_given_and_say_so() {
     let records = [served(2, "# b\n"), served(0, "# c\n"), served(2, "# d\n"), served(1, "# a\n")];
     let (_, site) = history(&records);

@@ -318,6 +318,21 @@ mod tests {
     }
 
     #[test]
+    fn any_mixture_gives_matches_in_order() {
+        let pieces: Vec<&str> =
+            "http :// // / \\/ a a.io www. 1.2.3.4 :: : 1 @ . - + [ ] ( ' , é 访 \u{345} ?"
+                .split(' ')
+                .collect();
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let text: String = (0..12).filter_map(|_| rng.choice(&pieces).copied()).collect();
+            let starts: Vec<_> =
+                find(text.as_bytes(), Content::Text).take(50).map(|it| it.span.start).collect();
+            assert!(starts.len() < 50 && starts.is_sorted(), "{text}");
+        }
+    }
+
+    #[test]
     fn files_versions_and_times_are_nothing() {
         let text = "Disallow: /cgi/run.pl\nAllow: /*.app$ README.md robots.txt e.g. v1.2.3 \
             Chrome/140.0.0.0 at 10:30:15, done.It is a.click() std::vec 999.1.1.1 @handle http://";

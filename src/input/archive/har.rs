@@ -152,7 +152,7 @@ fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
         response.captured = started.as_str().and_then(|time| time.parse().ok());
         response.address = address.as_str().and_then(urls::address_of);
     }
-    archive.add(index, &url, message)
+    archive.add(archive.place(index), &url, message)
 }
 
 fn message(archive: &mut Archive, url: &str, response: &RawValue) -> Result<Message> {

@@ -19,6 +19,7 @@ pub(super) struct Archive<'a> {
     name: &'a str,
     max_size: usize,
     all_records: bool,
+    takes_revisits: bool,
     pending: PendingRedirects,
     pub skipped: Skipped,
     sink: &'a mut Sink<'a>,
@@ -31,6 +32,7 @@ impl<'a> Archive<'a> {
             name,
             max_size,
             all_records,
+            takes_revisits: loader.revisits,
             pending: PendingRedirects::default(),
             skipped: Skipped::default(),
             sink,
@@ -56,16 +58,13 @@ impl<'a> Archive<'a> {
         Response { url: Some(url), redirects, ..Response::new(head, Provenance::Saved) }
     }
 
-    fn add(&mut self, offset: u64, url: &str, message: Result<Message>) -> ControlFlow<()> {
+    fn add(&mut self, place: Place, url: &str, message: Result<Message>) -> ControlFlow<()> {
         match message {
-            Ok(message) => {
-                let place = Some(self.place(offset));
-                (self.sink)(Ok(LoadedInput {
-                    place,
-                    ..LoadedInput::served(urls::redact(url), message)
-                }))
-            }
-            Err(error) => self.fail(offset, url, &error),
+            Ok(message) => (self.sink)(Ok(LoadedInput {
+                place: Some(place),
+                ..LoadedInput::served(urls::redact(url), message)
+            })),
+            Err(error) => self.fail(place.offset, url, &error),
         }
     }
 
@@ -77,7 +76,7 @@ impl<'a> Archive<'a> {
     }
 
     fn place(&self, offset: u64) -> Place {
-        Place { archive: self.name.to_owned(), offset }
+        Place { archive: self.name.to_owned(), offset, digest: None, is_revisit: false }
     }
 }
 

@@ -9,7 +9,8 @@ use jiff::Timestamp;
 
 use super::Archive;
 use super::stream::Stream;
-use crate::http::{self, Head, Loss, MAX_HEAD_SIZE, Message, number, urls};
+use crate::http::{self, Fields, Head, Loss, MAX_HEAD_SIZE, Message, number, urls};
+use crate::input::Place;
 
 const VERSION: &[u8] = b"WARC/";
 
@@ -20,6 +21,7 @@ struct Record {
     url: String,
     length: Option<u64>,
     loss: Option<Loss>,
+    digest: String,
     captured: Option<Timestamp>,
     address: Option<IpAddr>,
 }
@@ -77,23 +79,28 @@ impl Reader {
         self.lost = false;
         self.read_fields()?;
         let length = self.record.length.context("the record has no Content-Length")?;
-        let wanted = self.record.kind == RecordType::Response && archive.wants(&self.record.url);
+        let is_revisit = self.record.kind == RecordType::Revisit && archive.takes_revisits;
+        let is_response = self.record.kind == RecordType::Response || is_revisit;
+        let wanted = is_response && archive.wants(&self.record.url);
         let fits = length <= archive.max_size.saturating_add(MAX_HEAD_SIZE) as u64;
         self.read_block(length, wanted && fits)?;
         if !wanted {
             match self.record.kind {
-                RecordType::Response => archive.skipped.responses += 1,
+                _ if is_response => archive.skipped.responses += 1,
                 RecordType::Revisit => archive.skipped.revisits += 1,
                 RecordType::Resource if archive.wants(&self.record.url) => {
                     archive.skipped.resources += 1;
                 }
-                RecordType::Resource | RecordType::Other => {}
+                _ => {}
             }
             return Ok(ControlFlow::Continue(()));
         }
         let too_large = http::Error::TooLarge(archive.max_size);
         let message = if fits { self.message(archive) } else { Err(too_large) };
-        Ok(archive.add(self.offset, &self.record.url, message.map_err(Into::into)))
+        let has_digest = archive.takes_revisits && !self.record.digest.is_empty();
+        let digest = has_digest.then(|| self.record.digest.clone());
+        let place = Place { digest, is_revisit, ..archive.place(self.offset) };
+        Ok(archive.add(place, &self.record.url, message.map_err(Into::into)))
     }
 
     /// Moves past the next version line; false at the end of the file.
@@ -142,7 +149,9 @@ impl Reader {
     }
 
     fn read_fields(&mut self) -> Result<()> {
-        self.record = Record { url: std::mem::take(&mut self.record.url), ..Record::default() };
+        let Record { url, mut digest, .. } = std::mem::take(&mut self.record);
+        digest.clear();
+        self.record = Record { url, digest, ..Record::default() };
         loop {
             self.read_line()?;
             ensure!(!self.scratch.is_empty(), "the file ends in the middle of the record");
@@ -175,7 +184,10 @@ impl Reader {
     }
 
     fn message(&mut self, archive: &mut Archive) -> Result<Message, http::Error> {
-        let (head, body) = Head::parse_final(&self.scratch).ok_or(http::Error::NoHead)?;
+        // A revisit may leave out the head too, and then says no more than "not modified".
+        let is_bare = self.record.kind == RecordType::Revisit && self.scratch.is_empty();
+        let bare = is_bare.then(|| (Head { status: 304, fields: Fields::default() }, &[][..]));
+        let (head, body) = Head::parse_final(&self.scratch).or(bare).ok_or(http::Error::NoHead)?;
         let mut response = archive.response(&self.record.url, head);
         response.loss = self.record.loss.take();
         (response.captured, response.address) = (self.record.captured, self.record.address);
@@ -207,6 +219,8 @@ impl Record {
             let bare = url.strip_prefix(b"<").and_then(|url| url.strip_suffix(b">"));
             self.url.clear();
             self.url.push_str(&String::from_utf8_lossy(bare.unwrap_or(url)));
+        } else if let Some(digest) = value("WARC-Payload-Digest:") {
+            self.digest.push_str(&String::from_utf8_lossy(digest));
         } else if let Some(date) = value("WARC-Date:") {
             self.captured = String::from_utf8_lossy(date).parse().ok();
         } else if let Some(address) = value("WARC-IP-Address:") {

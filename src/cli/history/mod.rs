@@ -1,20 +1,21 @@
 //! `history`: when did it change, and when did each finding come?
 
-use std::collections::HashSet;
+mod collection;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use globset::{Glob, GlobSet};
 
+use self::collection::Collection;
 use super::{Exit, Format, Output, SourceArgs, Trust, complain};
 use crate::input::directory::{self, Found};
-use crate::input::{Failure, Item, LoadedInput, Skipped, wildcards};
+use crate::input::{Failure, Loader, Skipped, wildcards};
 use crate::jobs::diff::LIMITS;
-use crate::jobs::history::{Series, Snapshot, Timeline};
+use crate::jobs::history::{Series, Timeline};
 use crate::limits::Limits;
 use crate::report::history::{History, Totals};
 use crate::report::json::{self, FailureJson};
@@ -59,24 +60,15 @@ pub struct Args {
     output: Output,
 }
 
-/// All that the inputs hold.
-#[derive(Default)]
-struct Collection {
-    /// Every file that was read.
-    files: Vec<OsString>,
-    snapshots: Vec<Snapshot>,
-    /// Each distinct body, which is held only once.
-    bodies: HashSet<Arc<[u8]>>,
-    failures: Vec<Failure>,
-}
-
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
         ensure!(!self.source.saves(), "--save keeps one fetch; use it with `scan`");
         let piped = self.inputs.iter().filter(|&input| input == "-").count();
         ensure!(piped <= 1, "standard input can be read only once");
         self.inputs = wildcards::expand(self.inputs);
-        let Collection { files, snapshots, failures, .. } = self.collect()?;
+        let mut collection = Collection::default();
+        let files = self.read_into(&mut collection)?;
+        let (snapshots, failures) = collection.finish();
         ensure!(!snapshots.is_empty(), "there is no snapshot of a robots.txt to read");
 
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
@@ -111,12 +103,14 @@ impl Args {
         }
     }
 
-    fn collect(&self) -> Result<Collection> {
-        let (loader, globs) = (self.source.loader(), GlobSet::new(&self.globs)?);
+    /// Reads every input, and returns the names of the files among them.
+    fn read_into(&self, collection: &mut Collection) -> Result<Vec<OsString>> {
+        let loader = Loader { revisits: true, ..self.source.loader() };
+        let globs = GlobSet::new(&self.globs)?;
         let directories = self.inputs.iter().filter(|input| directory::is_directory(input));
         let roots: Vec<PathBuf> = directories.flat_map(std::fs::canonicalize).collect();
         let expand = |input: &OsString| directory::expand(input.clone(), &globs, &roots);
-        let (mut collection, mut skipped) = (Collection::default(), Skipped::default());
+        let (mut files, mut skipped) = (Vec::new(), Skipped::default());
         for found in self.inputs.iter().flat_map(expand) {
             match found {
                 Found::Input(Ok(input)) => {
@@ -124,7 +118,7 @@ impl Args {
                         collection.add(item);
                         ControlFlow::Continue(())
                     });
-                    collection.files.push(input);
+                    files.push(input);
                 }
                 Found::Input(Err(failure)) => collection.add(Err(failure)),
                 Found::LeftOut(source, why) if why.hides_files() => {
@@ -140,26 +134,6 @@ impl Args {
             }
         }
         skipped.notes().for_each(|note| complain("note", note));
-        Ok(collection)
-    }
-}
-
-impl Collection {
-    fn add(&mut self, item: Item) {
-        match item {
-            Ok(LoadedInput { source, body, response, place, hint, masked }) => {
-                if let Some(hint) = hint {
-                    complain("note", format_args!("{source}: {hint}"));
-                }
-                let body = self.bodies.get(body.as_slice()).cloned().unwrap_or_else(|| body.into());
-                self.bodies.insert(Arc::clone(&body));
-                let archive = place.map(|place| (place.archive, place.offset));
-                self.snapshots.push(Snapshot { source, archive, body, response, masked });
-            }
-            Err(failure) => {
-                complain("error", &failure);
-                self.failures.push(failure);
-            }
-        }
+        Ok(files)
     }
 }
