@@ -5,7 +5,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::common::{items, robotscope, robotscope_with_stdin, text};
+use crate::common::{items, robotscope, robotscope_in, robotscope_with_stdin, text};
 
 const RULES: &str = "User-agent: *\nDisallow: /a\n";
 const SERIES: &str = "tests/data/command-cases/series.warc";
@@ -123,4 +123,32 @@ fn sitemaps_and_outside_hosts_are_shown_but_not_linked() {
     let page = scan(&capture, &["--input=http", "--format=html"]);
     assert!(page.contains("<li>other.co.uk ") && page.contains("<li>https://maps.example/s.xml "));
     assert!(!page.contains("href=\"https://maps.example"));
+}
+
+#[test]
+fn a_password_is_masked_in_every_list_and_the_hash_is_that_of_the_real_bytes() {
+    let password = ["Tr0ub4", "dor-7731"].concat();
+    let url = format!("https://deploy:{password}@staging.example.com/s.xml");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old"), RULES).unwrap();
+    let plain = format!("{RULES}# copied from {url}\nSitemap: {url}\n");
+    let wide = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let encoded = format!("{RULES}# {}\n", BASE64_STANDARD.encode(format!("copied from {url}")));
+    for body in [plain.into_bytes(), wide, encoded.into_bytes()] {
+        std::fs::write(folder.path().join("new"), &body).unwrap();
+        for command in [
+            "scan new --all",
+            "scan new --format=json",
+            "diff old new --all",
+            "diff new old --format=json",
+            "history old new old --all",
+            "history old new old --format=json",
+        ] {
+            let page = robotscope_in(folder.path(), command.split(' '), b"").stdout;
+            assert!(!page.contains(&password) && page.contains("@staging.example.com"), "{page}");
+            assert!(page.contains(&robotscope::digest::sha256(&body)), "{command}");
+        }
+        let page = robotscope_in(folder.path(), ["scan", "new", "--format=html"], b"").stdout;
+        assert!(!page.contains(&password) && page.contains("<li>staging.example.com "));
+    }
 }
