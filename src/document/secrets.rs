@@ -118,6 +118,11 @@ impl<'a> Document<'a> {
         self.unmasked.unwrap_or(self.body)
     }
 
+    /// Whether [`body`](Self::body) is a masked copy.
+    pub(crate) const fn is_masked(&self) -> bool {
+        self.unmasked.is_some()
+    }
+
     /// The same facts about `masked`, which is a [masked body](Secrets::masked_body).
     pub(crate) fn masked(mut self, secrets: &Secrets, masked: &'a [u8]) -> Self {
         // The masks would no longer match.

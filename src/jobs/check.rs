@@ -190,7 +190,7 @@ pub fn policy_of<'r, 'a>(
     document: &'r Document<'a>,
 ) -> Result<Cow<'r, Policy<'a>>, TooDense> {
     let unmasked = document.unmasked_body();
-    if parser == document.policy.profile && std::ptr::eq(unmasked, document.body) {
+    if parser == document.policy.profile && !document.is_masked() {
         return Ok(Cow::Borrowed(&document.policy));
     }
     Policy::try_parse(parser, until(unmasked, document.whole_lines().len())).map(Cow::Owned)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
-use crate::document::Document;
+use crate::document::{Document, Secrets};
 use crate::http::{Message, Response};
 use crate::policy::witness::Budget;
 use crate::policy::{Policy, equivalence};
@@ -52,9 +52,16 @@ fn run(ours: &Document<'_>, findings: &mut Findings<'_>) {
                 let whose = if ours.cut.is_some() { "Our" } else { "Their" };
                 (Severity::Warning, description.note(format!("{whose} copy is incomplete.")))
             }
-            Ok(theirs) if is_same(response, ours.body, theirs) => continue,
+            Ok(theirs) if is_same(response, ours.unmasked_body(), theirs) => continue,
             Ok(Message { response, body }) => {
-                let theirs = Document::new(body, Some(response), ours.limits);
+                let masked;
+                let mut theirs = Document::new(body, Some(response), ours.limits);
+                let secrets = Secrets::of(&theirs);
+                // Both sides are masked alike, unless the report shows our own secrets anyway.
+                if ours.is_masked() || (!secrets.is_empty() && Secrets::of(ours).is_empty()) {
+                    masked = secrets.masked_body(body);
+                    theirs = theirs.masked(&secrets, &masked);
+                }
                 let codes = ours.variant_security_codes.get(index).map_or(&[][..], Vec::as_slice);
                 compare(ours, &theirs, codes, &names, &who, &mut unfinished)
             }

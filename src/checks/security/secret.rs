@@ -34,7 +34,7 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-const ROTATE: &str = "rotate the secret, since it was published";
+const ROTATE: &str = "(and rotate the secret)";
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     document.for_each_match(SECRET, |text, hits| {
@@ -73,7 +73,7 @@ fn report(
     findings.add(severity, text.view.to_body(span), description).fixes(|| {
         let span = text.view.removable(span)?;
         Some(match hit.place {
-            Place::Text => edit::remove(document, span, format!("remove {what}; {ROTATE}")),
+            Place::Text => edit::remove(document, span, format!("remove it {ROTATE}")),
             place => fix_directive(document, place, span, text.view.removable(hit.span)?),
         })
     });
@@ -86,18 +86,16 @@ fn fix_directive(document: &Document<'_>, place: Place, directive: Span, secret:
         // The shorter rule still closes the URL.
         (Place::Disallow, _) => {
             let rest = Span::new(secret.start, directive.end);
-            Fix::intended(format!("end the rule before the secret; {ROTATE}"), [Edit::delete(rest)])
+            Fix::intended(format!("end the rule before the secret {ROTATE}"), [Edit::delete(rest)])
         }
         (Place::Allow, _) => {
             let edit = edit::lines::delete_rule(document, directive);
-            Fix::intended(format!("remove the rule; {ROTATE}"), [edit])
+            Fix::intended(format!("remove the rule {ROTATE}"), [edit])
         }
         (_, Some(at)) if body.get(secret.end) == Some(&b'@') => {
             let login = Span::new(directive.start + at + "://".len(), secret.end + 1);
-            Fix::safe(format!("remove the login from the URL; {ROTATE}"), [Edit::delete(login)])
+            Fix::safe(format!("remove the login from the URL {ROTATE}"), [Edit::delete(login)])
         }
-        _ => {
-            Fix::safe(format!("remove the line; {ROTATE}"), [edit::lines::delete(body, directive)])
-        }
+        _ => Fix::safe(format!("remove the line {ROTATE}"), [edit::lines::delete(body, directive)]),
     }
 }
