@@ -18,7 +18,7 @@ pub fn read(path: &OsStr) -> Result<Signatures> {
         let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
         let len = decoded.take(MAX_SIZE + 1).read_to_string(&mut text)?;
         ensure!(len as u64 <= MAX_SIZE, "it is larger than 16 MiB");
-        let signatures = Signatures::parse(&text)?;
+        let signatures = Signatures::parse(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
         ensure!(!signatures.is_empty(), "it has no signature");
         Ok(signatures)
     };

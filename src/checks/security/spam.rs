@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
+use crate::bytes::until;
 use crate::checks::support::site::{Site, site_name};
 use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
@@ -102,6 +103,7 @@ impl<'a> Advert<'a> {
             (1.., _) if strong + weak > KEYWORD_RUN => Severity::Warning,
             (_, 1..) if weak >= KEYWORD_RUN => Severity::Warning,
             _ if weak > 2 * KEYWORD_RUN => Severity::Warning,
+            _ if weak > 1 && is_stuffed(text.get(area)) => Severity::Warning,
             _ => return None,
         };
         let span = hits.iter().map(|hit| hit.span).chain(links.span).reduce(Span::join)?;
@@ -131,6 +133,16 @@ impl<'a> Advert<'a> {
                 .map(|span| edit::remove(document, span, "remove the spam"))
         });
     }
+}
+
+/// Whether one word is a quarter of the text, as in a list of search phrases.
+fn is_stuffed(text: &[u8]) -> bool {
+    const MIN_REPEATS: usize = 6;
+    let text = until(text, 4096).to_ascii_lowercase();
+    let mut words: Vec<&[u8]> = text.fields_with(|c| !c.is_alphanumeric()).collect();
+    words.sort_unstable();
+    let mut alike = words.chunk_by(|a, b| a == b).filter(|alike| alike[0].len() > 3);
+    alike.any(|alike| alike.len() >= MIN_REPEATS.max(words.len() / 4))
 }
 
 /// The links to other sites on some lines.

@@ -43,6 +43,7 @@ fn secrets() {
     assert_harmless(&[
         "# Password: required\n# Forgotten password: /account/reset\n# The password is secret.",
         "# API_KEY=<your key>\n# DB_PASSWORD=${DB_PASSWORD}\n# https://user:password@example.com",
+        "# Token: 2024-01-15-release-build\n# Pass: 2024-03-01\n# login page: see ticket:ABC-1234",
         "Disallow: /*?password=\nDisallow: /*?token=*\nDisallow: /user/password/",
         &format!("# google-site-verification={value}\n# build {value}"),
     ]);
@@ -85,8 +86,13 @@ fn spam() {
             "# backlinks and guest posts, Telegram @nobody",
         ],
     );
+    let stuffed = format!("# cheap plumber | best plumber{}", " | plumber here".repeat(5));
     let keywords = "# slot gacor, togel, judi bola, situs maxwin".to_owned();
-    assert_found("spam", Warning, &[keywords, list(|n| format!("# https://shoes{n}.example/"))]);
+    assert_found(
+        "spam",
+        Warning,
+        &[keywords, stuffed, list(|n| format!("# https://shoes{n}.example/"))],
+    );
     assert_harmless(&[
         "# casino, poker, roulette, baccarat\nDisallow: /casino/account/",
         "Allow: /casino/\nAllow: /poker/\nAllow: /slots/",
@@ -134,7 +140,7 @@ fn sitemaps_on_other_hosts() {
         "https://cheap-viagra.example",
     ];
     assert_found("suspicious-sitemap", Error, &errors.each_ref().map(marked));
-    let warnings = ["http://93.184.215.14", "https://offers.top"];
+    let warnings = ["http://93.184.215.14", "https://offers.top", "https://a.duckdns.org"];
     assert_found("suspicious-sitemap", Warning, &warnings.each_ref().map(marked));
     for host in ["gardenshop.de", "gardenshop2.example", "d111.cloudfront.net", "sister.example"] {
         assert_harmless(&[&beside(&format!("Sitemap: https://{host}/sitemap.xml"))]);

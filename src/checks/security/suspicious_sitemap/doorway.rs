@@ -131,12 +131,17 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
         } else if !host::is_storage(url.host) {
             add(1, "it is on an unrelated site");
             host::signs(url, site, &mut add);
+            if site_name(url.host).len() > 6 && looks_random(site_name(url.host), false) {
+                add(1, "its domain looks random");
+            }
         }
         if is_foreign_trade(url.host) || is_foreign_trade(url.path) {
             add(2, "it has the words of spam");
         }
     } else if !url.query.is_empty() && is_foreign_trade(url.query) {
         add(2, "its query has the words of spam");
+    } else if trades_in(url.path).len() > 1 && is_foreign_trade(url.path) {
+        add(2, "its path has several words of spam");
     }
     if host::is_look_alike(url.host, site) {
         add(HOSTILE, "its host imitates the site's own");

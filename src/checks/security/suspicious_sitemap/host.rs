@@ -29,6 +29,23 @@ const CHEAP_ENDINGS: &[&str] = &[
     "monster", "rest", "bond", "lol", "vip", "win", "loan", "bid", "site", "online", "shop", "fun",
 ];
 
+/// Services that give anyone a host or a short link, with no questions asked.
+const ANONYMOUS: &[&str] = &[
+    "bit.ly",
+    "tinyurl.com",
+    "is.gd",
+    "cutt.ly",
+    "duckdns.org",
+    "ddns.net",
+    "no-ip.org",
+    "ngrok.io",
+    "ngrok-free.app",
+    "trycloudflare.com",
+    "000webhostapp.com",
+    "pastebin.com",
+    "onion",
+];
+
 /// A shorter name is one letter away from many honest ones.
 const MIN_IMITATED: usize = 6;
 
@@ -43,6 +60,11 @@ pub fn signs(url: Parts<'_>, site: &Site<'_>, add: &mut impl FnMut(u8, &'static 
     }
     if url.host.rsplit('.').next().is_some_and(|ending| CHEAP_ENDINGS.contains(&ending)) {
         add(1, "its domain is of a throwaway kind");
+    }
+    let is_under =
+        |domain| url.host.strip_suffix(domain).is_some_and(|it| it.is_empty() || it.ends_with('.'));
+    if ANONYMOUS.iter().any(is_under) {
+        add(1, "its host hides who runs it");
     }
     if site_name(url.host).bytes().filter(u8::is_ascii_digit).count() >= 2 {
         add(1, "its domain is numbered");
