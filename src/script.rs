@@ -51,7 +51,11 @@ const MARKS: [(Option<Power>, &str); 8] = [
          create_function(,call_user_func(,new Function(,__import__(,subprocess.,child_process,\
          phpinfo(,/bin/sh,/bin/bash,| bash,|bash,| sh,|sh,powershell -,| iex,iex(",
     ),
-    (Some(Power::TakesInput), "$_GET[,$_POST[,$_REQUEST[,$_COOKIE[,$_FILES[,php://input"),
+    (
+        Some(Power::TakesInput),
+        "$_GET[,$_POST[,$_REQUEST[,$_COOKIE[,$_FILES[,php://input,Request(\",\
+         Request.Form(,Request.QueryString(,request.getParameter(",
+    ),
     (
         Some(Power::ReadsVisitor),
         "document.cookie,document.forms,localStorage.,querySelector(,querySelectorAll(,\

@@ -21,6 +21,7 @@ fn code_between_tags() {
             "⟦# <?php eval($x);⟧\n# Private pages",
             "<% eval request(\"pass\") %>",
             "<%Runtime.getRuntime().exec(request.getParameter(\"c\"));%>",
+            "<% If Request(\"a\") <> \"\" Then Run %>",
             "<!--#exec cmd=\"id\" -->",
             "<script src=\"//cdn.example.net/a.js\"></script>",
             "<SCRIPT SRC=//example.net/a></SCRIPT>",
