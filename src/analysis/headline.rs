@@ -46,8 +46,14 @@ impl Report<'_> {
             self.findings.iter().any(|it| matches!(it.harm(), Harm::RulesLost | Harm::NotTheFile));
         match ["Googlebot", "*"].map(|agent| visit(document, agent).access_level()) {
             [AccessLevel::Blocked, _] => Some("The whole site is closed to Google."),
+            [AccessLevel::MostlyBlocked, _] => Some("Most of the site is closed to Google."),
             [_, AccessLevel::Blocked] => {
                 Some("The whole site is closed to crawlers that the file does not name.")
+            }
+            [AccessLevel::Open, AccessLevel::Open]
+                if leading.is_none() && is_open_to_all(document) =>
+            {
+                Some("The whole site is open.")
             }
             [AccessLevel::Open, AccessLevel::Open]
                 if has_lost_rules && is_open_to_all(document) =>
@@ -81,7 +87,11 @@ fn sentence(document: &Document<'_>, finding: &Finding) -> String {
     let lines = finding.span.and_then(|span| lines(document, span, finding.repeats));
     let asides: Vec<String> = lines.into_iter().chain(doubt).collect();
     let text = own.unwrap_or_else(|| words::capitalized(&finding.message));
-    if asides.is_empty() { format!("{text}.") } else { format!("{text} ({}).", asides.join("; ")) }
+    match (asides.join("; "), text.strip_suffix(')')) {
+        (none, _) if none.is_empty() => format!("{text}."),
+        (asides, Some(open)) => format!("{open}; {asides})."),
+        (asides, None) => format!("{text} ({asides})."),
+    }
 }
 
 /// Where `span` lies, unless that is everywhere or in data that has no lines to speak of.

@@ -59,7 +59,13 @@ impl Report<'_> {
         } else {
             recovery(rules)
         };
-        recovery + &caveat.unwrap_or_default() + exception
+        let assumption = self.document.rule_cut_by_limit().map(|rule| {
+            format!(
+                ", assuming that it keeps the start of line {}, which the limit cuts",
+                rule.line
+            )
+        });
+        recovery + &assumption.or(caveat).unwrap_or_default() + exception
     }
 
     fn misread(&self) -> Option<String> {
@@ -85,6 +91,10 @@ fn overriding(response: &Response, body: &[u8]) -> Option<(String, &'static str)
         let description =
             format!("We were refused with {refusal}; crawlers may see something else.");
         return Some((description, "unknown: this answer may be meant for us alone"));
+    }
+    if response.is_refusal_of_another_client() {
+        let description = format!("The archive's crawler was refused with status {status}.");
+        return Some((description, "unknown: Google may get another answer"));
     }
     Some(match response.access() {
         Access::Success => return None,

@@ -37,6 +37,8 @@ pub(crate) struct Lead {
     harm: Option<Harm>,
     pub headline: Option<Cow<'static, str>>,
     pub next_step: Option<Cow<'static, str>>,
+    /// The bytes of the fault that brings it about.
+    pub cause: Option<Span>,
 }
 
 /// What a finding costs the site's owner, from the least to the most. It picks the headline of a
@@ -76,13 +78,26 @@ impl Finding {
         (self.harm(), self.severity)
     }
 
+    /// Takes over the harm and the headline of a finding that it brings about.
+    pub(super) fn lead_for(&mut self, symptom: &Self) {
+        let effect = symptom.lead.headline.as_deref().unwrap_or(&symptom.message);
+        let headline = format!("{}: {}.", effect.trim_end_matches('.'), self.message);
+        (self.lead.harm, self.lead.headline) = (Some(symptom.harm()), Some(headline.into()));
+    }
+
+    /// Gives way to the finding that brings it about.
+    pub(super) const fn yield_lead(&mut self) {
+        self.lead.harm = Some(Harm::Minor);
+    }
+
     /// Whether it says that a line does not do for Google what it seems to.
     pub(crate) fn changes_meaning(&self) -> bool {
         match (self.code.family, self.severity) {
+            // Its cause says so.
+            _ if self.lead.cause.is_some() => false,
             (Family::Syntax | Family::Limits | Family::Policy, Severity::Error) => true,
-            (Family::Encoding | Family::Payload, Severity::Error) | (Family::Syntax, _) => {
-                self.misleads_google
-            }
+            (Family::Encoding | Family::Payload, Severity::Error)
+            | (Family::Syntax | Family::Policy, _) => self.misleads_google,
             _ => false,
         }
     }
@@ -163,6 +178,13 @@ impl Description {
     /// What to do first, in place of the fix or the help: lower case, no full stop.
     pub fn next_step(mut self, step: impl Into<Cow<'static, str>>) -> Self {
         self.lead.next_step = Some(step.into());
+        self
+    }
+
+    /// Says which bytes bring the harm about. A finding on them then leads in its place, under
+    /// this headline.
+    pub fn caused_by(mut self, cause: Span) -> Self {
+        self.lead.cause = Some(cause);
         self
     }
 

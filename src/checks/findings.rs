@@ -229,6 +229,41 @@ impl Results {
         self.truncated.sort_by(|a, b| a.what.cmp(&b.what));
     }
 
+    /// Lets each cause lead in place of its symptom. Call it after [`sort`](Self::sort).
+    pub(super) fn put_causes_first(&mut self) {
+        for index in 0..self.kept.len() {
+            let symptom = &self.kept[index];
+            let Some(bytes) = symptom.lead.cause else { continue };
+            let is_cause = |other: &Finding| {
+                other.code != symptom.code
+                    && other.severity > Severity::Note
+                    && other.harm() < symptom.harm()
+                    && other.span.is_some_and(|span| span.overlaps(bytes))
+            };
+            let causes = self.kept.iter().enumerate().filter(|(_, other)| is_cause(other));
+            if let Some((cause, _)) = causes.min_by_key(|(_, other)| other.span.map(Span::len))
+                && let Ok([cause, symptom]) = self.kept.get_disjoint_mut([cause, index])
+            {
+                cause.lead_for(symptom);
+                symptom.yield_lead();
+            }
+        }
+    }
+
+    /// Says of each finding in a managed block who wrote it.
+    pub(super) fn name_managers(&mut self, document: &Document<'_>) {
+        if self.kept.iter().all(|finding| finding.severity == Severity::Note) {
+            return;
+        }
+        let blocks = document.managed_blocks();
+        for finding in &mut self.kept {
+            let block = finding.span.and_then(|span| blocks.iter().find(|it| it.span.covers(span)));
+            finding.notes.extend(block.map(|block| {
+                format!("{} writes these lines: {}.", block.manager.name, block.manager.advice)
+            }));
+        }
+    }
+
     fn omit(&mut self, what: &str, omitted: usize) {
         self.truncated.extend((omitted > 0).then(|| Truncation { what: what.to_owned(), omitted }));
     }

@@ -79,6 +79,8 @@ fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
             .for_each(|fix| fix.is_verbatim = false);
     }
     results.sort();
+    results.put_causes_first();
+    results.name_managers(document);
     results
 }
 

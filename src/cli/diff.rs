@@ -1,11 +1,12 @@
 //! `diff`: what changed for which crawler?
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 use anyhow::{Result, ensure};
 
+use super::url_list::UrlList;
 use super::{Exit, Format, Output, SourceArgs, Trust};
-use crate::jobs::diff::{LIMITS, diff};
+use crate::jobs::diff::{LIMITS, Probe, diff, flips};
 use crate::limits::Limits;
 use crate::report::diff::Comparison;
 use crate::report::json;
@@ -21,6 +22,7 @@ parsers are reported, and do not set the exit code. The input flags hold for bot
 
 Examples:
   robotscope diff yesterday.txt robots.txt
+  robotscope diff live.txt draft.txt --urls sitemap.xml
   robotscope diff https://example.com/robots.txt public/robots.txt --format json")]
 pub struct Args {
     /// The earlier file: a path, a URL, or `-`
@@ -28,6 +30,9 @@ pub struct Args {
 
     /// The later one
     new: OsString,
+
+    #[command(flatten)]
+    list: UrlList,
 
     /// Show new notes too, and every entry of each list
     #[arg(long)]
@@ -50,14 +55,31 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         ensure!(self.old != "-" || self.new != "-", "OLD and NEW cannot both be standard input");
+        let inputs: Vec<&OsStr> =
+            [Some(&*self.old), Some(&*self.new), self.list.path()].into_iter().flatten().collect();
+        ensure!(
+            inputs.iter().filter(|&&input| input == "-").count() <= 1,
+            "standard input can be read only once"
+        );
+        let entries = self.list.read(false)?;
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
         documents.iter().try_for_each(|loaded| self.trust.ensure_answerable(loaded, &[]))?;
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
         let [old, new] = documents.each_ref().map(|loaded| loaded.report(limits, None));
         let diff = diff(&old, &new);
+        let probes = entries.iter().map(|entry| Probe {
+            url: &entry.text,
+            agent: entry.agent.as_deref().filter(|agent| !agent.is_empty()),
+        });
+        let flips = self.list.path().map(|_| flips(&old, &new, &diff, &probes.collect::<Vec<_>>()));
         let [before, after] = documents.each_ref().map(|loaded| &*loaded.source);
-        let comparison = Comparison { old: (before, &old), new: (after, &new), diff: &diff };
-        self.output.write(&[&self.old, &self.new], |out, palette| match self.format {
+        let comparison = Comparison {
+            old: (before, &old),
+            new: (after, &new),
+            diff: &diff,
+            flips: flips.as_ref(),
+        };
+        self.output.write(&inputs, |out, palette| match self.format {
             Format::Text => comparison.write_text(out, Options { all: self.all, palette }),
             Format::Json => json::write_line(out, &comparison),
         })?;

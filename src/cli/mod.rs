@@ -18,6 +18,7 @@ mod serve;
 mod source;
 mod trace;
 mod trust;
+mod url_list;
 
 use std::ffi::OsString;
 use std::fmt::Display;

@@ -10,9 +10,11 @@ mod indicators;
 mod layers;
 pub(crate) mod legacy;
 mod line_numbers;
+mod managed;
 mod matches;
 mod page;
 mod pass;
+pub(crate) mod preferences;
 mod regions;
 mod secrets;
 mod stamp;
@@ -111,7 +113,7 @@ enum ShortCuts {
     Off,
 }
 
-/// The directives that start at or after byte 512,000.
+/// The directives whose value starts at or after byte 512,000.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PastLimit {
     /// From the first to the last.
@@ -239,6 +241,12 @@ impl<'a> Document<'a> {
         self.body.get(SIZE_LIMIT)?;
         let line = GOOGLE.lines_from(self.body, line_start(self.body, SIZE_LIMIT)).next()?;
         (line.reach == Reach::Across).then_some(line)
+    }
+
+    /// The rule that Google would make of the start of that line, if the limit shortens its path.
+    pub(crate) fn rule_cut_by_limit(&self) -> Option<&Rule<'a>> {
+        let goes_on = self.body.get(SIZE_LIMIT).is_some_and(|byte| !byte.is_ascii_whitespace());
+        self.policy.rules.last().filter(|rule| goes_on && rule.span.end == SIZE_LIMIT)
     }
 
     /// The `Sitemap` lines.

@@ -1,7 +1,7 @@
 //! The one pass over the lines, and all that is gathered on the way.
 
 use super::{PastLimit, Region, regions};
-use crate::parser::{GOOGLE, Key, Line, LineKind, Lines, Reach, buried_records, grammar};
+use crate::parser::{Cut, GOOGLE, Key, Line, LineKind, Lines, Reach, buried_records, grammar};
 use crate::policy::Builder;
 use crate::span::Span;
 
@@ -70,6 +70,8 @@ impl<'a, 'f> Pass<'a, 'f> {
         self.policy.add(line);
         if line.reach == Reach::Past {
             self.count_past_limit(line);
+        } else if line.cut == Some(Cut::SizeLimit) {
+            self.count_cut_key(line);
         }
         if self.first_grammar_error.is_none() && !(is_admitted && self.is_in_place(line)) {
             self.first_grammar_error = Some(*line);
@@ -124,6 +126,25 @@ impl<'a, 'f> Pass<'a, 'f> {
             let first = PastLimit { span: line.span, ..PastLimit::default() };
             self.past_limit.get_or_insert(first).add(line.span, line.kind);
         }
+    }
+
+    /// Counts the line across the limit as lost, if the limit falls before its value.
+    #[cold]
+    fn count_cut_key(&mut self, line: &Line) {
+        let text = line.span.of(self.body);
+        let whole = GOOGLE.lines(text).next().and_then(|whole| whole.record);
+        let Some(whole) = whole.filter(|it| it.key != Key::Other && !it.value.is_empty()) else {
+            return;
+        };
+        let kind = match whole.key {
+            _ if line.span.start + whole.value.start < line.seen.end => return,
+            key if key.is_rule() && line.group.is_none() => return,
+            key if key.is_rule() => LineKind::Rule,
+            Key::UserAgent => LineKind::OpensGroup,
+            _ => LineKind::Extension,
+        };
+        let first = PastLimit { span: line.span, ..PastLimit::default() };
+        self.past_limit.insert(first).add(line.span, kind);
     }
 }
 

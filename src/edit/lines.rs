@@ -24,6 +24,17 @@ pub fn delete_rule(document: &Document<'_>, rule: Span) -> Edit {
     }
 }
 
+/// Adds `lines` below the line that `span` ends in.
+pub fn insert_below(
+    document: &Document<'_>,
+    span: Span,
+    lines: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Edit {
+    let ending = document.line_ending();
+    let text: String = lines.into_iter().map(|line| [ending, line.as_ref()].concat()).collect();
+    Edit::insert(span.end + first_line(from(document.body, span.end)).len(), text)
+}
+
 /// Starts each line of `span` with `# `, unless it is empty or a comment already.
 pub fn comment_out(body: &[u8], span: Span) -> impl Iterator<Item = Edit> {
     let lines = GOOGLE_UNLIMITED.lines(span.of(body)).filter(|line| !line.content.is_empty());

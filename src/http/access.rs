@@ -86,7 +86,7 @@ impl Response {
         match self.provenance {
             Provenance::Described => true,
             Provenance::Fetched => false,
-            Provenance::Saved => {
+            Provenance::Saved | Provenance::Archived => {
                 self.location().is_some() && self.redirects.len() < MAX_REDIRECTS && !self.is_loop()
             }
         }
@@ -105,6 +105,11 @@ impl Response {
     pub fn is_loop(&self) -> bool {
         let mut asked = self.redirects.iter().map(|hop| &hop.from).chain([&self.url]).flatten();
         self.next_url().is_some_and(|next| asked.any(|url| *url == next))
+    }
+
+    /// Whether an archive's crawler was turned away, which says little of what Google gets.
+    pub(crate) fn is_refusal_of_another_client(&self) -> bool {
+        self.provenance == Provenance::Archived && matches!(self.status, 401 | 403 | 429)
     }
 
     /// Whether our own fetch was turned away.

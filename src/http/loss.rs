@@ -93,8 +93,8 @@ impl Response {
             return self.loss_if_empty().filter(|_| is_as_sent && received == 0);
         };
         // A program that saves a response may decode the body and keep the fields.
-        let may_be_decoded =
-            self.decoding == Decoding::NotEncoded && self.provenance == Provenance::Saved;
+        let may_be_decoded = self.decoding == Decoding::NotEncoded
+            && matches!(self.provenance, Provenance::Saved | Provenance::Archived);
         let allowance = if may_be_decoded { CODING_OVERHEAD } else { 0 };
         (promised > received + allowance).then_some(Loss::Short { received, promised })
     }

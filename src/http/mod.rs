@@ -79,6 +79,8 @@ pub enum Provenance {
     Described,
     /// Another program saved it, and may have decoded the body on the way.
     Saved,
+    /// The same, from an archive: it was sent to that archive's crawler.
+    Archived,
     /// We fetched it, now or for a [`capture`], so the bytes are those on the wire.
     Fetched,
 }

@@ -8,18 +8,33 @@ use super::{Verdict, Visit};
 pub enum AccessLevel {
     /// Everything.
     Open,
-    /// Some URLs and not others.
+    /// All but the URLs that some rules close.
     Restricted,
+    /// Only the URLs that some rules open.
+    MostlyBlocked,
     /// Nothing but `/robots.txt`.
     Blocked,
 }
 
 impl AccessLevel {
+    /// From the least access to the most.
+    pub const ALL: [Self; 4] = [Self::Blocked, Self::MostlyBlocked, Self::Restricted, Self::Open];
+
+    /// How it is shown. Unlike the [name](Self::name), this tells one closed folder from an almost
+    /// closed site.
+    pub const fn label(self) -> &'static str {
+        match self {
+            Self::Restricted => "mostly open",
+            Self::MostlyBlocked => "mostly blocked",
+            Self::Open | Self::Blocked => self.name(),
+        }
+    }
+
     /// `open`, `restricted` or `blocked`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Open => "open",
-            Self::Restricted => "restricted",
+            Self::Restricted | Self::MostlyBlocked => "restricted",
             Self::Blocked => "blocked",
         }
     }
@@ -47,7 +62,8 @@ impl Visit<'_> {
             .flat_map(|rule| filled(&rule.pattern, free))
             .filter(|path| path != "/robots.txt");
         match (usual, exceptions.any(|path| allows(&path) != usual)) {
-            (_, true) => AccessLevel::Restricted,
+            (true, true) => AccessLevel::Restricted,
+            (false, true) => AccessLevel::MostlyBlocked,
             (true, false) => AccessLevel::Open,
             (false, false) => AccessLevel::Blocked,
         }
@@ -67,7 +83,7 @@ mod tests {
             ("Disallow: /\nAllow: /", AccessLevel::Open),
             ("Disallow: admin", AccessLevel::Open),
             ("Disallow: /a", AccessLevel::Restricted),
-            ("Disallow: /\nAllow: /$", AccessLevel::Restricted),
+            ("Disallow: /\nAllow: /$", AccessLevel::MostlyBlocked),
             ("Disallow: *", AccessLevel::Blocked),
             ("Disallow: /*\nAllow: /", AccessLevel::Blocked),
             ("Disallow: /\nAllow: /robots.txt$", AccessLevel::Blocked),

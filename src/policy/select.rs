@@ -38,6 +38,12 @@ impl<'p> Selection<'p> {
         self.policy
     }
 
+    /// Whether both have the very same groups.
+    pub(crate) fn has_same_groups(&self, other: &Self) -> bool {
+        self.groups.len() == other.groups.len()
+            && self.groups.iter().zip(&other.groups).all(|(&a, &b)| std::ptr::eq(a, b))
+    }
+
     /// The rules of all its groups, in file order.
     pub fn rules(&self) -> impl Iterator<Item = &'p Rule<'p>> + Clone {
         let policy = self.policy;

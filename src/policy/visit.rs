@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::crawlers::{Crawler, Obedience, product_token};
+use super::crawlers::{self, Crawler, Obedience, product_token};
 use super::url::{NotAUrl, request_target};
-use super::{Basis, Chosen, Decision, LazyMatcher, Policy, Selection, Verdict};
+use super::{Basis, Chosen, Decision, LazyMatcher, Policy, Rule, Selection, Verdict};
+use crate::bytes::starts_with_ignore_case;
 use crate::http::{MAX_REDIRECTS, Response};
 use crate::parser::{AgentMatch, SIZE_LIMIT, Statuses};
 
@@ -88,17 +89,33 @@ impl<'p> Visit<'p> {
         })
     }
 
+    /// The rule that closes the home page to it.
+    pub(crate) fn rule_closing_home(&self) -> Option<&'p Rule<'p>> {
+        self.blanket.unwrap_or_else(|| self.decide("/")).rule().filter(|rule| !rule.allows)
+    }
+
     /// Whether both visits come to the same verdict for every URL, for the same reason.
     pub(crate) fn follows_same_rules(&self, other: &Self) -> bool {
-        let groups =
-            |visit: &Self| visit.selection.groups.clone().into_iter().map(std::ptr::from_ref);
         let verdict = |visit: &Self| visit.blanket.map(|decision| decision.verdict);
-        verdict(self) == verdict(other) && groups(self).eq(groups(other))
+        verdict(self) == verdict(other) && self.selection.has_same_groups(&other.selection)
     }
 
     /// What the rules say about a path.
     pub(super) fn decide(&self, target: &str) -> Decision<'p> {
         self.matcher.decide(&self.selection, &for_parser(target))
+    }
+}
+
+impl Policy<'_> {
+    /// The crawlers of the major operators, and any other known one that a line may name.
+    pub(crate) fn relevant_crawlers(
+        &self,
+        wanted: fn(&Crawler) -> bool,
+    ) -> impl Iterator<Item = &'static Crawler> {
+        let is_named = |token: &str| {
+            self.agents.iter().any(|agent| starts_with_ignore_case(agent.name, token.as_bytes()))
+        };
+        crawlers::known().filter(move |it| wanted(it) && (it.is_major() || is_named(it.token)))
     }
 }
 

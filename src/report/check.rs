@@ -1,27 +1,48 @@
-//! Verdicts, as text and as JSON.
+//! Verdicts, as text, JSON and CSV.
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::json;
 use super::style::{Palette, Tone, padded};
-use crate::escape;
+use super::{csv, json};
+use crate::escape::{self, spreadsheet};
 use crate::jobs::check::ExplainedVerdict;
 use crate::parser::Profile;
+use crate::policy::Verdict;
+use crate::words;
 
-/// The verdicts that one agent got from one parser.
+const CSV_HEADER: &str = "url,agent,parser,verdict,expected,line,reason,remark\n";
+
+/// The verdicts that some agents got from one parser.
 #[derive(Clone, Debug)]
 pub struct CheckReport<'a> {
-    /// The agent as it was given.
-    pub agent: &'a str,
     /// Whose verdicts they are.
     pub profile: &'static Profile,
-    /// Which group applied and why: a sentence each, escaped.
-    pub context: Vec<String>,
-    /// One for each URL.
-    pub verdicts: Vec<ExplainedVerdict>,
+    /// One for each URL and agent.
+    pub rows: Vec<Row<'a>>,
+    /// For each agent, which group applied and why: a sentence each, escaped.
+    pub contexts: HashMap<&'a str, Vec<String>>,
+}
+
+/// One agent's verdict on one URL.
+#[derive(Clone, Debug)]
+pub struct Row<'a> {
+    /// The agent as it was given.
+    pub agent: &'a str,
+    /// What it got.
+    pub explained: ExplainedVerdict,
+    /// What it should get, if the user said so.
+    pub expected: Option<Verdict>,
+}
+
+impl Row<'_> {
+    /// Whether it fails the gate. Unless the user says otherwise, a URL should be allowed.
+    pub fn fails(&self) -> bool {
+        self.explained.verdict != self.expected.unwrap_or(Verdict::Allow)
+    }
 }
 
 #[derive(Serialize)]
@@ -30,40 +51,115 @@ struct VerdictJson<'a> {
     agent: &'a str,
     parser: &'static str,
     verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<&'static str>,
     line: Option<usize>,
     reason: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remark: Option<&'a str>,
     context: &'a [String],
 }
 
 impl CheckReport<'_> {
-    /// Writes a line per URL, then the context.
+    /// Writes a line per verdict, then the context and the totals.
     pub fn write_text(&self, out: &mut dyn Write, palette: Palette) -> io::Result<()> {
-        let width = self.verdicts.iter().map(|it| it.url.width()).max().unwrap_or(0).min(60);
-        for ExplainedVerdict { url, verdict, reason, .. } in &self.verdicts {
-            let verdict = palette.paint((*verdict).into(), padded(verdict.name(), 8));
-            writeln!(out, "{verdict}  {}  {reason}", padded(escape::text(url), width))?;
+        let width =
+            |of: fn(&Row<'_>) -> usize, max| self.rows.iter().map(of).max().unwrap_or(0).min(max);
+        let (url_width, agent_width) =
+            (width(|it| it.explained.url.width(), 60), width(|it| it.agent.width(), 24));
+        for row in &self.rows {
+            let ExplainedVerdict { url, verdict, reason, remark, .. } = &row.explained;
+            write!(out, "{}  ", palette.paint((*verdict).into(), padded(verdict.name(), 8)))?;
+            if self.contexts.len() > 1 {
+                write!(out, "{}  ", padded(escape::excerpt(row.agent, 60), agent_width))?;
+            }
+            write!(out, "{}  ", padded(escape::text(url), url_width))?;
+            if let Some(expected) = row.expected.filter(|_| row.fails()) {
+                let failure = format!("FAIL, expected {}:", expected.name());
+                write!(out, "{} ", palette.paint(Tone::Bad, failure))?;
+            }
+            writeln!(
+                out,
+                "{reason}{}",
+                remark.as_ref().map(|it| format!("; {it}")).unwrap_or_default()
+            )?;
         }
         writeln!(out)?;
-        for sentence in &self.context {
+        let (mut agents, mut sentences) = (HashSet::new(), HashSet::new());
+        let firsts = self.rows.iter().filter(|row| agents.insert(row.agent));
+        for sentence in firsts.flat_map(|row| self.context(row)).filter(|&it| sentences.insert(it))
+        {
             writeln!(out, "{sentence}")?;
         }
         let Profile { name, models, .. } = self.profile;
-        writeln!(out, "{}", palette.paint(Tone::Faint, format!("Parser: {name} ({models}).")))
+        writeln!(out, "{}", palette.paint(Tone::Faint, format!("Parser: {name} ({models}).")))?;
+        self.totals()
+            .map_or(Ok(()), |totals| writeln!(out, "{}", palette.paint(Tone::Strong, totals)))
     }
 
-    /// Writes an object per URL.
+    /// Writes an object per verdict.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.verdicts.iter().try_for_each(|explained| {
+        self.rows.iter().try_for_each(|row| {
             let object = VerdictJson {
-                url: &explained.url,
-                agent: self.agent,
+                url: &row.explained.url,
+                agent: row.agent,
                 parser: self.profile.name,
-                verdict: explained.verdict.name(),
-                line: explained.line,
-                reason: &explained.reason,
-                context: &self.context,
+                verdict: row.explained.verdict.name(),
+                expected: row.expected.map(Verdict::name),
+                line: row.explained.line,
+                reason: &row.explained.reason,
+                remark: row.explained.remark.as_deref(),
+                context: self.context(row),
             };
             json::write_line(out, &object)
+        })
+    }
+
+    /// Writes a header, and a row per verdict.
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(CSV_HEADER.as_bytes())?;
+        let rows = self.rows.iter().map(|Row { agent, explained, expected }| {
+            (
+                spreadsheet(&explained.url),
+                spreadsheet(agent),
+                self.profile.name,
+                explained.verdict.name(),
+                expected.map(Verdict::name),
+                explained.line,
+                spreadsheet(&explained.reason),
+                explained.remark.as_deref().map(spreadsheet),
+            )
+        });
+        csv::write_rows(out, rows)
+    }
+
+    fn context(&self, row: &Row<'_>) -> &[String] {
+        self.contexts.get(row.agent).map_or(&[], Vec::as_slice)
+    }
+
+    /// One verdict needs none, unless it was tested against an expectation.
+    fn totals(&self) -> Option<String> {
+        let count =
+            |test: &dyn Fn(&Row<'_>) -> bool| self.rows.iter().filter(|row| test(row)).count();
+        let kinds = [
+            (Verdict::Allow, "allowed"),
+            (Verdict::Disallow, "disallowed"),
+            (Verdict::Error, "with an exception"),
+        ];
+        let counts =
+            kinds.map(|(verdict, word)| (count(&|row| row.explained.verdict == verdict), word));
+        let parts = counts
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|&(n, word)| format!("{} {word}", words::number(n)));
+        let totals =
+            format!("{}: {}", words::count(self.rows.len(), "verdict"), words::list(parts));
+        if self.rows.iter().all(|row| row.expected.is_none()) {
+            return (self.rows.len() > 1).then(|| format!("{totals}."));
+        }
+        Some(match count(&|row| row.fails()) {
+            0 => format!("{totals}; all as expected."),
+            failed => format!("{totals}; {} not as expected.", words::number(failed)),
         })
     }
 }

@@ -8,11 +8,13 @@ use std::net::IpAddr;
 use serde::{Serialize, Serializer};
 
 use super::diff_text::{self, TextJson};
+use super::diff_urls::{self, FlipsJson};
+use super::labels::first_names;
 use super::style::{Palette, Tone};
 use super::text::Options;
 use crate::checks::{Finding, Severity};
 use crate::document::VERSION;
-use crate::jobs::diff::{Change, Delta, Diff, ParserChanges, Record, Shift, Verdicts};
+use crate::jobs::diff::{Change, Delta, Diff, Flips, ParserChanges, Record, Shift, Verdicts};
 use crate::view::FindingList;
 use crate::view::json::finding::FindingJson;
 use crate::view::json::scan::{PayloadJson, TruncationJson};
@@ -37,6 +39,8 @@ pub struct Comparison<'a> {
     pub new: (&'a str, &'a Report<'a>),
     /// What changed.
     pub diff: &'a Diff<'a>,
+    /// What became of the user's own URLs, if there are any.
+    pub flips: Option<&'a Flips>,
 }
 
 impl Comparison<'_> {
@@ -59,6 +63,7 @@ impl Comparison<'_> {
     /// Writes what changed, and the conclusion.
     pub(super) fn write_changes(&self, out: &mut dyn Write, options: Options) -> io::Result<()> {
         let (diff, palette) = (self.diff, options.palette);
+        self.flips.map_or(Ok(()), |flips| diff_urls::write(out, flips, options))?;
         let mut lists = Lists { out, options };
         let is_served = self.old.1.document.is_served() && self.new.1.document.is_served();
         let basis = if is_served { "google" } else { "google, from the bodies alone" };
@@ -132,6 +137,7 @@ impl Serialize for Comparison<'_> {
             complete: diff.is_complete(),
             changes,
             crawler_changes,
+            urls: self.flips.map(FlipsJson::from),
             other_parsers: diff.other_parsers.iter().map(ParserJson::from).collect(),
             sitemaps: (&diff.sitemaps).into(),
             records: (&diff.records).into(),
@@ -283,12 +289,7 @@ impl Lists<'_> {
 
 fn shift_text(shift: &Shift, room: usize, options: Options) -> String {
     let palette = options.palette;
-    let some = |names: Vec<&str>, room: usize| {
-        let room = if options.all { usize::MAX } else { room };
-        let rest = names.len().saturating_sub(room);
-        let shown = names.into_iter().take(room).map(|name| escape::excerpt(name, 60).to_string());
-        words::list(shown.chain((rest > 0).then(|| format!("{} more", words::number(rest)))))
-    };
+    let some = |names, room| first_names(names, if options.all { usize::MAX } else { room });
     let agents = some(shift.agents.iter().map(String::as_str).collect(), 6);
     let mut text = format!("For {}", palette.paint(Tone::Strong, agents)).into_bytes();
     let followers = match some(shift.followers.clone(), 3) {
@@ -322,6 +323,8 @@ struct DiffJson<'a> {
     complete: bool,
     changes: Vec<ChangeJson<'a>>,
     crawler_changes: Vec<ChangeJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    urls: Option<FlipsJson<'a>>,
     other_parsers: Vec<ParserJson<'a>>,
     sitemaps: DeltaJson<'a>,
     records: DeltaJson<'a>,

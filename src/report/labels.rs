@@ -5,6 +5,7 @@ use crate::document::{Document, Region, RegionKind};
 use crate::edit::Applicability;
 use crate::encoding::entropy;
 use crate::limits::Truncation;
+use crate::parser::SIZE_LIMIT;
 use crate::policy::crawlers::Purpose;
 use crate::span::Span;
 use crate::view::{FindingView, FixView, NextStep, RulesView};
@@ -94,6 +95,22 @@ pub const fn purpose_label(purpose: Purpose) -> &'static str {
     }
 }
 
+/// The first `room` names, and how many more there are.
+pub fn first_names(names: Vec<&str>, room: usize) -> String {
+    let rest = names.len().saturating_sub(room);
+    let shown = names.into_iter().take(room).map(|name| escape::excerpt(name, 60).to_string());
+    words::list(shown.chain((rest > 0).then(|| format!("{} more", words::number(rest)))))
+}
+
+/// What the table of crawlers rests on.
+pub fn crawlers_basis(document: &Document<'_>) -> &'static str {
+    if document.body.len() > SIZE_LIMIT {
+        "assuming that each reads the file as Google does, and stops at 500 KiB"
+    } else {
+        "assuming that each reads the file as Google does"
+    }
+}
+
 /// What to do first. A fix names its command if the reader `has_terminal`.
 pub fn next_step(next: &NextStep<'_>, has_terminal: bool) -> String {
     match *next {
@@ -103,7 +120,7 @@ pub fn next_step(next: &NextStep<'_>, has_terminal: bool) -> String {
                 view.fixes.iter().take_while(|it| it.applicability == Applicability::Choice);
             let titles: Vec<&str> = choices.map(|fix| fix.title).take(2).collect();
             match view.fixes.first() {
-                _ if titles.len() > 1 => titles.join(", or "),
+                _ if titles.len() > 1 => format!("either {}", titles.join(", or ")),
                 Some(fix) if has_terminal && view.finding.repeats == 0 => {
                     format!("{} (`robotscope {}`)", fix.title, how_to_apply(view, fix))
                 }

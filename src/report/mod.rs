@@ -11,6 +11,7 @@ pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod diff;
 mod diff_text;
+mod diff_urls;
 mod evidence;
 pub(crate) mod fix;
 #[cfg(feature = "cli")]

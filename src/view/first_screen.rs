@@ -2,8 +2,10 @@
 
 use super::{FindingView, ReportView};
 use crate::analysis::{Report, Summary};
-use crate::checks::{Finding, Harm, Severity};
+use crate::checks::{Family, Finding, Harm, Severity};
+use crate::document::Document;
 use crate::http::Browser;
+use crate::words;
 
 /// The first screen, for the terminal, the HTML report and the page alike. All of it is escaped.
 #[derive(Debug)]
@@ -57,13 +59,20 @@ impl ReportView<'_> {
             rows.push(row("RFC 9309", conformance_sign(report), rfc));
             rows.extend(browser.map(|text| row("Browser", browser_sign(report), text)));
         }
+        rows.extend(managed(&report.document).map(|text| row("Managed", Sign::Neutral, text)));
         let next = leading.map(|finding| self.next_step(finding));
         FirstScreen { headline, severity: leading.map(|it| it.severity), rows, next }
     }
 
     fn next_step<'v>(&'v self, finding: &'v Finding) -> NextStep<'v> {
         let shown = self.findings.shown.iter().find(|view| std::ptr::eq(view.finding, finding));
+        let blocks = self.report.document.managed_blocks();
+        let block = finding.span.and_then(|span| blocks.iter().find(|it| it.span.covers(span)));
         match (&finding.lead.next_step, shown.filter(|view| !view.fixes.is_empty())) {
+            // An intruder can write the markers too.
+            _ if block.is_some() && finding.code.family != Family::Security => {
+                NextStep::Advice("change the lines where they are managed, and not in the file")
+            }
             (Some(step), _) => NextStep::Advice(step),
             (None, Some(view)) => NextStep::Fix(view),
             (None, None) => NextStep::Advice(finding.code.help),
@@ -76,9 +85,21 @@ fn has_foreign_data(Report { document, .. }: &Report<'_>) -> bool {
     document.is_served() && !document.inventory.payloads.is_empty()
 }
 
+/// Who wrote the lines that the owner did not.
+fn managed(document: &Document<'_>) -> Option<String> {
+    let blocks = if document.is_served() { document.managed_blocks() } else { Vec::new() };
+    let mut numbers = document.line_numbers();
+    let clauses = blocks.iter().map(|block| {
+        let lines = words::lines(numbers.at(block.span.start), numbers.at(block.span.end));
+        format!("{} writes {lines}: {}", block.manager.name, block.manager.advice)
+    });
+    (!blocks.is_empty()).then(|| clauses.collect::<Vec<_>>().join("; "))
+}
+
 fn crawlers_sign(report: &Report<'_>, lost_rules: usize) -> Sign {
     let document = &report.document;
-    let misleads = |it: &&Finding| matches!(it.harm(), Harm::RulesLost | Harm::NotTheFile);
+    let misleads =
+        |it: &&Finding| matches!(it.harm(), Harm::RulesLost | Harm::NotTheFile | Harm::Closed);
     match report.findings.iter().find(misleads) {
         _ if !document.is_served() || document.cut.is_some() => Sign::Neutral,
         _ if lost_rules > 0 => Sign::Bad(Severity::Error),

@@ -103,7 +103,7 @@ async function play(page) {
 test("upload, select a finding, play, get a verdict, edit and repair", () =>
   visit(PAGE, async (page) => {
     await page.setInputFiles("#file", WAV);
-    await sees(page, "h1", "A playable WAV file");
+    await sees(page, "h1", "inside a WAV file");
     await page
       .locator(".finding", { hasText: "embedded-payload" })
       .locator(".exhibit")

@@ -120,12 +120,6 @@ fn trace_folds_endless_text_and_still_counts_it() {
 }
 
 #[test]
-fn check_takes_one_crawler_at_a_time() {
-    let body = b"User-agent: GPTBot\nDisallow: /\n";
-    assert_refuses(&with(body, "check - Googlebot,GPTBot /a"), "one crawler at a time");
-}
-
-#[test]
 fn trace_folds_sound_and_draws_the_limit() {
     let run = robotscope(["trace", "tests/data/field-cases/wav-rules-too-late.txt"]);
     assert!(

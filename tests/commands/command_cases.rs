@@ -121,6 +121,11 @@ fn evidence() {
 }
 
 #[test]
+fn audit() {
+    assert_topic_passes("audit");
+}
+
+#[test]
 fn inputs() {
     assert_topic_passes("inputs");
 }

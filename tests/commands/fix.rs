@@ -232,8 +232,8 @@ fn reviving_gives_what_was_meant_and_leaves_nothing_to_decide() {
         ("- User-agent: *\0\nDisallow: /vault\n", VAULT),
         ("User-agent:\nGooglebot\nDisallow: /a\n", "User-agent: Googlebot\nDisallow: /a\n"),
         (
-            "User-agent: *\nDisalllow: /a\nUser-agent: Bingbot, Yandex\nDisallow: /b\n",
-            "User-agent: *\nDisallow: /a\nUser-agent: Bingbot\nUser-agent: Yandex\nDisallow: /b\n",
+            "User-agent: *\nDisalllow: /a\nUser-agent: Bingbot, Yandex\nDisallow: /a\nDisallow: /b\n",
+            "User-agent: *\nDisallow: /a\nUser-agent: Bingbot\nUser-agent: Yandex\nDisallow: /a\nDisallow: /b\n",
         ),
     ] {
         let repair = revived(body);

@@ -14,6 +14,7 @@ mod docs;
 mod evidence;
 mod fetching;
 mod fix;
+mod gates;
 mod history;
 mod html;
 mod imports;

@@ -11,6 +11,7 @@ use std::{env, fs};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use robotscope::policy::crawlers::known;
 
 /// This tells a hang or a quadratic loop from a slow machine, and is no benchmark.
 const SECONDS_PER_MIB: usize = 15;
@@ -133,6 +134,11 @@ floods! {
     unclosed_html_comments: flood(b"<!--\n"),
     attributes_of_one_tag: [&b"<a"[..], &flood(b" x=y"), b">"].concat(),
     distinct_agents: series("", |_, word| format!("User-agent: {word}\nDisallow: /{word}\n")),
+    closed_sitemaps: series(STAR, |_, word| format!("Disallow: /*{word}*a\nSitemap: https://a.example/{word}a\n")),
+    shadowing_groups: series("", |n, word| {
+        let crawler = known().cycle().nth(n % 200).expect("a crawler").token;
+        format!("{STAR}Disallow: /*{word}*a\nUser-agent: {crawler}\nAllow: /*{word}*b\n")
+    }),
     distinct_rules: series(STAR, |n, word| format!("Disallow: /shop/{word}/{n}\n")),
     distinct_wildcards: series(STAR, |n, word| format!("{}: /*{word}*{}\n", either_key(n), n % 97)),
     long_rules_of_stars: series(STAR, |n, word| format!("{}: /{}{word}\n", either_key(n), "*a".repeat(4000))),

@@ -94,3 +94,39 @@ fn a_group_that_misses_everyone_is_not_passed_as_well() {
         assert_eq!(said(name), "Google recovers the rule", "{name}");
     }
 }
+
+fn headline(body: impl AsRef<[u8]>) -> String {
+    analyze(body.as_ref(), None).summary().headline
+}
+
+#[test]
+fn the_headline_is_the_worst_harm_with_its_line() {
+    assert_eq!(headline(GROUP), "No problems found. A text file with 1 rule.");
+    assert_eq!(
+        headline("User-agent: *\nDisallow: a/\nUser-agent: Googlebot\nDisallow: /\n"),
+        "The whole site is closed to Googlebot and Applebot (line 4)."
+    );
+}
+
+#[test]
+fn a_site_that_is_closed_or_in_effect_open_says_so() {
+    let closed = headline("# <?php eval($_GET[1]); ?>\nUser-agent: *\nDisallow: /\n");
+    assert!(closed.contains("closed"), "{closed}");
+    assert!(headline("Disallow: /a\n").ends_with("In effect, the whole site is open."));
+    assert!(!headline("Disallow: /a\nUser-agent: a\nDisallow: /\n").contains("open"));
+}
+
+#[test]
+fn a_rule_whose_key_the_limit_cuts_is_the_first_that_is_lost() {
+    for kept in ["D", "Disal", "Disallow", "Disallow:", "Disallow: "] {
+        let padding = "#\n".repeat(300_000);
+        let mut body = format!("{GROUP}{padding}");
+        body.truncate(512_000 - kept.len() - 1);
+        body += "\nDisallow: /first\nDisallow: /second\n";
+        let report = analyze(body.as_bytes(), None);
+        let rules = report.summary().rules;
+        assert_eq!((rules.live, rules.lost), (1, 2), "{kept}");
+        let past = report.findings.iter().find(|it| it.code.name == "past-limit").expect("a loss");
+        assert!(past.notes[0].contains("/first"), "{kept}: {:?}", past.notes);
+    }
+}

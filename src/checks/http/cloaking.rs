@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::{Document, Secrets};
 use crate::http::{Message, Response};
 use crate::policy::witness::Budget;
@@ -101,7 +101,7 @@ fn compare(
     if !ours.is_served() || !theirs.is_served() {
         let message = format!("{who} got {}, and we got {}", outcome(theirs), outcome(ours));
         return match threats {
-            Some(note) => (Severity::Error, Description::new(message).note(note)),
+            Some(note) => (Severity::Error, compromised(Description::new(message).note(note), who)),
             None => (Severity::Warning, message.into()),
         };
     }
@@ -117,7 +117,11 @@ fn compare(
     if !kinds.is_empty() {
         let description =
             Description::new(format!("{who} got a file with other {}", words::list(kinds)));
-        (Severity::Error, notes.into_iter().fold(description, Description::note))
+        let description = description.notes(notes).harm(Harm::RulesLost);
+        (
+            Severity::Error,
+            if security_codes.is_empty() { description } else { compromised(description, who) },
+        )
     } else if proved {
         (Severity::Note, format!("{who} got another answer with the same meaning").into())
     } else {
@@ -126,6 +130,12 @@ fn compare(
             format!("{who} got another file, too complex to compare in full").into(),
         )
     }
+}
+
+fn compromised(description: Description, who: &str) -> Description {
+    description
+        .harm(Harm::Compromised)
+        .headline(format!("Possibly compromised: only {who} got a file with suspicious content."))
 }
 
 fn outcome(document: &Document<'_>) -> String {

@@ -23,6 +23,10 @@ pub(super) static CHECK: Check = Check {
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let Some(response) = document.response else { return };
+    // A page that a redirect leads to has the right type for a page.
+    if !response.redirects.is_empty() && document.is_bare_page() {
+        return;
+    }
     if let Some((severity, description)) = assess(document, response) {
         findings.add(severity, None, || description);
     }
@@ -40,7 +44,9 @@ fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Des
         // Nothing can be misread in an empty body, and a 204 has no type to give.
         let is_empty = document.body.is_empty() && document.cut.is_none();
         let severity = if is_empty { Severity::Note } else { Severity::Error };
-        return Some((severity, message.into()));
+        let description = Description::new(message)
+            .headline("The file is not served as text/plain, so a strict crawler may discard it.");
+        return Some((severity, description));
     }
     let mut declared = response.list("content-type").filter_map(MediaType::parse);
     if let Some(other) = declared.find(|media| !media.is("text/plain")) {

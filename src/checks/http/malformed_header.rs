@@ -36,7 +36,11 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         findings.add(Severity::Warning, None, || {
             let description =
                 Description::new(format!("{} is not a header field", escape::quoted(line)))
-                    .note("Browsers skip the line, and strict clients reject the response.");
+                    .note("Browsers skip the line, and strict clients reject the response.")
+                    .headline(format!(
+                        "The response has a broken header line: {}.",
+                        escape::quoted(line)
+                    ));
             match corrected(line) {
                 Some(line) => {
                     description.note(format!("It may have meant {}.", escape::quoted(&line)))

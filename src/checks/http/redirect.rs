@@ -1,6 +1,6 @@
 //! `redirect`: the redirects on the way to the file, and whether crawlers follow them.
 
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::http::{Access, MAX_REDIRECTS, Response, urls};
 use crate::{escape, words};
@@ -12,7 +12,8 @@ pub(super) static CHECK: Check = Check {
         summary: "The request for the file is redirected",
         explanation: "Crawlers follow five redirects, also to other hosts, and apply what they find to \
             the site that they first asked. That is a note. A longer chain, a loop or a redirect to \
-            nowhere is an error: Google takes it for a 404 and may fetch anything.",
+            nowhere is an error: Google takes it for a 404 and may fetch anything. So is a \
+            redirect to a web page, such as a login form, in which crawlers find no rules.",
         source: "RFC 9309 §2.3.1.2 asks crawlers to follow five redirects.",
         help: "serve the file at /robots.txt, or one redirect away from it",
     },
@@ -31,7 +32,10 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
 fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Description)> {
     let broken = |problem: String| {
         let effect = "Google takes that for a 404, and may fetch anything.";
-        Some((Severity::Error, Description::new(problem).note(effect)))
+        let headline = format!("Google finds no robots.txt, so the whole site is open: {problem}.");
+        let description =
+            Description::new(problem).note(effect).harm(Harm::NotTheFile).headline(headline);
+        Some((Severity::Error, description))
     };
     let (hops, next) = (&response.redirects, response.next_url());
     if response.is_loop() {
@@ -65,7 +69,16 @@ fn followed(document: &Document<'_>, response: &Response) -> Option<(Severity, D
     let hops = words::count(response.redirects.len(), "redirect");
     if document.is_served() && document.is_bare_page() {
         let message = format!("after {hops}, crawlers get a web page: {}", url(target));
-        return Some((Severity::Warning, message.into()));
+        let description = Description::new(message)
+            .harm(Harm::NotTheFile)
+            .headline(format!(
+                "The request for robots.txt is redirected to a web page: {}.",
+                url(target)
+            ))
+            .next_step(
+                "exempt /robots.txt from the redirect, and serve the file there or answer 404",
+            );
+        return Some((Severity::Error, description));
     }
     let mut description = Description::new(format!("{hops} to {}", url(target)));
     let first = response.requested_url().and_then(urls::origin);

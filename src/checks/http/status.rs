@@ -13,7 +13,8 @@ pub(super) static CHECK: Check = Check {
             and Google treats 429 the same. Yandex takes the site as open after any status but 200. \
             A closed site is an error, and so are rules that come with a status that voids them; a \
             plain 404 is a note. A live 401, 403, 429 or challenge page may be meant for robotscope \
-            alone, so it is a warning that says nothing of what crawlers get.",
+            alone, so it is a warning that says nothing of what crawlers get. So is such a \
+            status in an archive, which was sent to that archive's crawler.",
         source: "RFC 9309 §2.3.1 says what each kind of status means.",
         help: "answer 200 with the rules, or 404 if there are none, whoever asks",
     },
@@ -33,6 +34,9 @@ fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Des
     let status = response.status;
     if let Some(refusal) = response.refusal(document.body) {
         return Some((Severity::Warning, refused(refusal, response)));
+    }
+    if response.is_refusal_of_another_client() {
+        return Some((Severity::Warning, refused_another(response)));
     }
     let rules = document.policy.written_rules().count();
     let (severity, effect, note) = match status {
@@ -81,6 +85,17 @@ fn closed(status: u16) -> &'static str {
     }
 }
 
+fn refused_another(response: &Response) -> Description {
+    let status = response.status;
+    let note = if status == 429 { closed(status) } else { OPEN_BUT_FOR_URLLIB };
+    Description::new(format!(
+        "status {status} was sent to the archive's crawler; Google may get another answer"
+    ))
+    .note(format!("If all get this answer: {note}"))
+    .harm(Harm::NotTheFile)
+    .next_step("scan the live URL with --cloaking, which asks under the names of crawlers")
+}
+
 fn refused(refusal: Refusal, response: &Response) -> Description {
     let effect = match response.access() {
         Access::Unreachable => "stops crawling for a time",
@@ -89,4 +104,6 @@ fn refused(refusal: Refusal, response: &Response) -> Description {
     Description::new(format!("we were refused with {refusal}; crawlers may see something else"))
         .note(format!("If Google gets the same answer, it {effect}."))
         .note("--cloaking asks again under the names of crawlers.")
+        .harm(Harm::NotTheFile)
+        .next_step("scan again with --cloaking, which asks under the names of crawlers")
 }

@@ -39,7 +39,8 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
 fn describe(body: &[u8], line: &Line, dropped: Span, cut: Option<CutDirective>) -> Description {
     let [len, kept] = [line.span.len(), LINE_LIMIT].map(words::number);
     let description =
-        Description::new(format!("a line of {len} bytes, of which Google keeps {kept}"));
+        Description::new(format!("a line of {len} bytes, of which Google keeps {kept}"))
+            .headline(format!("A line has {len} bytes, and Google reads only the first {kept}."));
     match (cut, buried_records(body, dropped).count()) {
         (Some(cut), _) => cut.explain(body, description),
         (None, 0) => description.note("No directive is in the part that it drops."),

@@ -4,7 +4,7 @@ use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity}
 use crate::document::{Document, PastLimit};
 use crate::edit::pack;
 use crate::escape::quoted;
-use crate::parser::GOOGLE;
+use crate::parser::{GOOGLE, SIZE_LIMIT};
 use crate::words;
 
 pub(super) static CHECK: Check = Check {
@@ -29,6 +29,10 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let Some(past) = document.past_limit else { return };
     // A long page may have a line of script that starts like a key.
     if past.rules == 0 && document.foreign_at(past.span.start).is_some() {
+        return;
+    }
+    // The line in which the limit falls is a `cut-by-limit`.
+    if past.directives == 1 && past.span.start < SIZE_LIMIT {
         return;
     }
     let severity = if past.rules + past.groups > 0 { Severity::Error } else { Severity::Warning };

@@ -1,7 +1,7 @@
 //! `embedded-executable`: a program, however deep it lies.
 
 use crate::checks::support::{payloads, symptoms};
-use crate::checks::{Check, Code, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::payload::Kind;
 
@@ -33,6 +33,9 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                         format!("{} holds {payload}", payloads::holder(parent)),
                         payload,
                     )
+                    .harm(Harm::Compromised)
+                    .headline(format!("Probably compromised: the file holds {payload}."))
+                    .next_step("find what wrote the program into the file, and only then remove it")
                 })
                 // A program inside another file goes with that file.
                 .fixes(|| parent.is_none().then(|| payloads::remove(document, payload)));

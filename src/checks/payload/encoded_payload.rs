@@ -1,7 +1,7 @@
 //! `encoded-payload`: a file or code that is written in base64 or hex.
 
 use crate::checks::support::{payloads, symptoms};
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::payload::{Kind, Payload};
 
@@ -31,11 +31,18 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         let describe = || {
             let message = format!("{} hides {payload}", payloads::holder(parent));
             // `embedded-executable` gives the facts of a program.
-            if payload.format.kind == Kind::Program {
+            let description = if payload.format.kind == Kind::Program {
                 Description::new(message)
             } else {
                 payloads::describe(message, payload)
+            };
+            if severity < Severity::Error {
+                return description;
             }
+            description
+                .harm(Harm::Compromised)
+                .headline(format!("Probably compromised: the file hides {payload}."))
+                .next_step("find what wrote the code into the file, and only then remove it")
         };
         findings
             .add(severity, payload.span, describe)

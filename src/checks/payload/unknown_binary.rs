@@ -40,7 +40,8 @@ fn describe(bytes: &[u8]) -> Description {
     let (size, bits) = (words::size(bytes.len()), entropy(sample));
     let description = Description::new(format!(
         "{size} of binary data of no known format (entropy {bits:.1} bits a byte)"
-    ));
+    ))
+    .headline(format!("The file holds {size} of binary data of no known format."));
     match payload::guess(sample) {
         Some(kind) => description.note(format!(
             "It starts as a .{} file ({}) would, but nothing more was proved.",

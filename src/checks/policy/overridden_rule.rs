@@ -1,11 +1,9 @@
 //! `overridden-rule`: a `Disallow` that an `Allow` of the same path cancels, in its own group or in
 //! another for the same crawler.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use bstr::ByteSlice;
-
-use crate::bytes::until;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::{Fix, lines};
@@ -50,7 +48,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     }
     allows.sort_by_key(|it| it.key);
     let mut names = SharedNames { policy, known: HashMap::new(), comparisons: 0 };
-    let mut unchecked = 0;
+    let (mut unchecked, blocks) = (0, OnceCell::new());
     for disallow in rules(policy).filter(|it| !it.rule.allows) {
         let first = allows.partition_point(|it| it.key < disallow.key);
         let mut same_path =
@@ -70,11 +68,17 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             let name = names
                 .shared(winner.group, disallow.group)
                 .filter(|_| winner.group != disallow.group);
+            let manager = || {
+                let mut blocks = blocks.get_or_init(|| document.managed_blocks()).iter();
+                blocks.find(|block| block.span.covers(winner.rule.span)).map(|it| it.manager.name)
+            };
             findings
                 .add(Severity::error_if(disallow.rule.is_ban()), disallow.rule.span, || {
-                    describe(document.body, winner.rule, disallow.rule, name)
+                    let managed = manager()
+                        .map(|it| format!("The `Allow` is in the block that {it} writes."));
+                    describe(document.body, winner.rule, disallow.rule, name).notes(managed)
                 })
-                .fixes(|| fixes(document, &winners, disallow.rule));
+                .fixes(|| fixes(document, &winners, disallow.rule, manager().is_some()));
         }
     }
     findings.omit("overridden rules", unchecked);
@@ -145,35 +149,33 @@ fn describe(
 ) -> Description {
     let [winner, loser] = [allow, disallow].map(|rule| quoted(rule.span.of(body)));
     let message = format!("{winner} on line {} cancels {loser}", allow.line);
-    let description = match name {
+    match name {
         Some(name) => Description::new(format!("{message} for {}", quoted(name)))
             .note("Both their groups name it, and it follows them as one."),
         None if disallow.line < allow.line => Description::new(message)
             .note("urllib-legacy and wget take the first match, and may still obey it."),
         None => Description::new(message),
-    };
-    let managed = "The `Allow` is in the block that Cloudflare puts in front of the file.";
-    description.notes(is_in_cloudflare_block(body, allow).then_some(managed))
+    }
 }
 
 /// Only the owner knows which of the two rules is meant.
-fn fixes(document: &Document<'_>, winners: &[GroupRule<'_>], disallow: &Rule<'_>) -> Vec<Fix> {
+fn fixes(
+    document: &Document<'_>,
+    winners: &[GroupRule<'_>],
+    disallow: &Rule<'_>,
+    is_managed: bool,
+) -> Vec<Fix> {
     let title = |rule: &Rule<'_>| {
         format!("remove {} on line {}", quoted(rule.span.of(document.body)), rule.line)
     };
     let mut fixes = Vec::new();
-    // An implied `Allow` has no line of its own, and the owner cannot edit Cloudflare's.
+    // An implied `Allow` has no line of its own, and the owner cannot edit a managed one.
     if let [GroupRule { rule: allow, .. }] = winners
         && !allow.implied
-        && !is_in_cloudflare_block(document.body, allow)
+        && !is_managed
     {
         fixes.push(Fix::choice(title(allow), [lines::delete_rule(document, allow.span)]));
     }
     fixes.push(Fix::choice(title(disallow), [lines::delete_rule(document, disallow.span)]));
     fixes
-}
-
-fn is_in_cloudflare_block(body: &[u8], rule: &Rule<'_>) -> bool {
-    let before = until(body, rule.span.start);
-    before.rfind("# BEGIN Cloudflare Managed") > before.rfind("# END Cloudflare Managed")
 }

@@ -3,7 +3,7 @@
 use crate::checks::Findings;
 use crate::parser::Key;
 use crate::policy::url::request_target;
-use crate::policy::{Agent, Decision, LazyMatcher, Policy, Selection, Verdict, witness};
+use crate::policy::{Agent, Decision, LazyMatcher, Policy, Rule, Selection, Verdict, witness};
 
 /// A URL that only a rule for the whole site matches.
 pub const ANY_URL: &str = "/Z";
@@ -25,9 +25,16 @@ pub struct GroupVerdicts<'r> {
     unanswered: usize,
 }
 
-struct Rules<'r> {
-    selection: Selection<'r>,
+/// Some groups, which get an index once they have been asked often.
+pub struct Rules<'r> {
+    pub selection: Selection<'r>,
     matcher: LazyMatcher<'r>,
+}
+
+impl<'r> Rules<'r> {
+    pub fn new(selection: Selection<'r>) -> Self {
+        Self { selection, matcher: LazyMatcher::default() }
+    }
 }
 
 impl<'r> GroupVerdicts<'r> {
@@ -55,24 +62,49 @@ impl<'r> GroupVerdicts<'r> {
     /// no group.
     pub fn decide(&mut self, group: Option<usize>, url: &str) -> Decision<'r> {
         let policy = self.policy;
-        let rules = |selection| Rules { selection, matcher: LazyMatcher::default() };
         self.latest.take_if(|(index, _)| Some(*index) != group);
         let own = group.and_then(|index| {
             let (_, own) = self.latest.get_or_insert_with(|| {
                 let is_for_star =
                     policy.agents_of(&policy.groups[index]).iter().any(Agent::is_star);
-                (index, (!is_for_star).then(|| rules(policy.select_group(index))))
+                (index, (!is_for_star).then(|| Rules::new(policy.select_group(index))))
             });
             own.as_ref()
         });
         let Rules { selection, matcher } =
-            own.unwrap_or_else(|| self.star.get_or_insert_with(|| rules(policy.select("*"))));
+            own.unwrap_or_else(|| self.star.get_or_insert_with(|| Rules::new(policy.select("*"))));
         matcher.decide_watching(selection, url, |_| self.compared_bytes += url.len())
     }
 
     /// Reports the questions that the bound left unanswered.
     pub fn finish(self, findings: &mut Findings<'_>) {
         findings.omit("verdicts of faulty lines", self.unanswered);
+    }
+}
+
+/// The verdicts of any groups, within one bound on the work.
+#[derive(Default)]
+pub struct BoundedVerdicts {
+    compared_bytes: usize,
+    /// How many questions came after the bound.
+    unanswered: usize,
+}
+
+impl BoundedVerdicts {
+    /// What `rules` say of `url`; `None` past the bound.
+    pub fn decide<'r>(&mut self, rules: &Rules<'r>, url: &str) -> Option<Decision<'r>> {
+        if self.compared_bytes > MAX_COMPARED_BYTES {
+            self.unanswered += 1;
+            return None;
+        }
+        self.compared_bytes += url.len();
+        let watch = |_: &Rule<'_>| self.compared_bytes += url.len();
+        Some(rules.matcher.decide_watching(&rules.selection, url, watch))
+    }
+
+    /// Reports the questions about `what` that the bound left unanswered.
+    pub fn finish(self, what: &str, findings: &mut Findings<'_>) {
+        findings.omit(what, self.unanswered);
     }
 }
 

@@ -1,6 +1,6 @@
 //! `invalid-sitemap`: a `Sitemap` value that is no absolute URL which a crawler could fetch.
 
-use url::{Host, Url};
+use url::Url;
 
 use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
@@ -8,16 +8,18 @@ use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity}
 use crate::document::Document;
 use crate::edit::Applicability;
 use crate::escape::quoted;
+use crate::http::urls::Network;
 use crate::parser::Key;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
         name: "invalid-sitemap",
         family: Family::Syntax,
-        summary: "A `Sitemap` value that is no absolute URL",
+        summary: "A `Sitemap` value that is no absolute URL, or is not on the live site",
         explanation: "Crawlers need not resolve a relative sitemap or repair a broken one, so they \
-            may never read it. A host such as `localhost` or `undefined` means that the site's \
-            address was not set when the file was built. No verdict depends on it, which makes it \
+            may never read it. A host such as `localhost` or `undefined`, or a preview, staging \
+            or placeholder host, means that the site's address was not set when the file was built. \
+            No verdict depends on it, which makes it \
             a warning. A relative sitemap gets a fix only where the address of the file is \
             known.",
         source: "Google's specification requires an absolute URL, with scheme and host.",
@@ -27,6 +29,40 @@ pub(super) static CHECK: Check = Check {
     supersedes: &[],
     run,
 };
+
+/// What templates and tutorials put where the site's name belongs.
+const PLACEHOLDERS: [&str; 8] = [
+    "yourdomain.com",
+    "your-domain.com",
+    "yoursite.com",
+    "your-site.com",
+    "yourwebsite.com",
+    "your-website.com",
+    "mydomain.com",
+    "mysite.com",
+];
+const PLACEHOLDER: &str = "is on a placeholder host, not on the site";
+
+/// Words in the names of copies of a site.
+const STAGES: [&str; 5] = ["staging", "stg", "preprod", "uat", "preview"];
+
+/// The same, but live sites have them too, so they count only where the file is on another host.
+const AMBIGUOUS_STAGES: [&str; 4] = ["dev", "test", "stage", "qa"];
+
+/// The domains under which hosting services give each deployment a name.
+const PLATFORMS: [&str; 11] = [
+    "vercel.app",
+    "netlify.app",
+    "pages.dev",
+    "workers.dev",
+    "herokuapp.com",
+    "onrender.com",
+    "azurewebsites.net",
+    "amplifyapp.com",
+    "web.app",
+    "wpengine.com",
+    "pantheonsite.io",
+];
 
 /// What is wrong with a value, and the URLs that were meant if that is clear.
 struct Flaw {
@@ -156,18 +192,16 @@ impl Origins<'_> {
         if origin == self.latest_valid {
             return None;
         }
-        let is_site_local =
-            || self.site.and_then(|it| Url::parse(it).ok()).is_some_and(|it| is_local(&it));
-        match Url::parse(url) {
-            Ok(url) if is_local(&url) && !is_site_local() => {
-                Some("is on a host that only its own machine can reach")
-            }
-            Ok(_) if !host.contains(['{', '$']) => {
-                origin.clone_into(&mut self.latest_valid);
-                None
-            }
-            _ => Some("has no valid host"),
+        let parsed = Url::parse(url).ok().filter(|_| !host.contains(['{', '$']));
+        let Some(host) = parsed.as_ref().and_then(Url::host_str) else {
+            return Some("has no valid host");
+        };
+        let site = self.site.and_then(|site| Url::parse(site).ok());
+        let complaint = wrong_host(host, site.as_ref().and_then(Url::host_str));
+        if complaint.is_none() {
+            origin.clone_into(&mut self.latest_valid);
         }
+        complaint
     }
 }
 
@@ -177,12 +211,34 @@ fn is_template(value: &str, host: &str) -> bool {
     has_placeholder || ["undefined", "null"].iter().any(|word| host.eq_ignore_ascii_case(word))
 }
 
-fn is_local(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name.rsplit('.').next() == Some("localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(Host::Ipv6(address)) => address.is_loopback() || address.is_unspecified(),
-        None => false,
+/// Why `host` is hardly that of the live site. `site` is the host of the file, if that is known.
+fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
+    // A copy of the site may well point to itself.
+    if site.is_some_and(|site| site == host || Network::of(site) != Network::Public) {
+        return None;
+    }
+    let is_under = |domain: &&str| {
+        host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
+    let subdomain = psl::domain_str(host).and_then(|it| host.strip_suffix(it)).unwrap_or_default();
+    let has_word = |words: &[&str]| subdomain.split(['.', '-']).any(|word| words.contains(&word));
+    let is_elsewhere = site.is_some();
+    let is_site_real = site.is_some_and(|site| !site.ends_with("example.com"));
+    match Network::of(host) {
+        Network::Loopback => Some("is on a host that only its own machine can reach"),
+        Network::Private => Some("is on a private network, which crawlers cannot reach"),
+        // No build writes such an address, so it is a `suspicious-sitemap`.
+        Network::LinkLocal => None,
+        Network::Public if PLACEHOLDERS.iter().any(is_under) => Some(PLACEHOLDER),
+        Network::Public if is_site_real && is_under(&"example.com") => Some(PLACEHOLDER),
+        Network::Public if has_word(&STAGES) || (is_elsewhere && has_word(&AMBIGUOUS_STAGES)) => {
+            Some("is on a staging host, not on the live site")
+        }
+        Network::Public => {
+            let is_preview = is_elsewhere || host.contains("-git-") || host.contains("--");
+            (is_preview && PLATFORMS.iter().any(is_under))
+                .then_some("is on a deployment's own host, not on the live site")
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::document::Document;
 use crate::edit::{Edit, Fix, spelling};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, PROFILES};
-use crate::policy::crawlers::Crawler;
+use crate::policy::crawlers::{self, Crawler, Purpose};
 use crate::policy::{Agent, Group, Policy, Rule};
 use crate::span::Span;
 use crate::words;
@@ -21,9 +21,9 @@ pub(super) static CHECK: Check = Check {
         summary: "Agents that share rules because no rule parts their `User-agent` lines",
         explanation: "Only `Allow` and `Disallow` end a list of agents. An agent that has just a \
             `Crawl-delay`, a `Sitemap` or an empty line under it also gets the rules of the next. \
-            After a record that is a warning, and an error if it closes the site to `*` or to one \
-            of Google's crawlers. After an empty line it is often meant, and so a note, or a \
-            warning if it closes the site to one of those.",
+            After a record that is a warning, and an error if it closes the site to `*` or to a \
+            search crawler. After an empty line it is often meant, and so a note, or a warning if it \
+            closes the site to `*` or to one of Google's crawlers.",
         source: "RFC 9309 §2.2.4: other records must not interfere with groups.",
         help: "give each group the rules that it is meant to have",
     },
@@ -59,8 +59,11 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         };
         let (earlier, second) = (&agents[..parting.next_agent], &agents[parting.next_agent]);
         let has_ban = rules.iter().any(Rule::is_ban);
-        let banned =
-            earlier.iter().find(|agent| has_ban && bans.is_banned_by(policy, agent, rules));
+        let banned = earlier.iter().find(|agent| {
+            has_ban
+                && matters(agent, parting.key.is_some())
+                && bans.is_banned_by(policy, agent, rules)
+        });
         let severity = match (parting.key, banned) {
             (None, _) => Severity::warning_if(banned.is_some()),
             (Some(_), Some(_)) => Severity::Error,
@@ -103,16 +106,26 @@ fn partings<'a>(body: &'a [u8], agents: &[Agent<'_>]) -> Vec<Parting<'a>> {
     apart.filter_map(parting).collect()
 }
 
-/// The line that closes the site to `*` and to each of Google's crawlers, as far as was asked.
+/// Whether a ban of this agent is hardly meant. Lists of unwanted crawlers have empty lines in them,
+/// and search engines among them, so those count only if a record parts them from the ban.
+fn matters(agent: &Agent<'_>, has_record: bool) -> bool {
+    let Some(crawler) = str::from_utf8(agent.name).ok().and_then(Crawler::by_token) else {
+        return agent.is_star();
+    };
+    let mut engines = crawlers::known().filter(|it| it.purpose == Purpose::Search);
+    crawler.is_googles()
+        || (has_record && engines.any(|it| it == crawler || it.fallbacks.contains(&crawler.token)))
+}
+
+/// The line that closes the site to `*` and to each known crawler, as far as was asked.
 #[derive(Default)]
 struct Bans(BTreeMap<&'static str, Option<usize>>);
 
 impl Bans {
-    /// Whether the agent is one of those, and one of `rules` is what closes the site to it.
+    /// Whether one of `rules` is what closes the site to the agent.
     fn is_banned_by(&mut self, policy: &Policy<'_>, agent: &Agent<'_>, rules: &[Rule<'_>]) -> bool {
         let crawler = str::from_utf8(agent.name).ok().and_then(Crawler::by_token);
-        let googles = crawler.filter(|it| it.is_googles()).map(|it| it.token);
-        let Some(token) = googles.or(agent.is_star().then_some("*")) else { return false };
+        let token = crawler.map_or("*", |it| it.token);
         let line = self.0.entry(token).or_insert_with(|| {
             policy.decide(token, ANY_URL).rule().filter(|rule| !rule.allows).map(|rule| rule.line)
         });

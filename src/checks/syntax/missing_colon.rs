@@ -7,6 +7,9 @@ use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity}
 use crate::document::Document;
 use crate::document::syntax::{Mistyped, SyntaxLine};
 use crate::escape::quoted;
+use crate::parser::Key;
+use crate::policy::Rule;
+use crate::words;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -16,7 +19,7 @@ pub(super) static CHECK: Check = Check {
         explanation: "Google's parser accepts a line of exactly two words, unless the value has a \
             colon of its own. Protego accepts white space after any key that it knows, and the \
             others drop the line. It is an error if Google loses the line and a verdict depends on \
-            it, and a warning otherwise.",
+            it, a note for an `Allow /` that changes nothing, and a warning otherwise.",
         source: "RFC 9309 §2.2 puts a colon between key and value.",
         help: "put a colon after the key",
     },
@@ -28,15 +31,23 @@ pub(super) static CHECK: Check = Check {
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let body = document.body;
     let mut verdicts = GroupVerdicts::new(&document.policy);
+    let mut has_ban = None;
     for (line, mistyped) in document.mistyped_lines().filter(|(_, it)| !it.has_colon) {
         let is_lost = !google_reads(body, line, mistyped);
         let changes_verdict =
             is_lost && verdicts.would_change(line.group, mistyped.key, mistyped.value.of(body));
+        // Without a ban to lift, `Allow /` says what holds anyway.
+        let is_idle = mistyped.key == Key::Allow
+            && mistyped.value.of(body) == b"/"
+            && !*has_ban.get_or_insert_with(|| document.policy.rules.iter().any(Rule::is_ban));
+        let severity = if is_idle && !changes_verdict {
+            Severity::Note
+        } else {
+            Severity::error_if(changes_verdict)
+        };
         let spelling = mistyped.spelling.of(body);
         findings
-            .add_grouped(spelling, Severity::error_if(changes_verdict), line.content, || {
-                describe(body, line, mistyped)
-            })
+            .add_grouped(spelling, severity, line.content, || describe(body, line, mistyped))
             .fix(|| respell_key(body, line, mistyped, changes_verdict));
     }
     verdicts.finish(findings);
@@ -49,5 +60,11 @@ fn describe(body: &[u8], line: &SyntaxLine, mistyped: Mistyped) -> Description {
     } else {
         format!("{} is misspelt, and no colon follows it", quoted(spelling))
     };
-    Description::new(message).notes(who_reads(body, line, mistyped))
+    let who = if google_reads(body, line, mistyped) {
+        "most parsers but Google's drop"
+    } else {
+        "Google drops"
+    };
+    let headline = format!("{}, so {who} the line.", words::capitalized(&message));
+    Description::new(message).headline(headline).notes(who_reads(body, line, mistyped))
 }

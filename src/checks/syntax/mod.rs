@@ -3,6 +3,7 @@
 mod html_page;
 mod invalid_agent;
 mod invalid_path;
+mod invalid_record;
 mod invalid_sitemap;
 mod merged_group;
 mod missing_colon;
@@ -31,6 +32,7 @@ pub(super) static CHECKS: &[&super::Check] = &[
     &invalid_path::CHECK,
     &unencoded_path::CHECK,
     &invalid_sitemap::CHECK,
+    &invalid_record::CHECK,
     &unsupported_directive::CHECK,
     &unknown_directive::CHECK,
     &withheld_directive::CHECK,

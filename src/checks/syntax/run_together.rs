@@ -116,6 +116,10 @@ fn describe(body: &[u8], line: Span) -> Description {
     let count = key_offsets(body, line).count().max(2);
     let written = written_breaks().find(|it| line.of(body).contains_str(it));
     Description::new(format!("{} share one line", words::count(count, "directive")))
+        .headline(format!(
+            "{} share one line, so crawlers read them as one.",
+            words::count(count, "directive")
+        ))
         .notes(written.map(|it| format!("`{it}` is written out here, and is no line break.")))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::bytes::starts_with_ignore_case;
 use crate::checks::support::correction::quoted_directive;
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::document::syntax::Form;
 use crate::edit::{Edit, Fix};
@@ -40,7 +40,15 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                 (key, means_disallow),
                 Severity::warning_if(!points_to_document),
                 line.content,
-                || Description::new(format!("no parser knows the key {}", quoted(key))),
+                || {
+                    let description =
+                        Description::new(format!("no parser knows the key {}", quoted(key)))
+                            .headline(format!(
+                                "No crawler knows the key {}, so its line has no effect.",
+                                quoted(key)
+                            ));
+                    if means_disallow { description.harm(Harm::RulesLost) } else { description }
+                },
             )
             .fixes(|| {
                 let title = format!("write {}", quoted_directive("Disallow", value));

@@ -48,7 +48,10 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             }
             Support::Misleading(why) => {
                 findings.add_grouped(extension.name, Severity::Warning, line.content, || {
-                    ignored(why).note(USE_A_TAG)
+                    let key = extension.spelling;
+ignored(why).note(USE_A_TAG)
+.headline(format!("Google ignores `{key}` in a robots.txt, so it has no effect on results."))
+.next_step(format!("put `{}` in a `robots` meta tag on those pages, and leave them open to crawlers", extension.name))
                 });
             }
         }
@@ -70,6 +73,7 @@ fn report_delay(
                 quoted_directive("Crawl-delay", value)
             ))
             .note("Parsers take only the seconds, as in `Crawl-delay: 10`.")
+            .next_step("give only the seconds, as in `Crawl-delay: 10`")
         });
         return;
     }
@@ -80,7 +84,7 @@ fn report_delay(
             Some(crawler) => format!("{} ignores the `Crawl-delay` in its group", crawler.token),
             None => "Google, Yandex and Apple ignore `Crawl-delay`".to_owned(),
         };
-        Description::new(message).note("Bing and Anthropic say that they honour it.")
+        Description::new(message).next_step("remove the line, and slow that crawler down in its operator's own tools or on the server").note("Bing and Anthropic say that they honour it.")
     });
 }
 

@@ -48,6 +48,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         findings
             .add_grouped(withheld.is_damaged, Severity::Warning, withheld.prefix.join(withheld.directive), || {
                 Description::new(format!("{} is withheld as a comment", quoted(withheld.directive.of(body))))
+                    .headline(format!("An earlier repair left {} as a comment, for you to decide on.", quoted(withheld.directive.of(body))))
                     .note("Crawlers did not read it before the file was repaired, and do not read it now.")
             })
             .fixes(|| revive(body, withheld, if withheld.key.is_rule() { &agents } else { &[] }));

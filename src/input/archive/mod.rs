@@ -55,7 +55,7 @@ impl<'a> Archive<'a> {
         {
             self.pending.insert(&redirects, next);
         }
-        Response { url: Some(url), redirects, ..Response::new(head, Provenance::Saved) }
+        Response { url: Some(url), redirects, ..Response::new(head, Provenance::Archived) }
     }
 
     fn add(&mut self, place: Place, url: &str, message: Result<Message>) -> ControlFlow<()> {

@@ -66,6 +66,22 @@ pub fn is_url_heading(cell: &str) -> bool {
     URL_HEADINGS.contains(&simplified(cell).as_str())
 }
 
+/// The column that has one of these `headings`, which are in lower case and without spaces.
+pub fn find(headings: &[&str], header: Option<&Row>) -> Result<Option<usize>> {
+    let cells = header.into_iter().flat_map(Row::cells).enumerate();
+    let mut found = cells.filter(|(_, cell)| headings.contains(&simplified(cell).as_str()));
+    match (found.next(), found.next()) {
+        (Some((first, _)), Some((second, _))) => {
+            bail!(
+                "columns {} and {} mean the same; remove one",
+                label(first, header),
+                label(second, header)
+            )
+        }
+        (first, _) => Ok(first.map(|(index, _)| index)),
+    }
+}
+
 fn simplified(heading: &str) -> String {
     heading.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -47,12 +47,22 @@ impl Content {
 }
 
 /// One URL or path of a list.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Entry {
     /// The line on which it starts, from 1.
     pub line: usize,
     /// The URL or path. Not escaped.
     pub text: String,
+    /// Its cell in the column `agent`, if the table has one. Not escaped.
+    pub agent: Option<String>,
+    /// The same for the column `expect`.
+    pub expect: Option<String>,
+}
+
+impl Entry {
+    fn new(line: usize, text: impl Into<String>) -> Self {
+        Self { line, text: text.into(), ..Self::default() }
+    }
 }
 
 /// The entries of a list, and how they were chosen.
@@ -100,7 +110,7 @@ impl List {
         } else {
             plain::read(text, content)?
         };
-        if let Some(Entry { line, text }) =
+        if let Some(Entry { line, text, .. }) =
             list.entries.iter().find(|entry| entry.text.contains('\u{fffd}'))
         {
             bail!("line {line}: {} is not UTF-8; save the list as UTF-8", shown(text));

@@ -15,8 +15,7 @@ pub fn read(text: &str, content: Content) -> Result<List> {
     let mut list = if lines.clone().any(|(_, text)| text.contains('\t')) {
         table::read(text, b"\t", content, None)?
     } else {
-        let mut entries: Vec<_> =
-            lines.map(|(line, text)| Entry { line, text: text.to_owned() }).collect();
+        let mut entries: Vec<_> = lines.map(|(line, text)| Entry::new(line, text)).collect();
         // One column that was copied from a spreadsheet comes with its heading.
         let is_heading = |text: &str| column::is_url_heading(text) && !content.is_entry(text);
         if entries.first().is_some_and(|first| is_heading(&first.text)) {
@@ -47,7 +46,7 @@ fn rule_out_table(entries: &[Entry], content: Content) -> Result<Option<String>>
             !content.is_url(text) || text.split(delimiter).any(is_other_cell)
         };
         let rows = entries.iter().filter(is_row);
-        if let Some(Entry { line, text }) = rows.clone().find(is_evident) {
+        if let Some(Entry { line, text, .. }) = rows.clone().find(is_evident) {
             let text = shown(text);
             let has_header = entries.first().is_some_and(|first| {
                 first.text.split(delimiter).any(column::is_url_heading)

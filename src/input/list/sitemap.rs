@@ -81,7 +81,7 @@ impl Sitemap {
             }
             (Some(Element::Url), "loc") if prefix == self.prefix => {
                 ensure!(self.location.is_none(), "a `<url>` has a second `<loc>`");
-                self.location = Some(Entry { line, text: String::new() });
+                self.location = Some(Entry::new(line, ""));
                 Element::Loc
             }
             (Some(Element::Loc), name) => bail!("a `<loc>` holds the element {}", shown(name)),
@@ -98,8 +98,9 @@ impl Sitemap {
 
     fn end(&mut self) -> Result<()> {
         if self.open.pop() == Some(Element::Url) {
-            let Entry { line, text } = self.location.take().context("a `<url>` has no `<loc>`")?;
-            self.entries.push(Entry { line, text: text.trim().to_owned() });
+            let Entry { line, text, .. } =
+                self.location.take().context("a `<url>` has no `<loc>`")?;
+            self.entries.push(Entry::new(line, text.trim()));
         }
         Ok(())
     }

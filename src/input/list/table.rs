@@ -8,6 +8,9 @@ use super::remark::without_comment;
 use super::rows::{self, Row, SAMPLE};
 use super::{Column, Content, Entry, List, column, shown};
 
+const AGENT_HEADINGS: &[&str] = &["agent", "useragent"];
+const EXPECT_HEADINGS: &[&str] = &["expect", "expected"];
+
 /// Reads the entries in the `wanted` column, or else in the one that evidently holds them.
 pub fn read(
     text: &str,
@@ -132,6 +135,12 @@ impl Table<'_> {
     fn entries(&self, header: Option<&Row>, index: usize) -> Result<List> {
         let (mut entries, mut titles) = (Vec::new(), Vec::new());
         let mut first_row = None;
+        let others = match self.content {
+            Content::Urls => {
+                [column::find(AGENT_HEADINGS, header)?, column::find(EXPECT_HEADINGS, header)?]
+            }
+            Content::Inputs => [None; 2],
+        };
         for row in self.rows() {
             let row = row?;
             let (line, cell) = (row.line, row.cell(index));
@@ -159,7 +168,8 @@ impl Table<'_> {
                 self.ensure_fits(&row, header, first_row.get_or_insert_with(|| row.clone()))?;
             }
             let text = if self.content.is_url(cell) { without_comment(cell) } else { cell };
-            entries.push(Entry { line, text: text.to_owned() });
+            let [agent, expect] = others.map(|index| index.map(|it| row.cell(it).to_owned()));
+            entries.push(Entry { agent, expect, ..Entry::new(line, text) });
         }
         let skipped = match titles.as_slice() {
             [] => None,

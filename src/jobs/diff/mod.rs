@@ -14,6 +14,7 @@ pub(super) mod findings;
 mod other_parsers;
 mod records;
 mod text;
+mod urls;
 mod verdicts;
 
 use std::collections::HashSet;
@@ -22,6 +23,7 @@ pub use other_parsers::ParserChanges;
 pub(crate) use records::SITE_WIDE;
 pub use records::{Delta, Record};
 pub use text::{TextDelta, TextLine, TextLines};
+pub use urls::{Flip, Flips, Probe, flips};
 pub(crate) use verdicts::Served;
 pub use verdicts::{Change, Outcome, Shift, Verdicts};
 

@@ -259,7 +259,7 @@ impl Source {
 }
 
 impl<'p> Served<'p> {
-    fn visit(self, agent: &str) -> Visit<'p> {
+    pub(super) fn visit(self, agent: &str) -> Visit<'p> {
         Visit::new(self.policy, agent, self.circumstances)
     }
 

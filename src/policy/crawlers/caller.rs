@@ -1,6 +1,6 @@
 //! What kind of client sent a `User-Agent` header, according to that header.
 
-use super::{Crawler, Obedience, after_compatible, first_product, products, robot_name};
+use super::{Crawler, Obedience, Purpose, after_compatible, first_product, products, robot_name};
 
 /// Parts of the names of feed readers, link previews and monitors, many of which end in `bot`.
 const FETCHER_WORDS: &str = "feed rss reader subscriber miniflux preview embed slack discord \
@@ -48,6 +48,9 @@ impl<'h> Caller<'h> {
     pub fn of(header: &'h str) -> Self {
         if let Some(crawler) = Crawler::identify(header).filter(|crawler| crawler.fetches) {
             let kind = match crawler.obedience {
+                _ if !crawler.is_major() && crawler.purpose == Purpose::AiUser => {
+                    CallerKind::Fetcher
+                }
                 Obedience::Obeys | Obedience::Unstated => CallerKind::Crawler,
                 Obedience::MayIgnore | Obedience::Ignores => CallerKind::Fetcher,
             };

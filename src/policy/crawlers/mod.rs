@@ -1,76 +1,25 @@
 //! Known crawlers, as their operators describe them. None of this was observed.
 
 mod caller;
+mod community;
+mod crawler;
 mod table;
 
 pub(crate) use caller::Caller;
 #[doc(hidden)]
 pub use caller::CallerKind;
+pub use crawler::{Crawler, Obedience, Purpose};
 pub use table::CRAWLERS;
 
-/// A product token, and what its operator says about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Crawler {
-    /// The name to write after `User-agent:`.
-    pub token: &'static str,
-    /// Who runs it.
-    pub operator: &'static str,
-    /// What it fetches for.
-    pub purpose: Purpose,
-    /// Whether it follows robots.txt.
-    pub obedience: Obedience,
-    /// The tokens whose groups it takes, in order, when none has its own.
-    pub fallbacks: &'static [&'static str],
-    /// Whether it takes the group for `*` when nothing else fits.
-    pub obeys_star: bool,
-    /// False for a token that only switches a use on or off, and never appears in a request.
-    pub fetches: bool,
-    /// The domains under which its addresses have their names, if the operator documents any.
-    pub domains: &'static [&'static str],
-    /// What else a user should know, with how sure it is.
-    pub remark: Option<&'static str>,
-    /// The page that these facts come from.
-    pub source: &'static str,
-    /// Whether that page was read, or only someone's account of it.
-    pub first_hand: bool,
-}
-
-/// What a crawler fetches for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// The main index of a search engine.
-    Search,
-    /// Images, video, news or shopping in a search engine.
-    SearchVertical,
-    /// Training AI models.
-    AiTraining,
-    /// The index behind an AI assistant.
-    AiSearch,
-    /// A page that a user asked an AI assistant about.
-    AiUser,
-    /// Advertising.
-    Ads,
-    /// Anything else.
-    Other,
-}
-
-/// Whether a crawler follows robots.txt, in its operator's words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obedience {
-    /// It does.
-    Obeys,
-    /// The operator does not say, or the accounts differ.
-    Unstated,
-    /// It may not.
-    MayIgnore,
-    /// As a rule it does not.
-    Ignores,
+/// Every known crawler and token, those of the major operators first.
+pub fn known() -> impl Iterator<Item = &'static Crawler> + Clone {
+    CRAWLERS.iter().chain(community::LISTED)
 }
 
 impl Crawler {
     /// The crawler with exactly this token, in any case.
     pub fn by_token(token: &str) -> Option<&'static Self> {
-        CRAWLERS.iter().find(|crawler| crawler.token.eq_ignore_ascii_case(token))
+        known().find(|crawler| crawler.token.eq_ignore_ascii_case(token))
     }
 
     /// The crawler that a token or a whole `User-Agent` header names.
@@ -92,6 +41,18 @@ impl Crawler {
     pub(super) fn governing(token: &str) -> Option<&'static Self> {
         let is_yandexs = token.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("yandex"));
         Self::by_token(token).or(is_yandexs.then_some(&table::OTHER_YANDEX))
+    }
+
+    /// Whether it is one of [`CRAWLERS`]. A report shows another only if the file names it.
+    pub(crate) fn is_major(&self) -> bool {
+        self.table == crawler::Table::Major
+    }
+
+    /// Whether it gathers pages for a search engine or for AI, and so is one that reports list.
+    pub(crate) fn is_search_or_ai(&self) -> bool {
+        use Purpose::{AiSearch, AiTraining, AiUser, Search};
+        matches!(self.purpose, Search | AiTraining | AiSearch | AiUser)
+            && self.obedience != Obedience::Ignores
     }
 
     /// Whether Google runs it, and so reads the file with Google's parser.

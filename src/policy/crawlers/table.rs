@@ -1,10 +1,10 @@
 //! The crawler table, from operators' pages as they stood in late 2026.
 
 use super::Crawler;
-use super::Obedience::{self, Ignores, MayIgnore, Obeys, Unstated};
-use super::Purpose::{self, Ads, AiSearch, AiTraining, AiUser, Other, Search, SearchVertical};
+use super::Obedience::{Ignores, MayIgnore, Unstated};
+use super::Purpose::{Ads, AiSearch, AiTraining, AiUser, Other, Search, SearchVertical};
 
-/// Every known crawler and token.
+/// The crawlers and tokens of the major operators. [`known`](super::known) adds the others.
 #[rustfmt::skip]
 pub static CRAWLERS: &[Crawler] = &[
     GOOGLE.runs("Googlebot", Search),
@@ -93,21 +93,21 @@ const GOOGLE: Crawler = Crawler {
     domains: GOOGLE_DOMAINS,
     source: "https://developers.google.com/crawling/docs/crawlers-fetchers/google-common-crawlers",
     first_hand: true,
-    ..USUAL
+    ..Crawler::USUAL
 };
 const GOOGLE_SPECIAL: Crawler = Crawler {
     operator: "Google",
     domains: GOOGLE_DOMAINS,
     source: "https://developers.google.com/crawling/docs/crawlers-fetchers/google-special-case-crawlers",
     obeys_star: false,
-    ..USUAL
+    ..Crawler::USUAL
 };
 const GOOGLE_FETCHER: Crawler = Crawler {
     operator: "Google",
     domains: GOOGLE_DOMAINS,
     source: "https://developers.google.com/crawling/docs/crawlers-fetchers/google-user-triggered-fetchers",
     obedience: Ignores,
-    ..USUAL
+    ..Crawler::USUAL
 };
 const YANDEX: Crawler = Crawler {
     operator: "Yandex",
@@ -115,115 +115,82 @@ const YANDEX: Crawler = Crawler {
     source: "https://yandex.com/support/webmaster/en/robot-workings/user-agent",
     first_hand: true,
     fallbacks: &["Yandex"],
-    ..USUAL
+    ..Crawler::USUAL
 };
 const YANDEX_SPECIAL: Crawler = Crawler {
     operator: "Yandex",
     domains: YANDEX_DOMAINS,
     source: "https://yandex.com/support/webmaster/en/robot-workings/check-yandex-robots",
     obeys_star: false,
-    ..USUAL
+    ..Crawler::USUAL
 };
 const BING: Crawler = Crawler {
     operator: "Microsoft",
     domains: &["search.msn.com"],
     source: "https://blogs.bing.com/webmaster/2012/05/03/to-crawl-or-not-to-crawl-that-is-bingbots-question",
     remark: Some("Bing's account dates from 2012; how it treats size and status is unconfirmed"),
-    ..USUAL
+    ..Crawler::USUAL
 };
 const APPLE: Crawler = Crawler {
     operator: "Apple",
     domains: &["applebot.apple.com"],
     source: "https://support.apple.com/en-us/119829",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const DUCKDUCKGO: Crawler = Crawler {
     operator: "DuckDuckGo",
     source: "https://duckduckgo.com/duckduckgo-help-pages/results/duckduckbot",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const DUCKASSIST: Crawler = Crawler {
     operator: "DuckDuckGo",
     source: "https://duckduckgo.com/duckduckgo-help-pages/results/duckassistbot",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const BAIDU: Crawler = Crawler {
     operator: "Baidu",
     domains: &["baidu.com", "baidu.jp"],
     source: "https://help.baidu.com/question?prod_id=99&class=0&id=3001",
     remark: Some("Baidu's size limit, fallbacks and rule order are unconfirmed"),
-    ..USUAL
+    ..Crawler::USUAL
 };
 const COMMON_CRAWL: Crawler = Crawler {
     operator: "Common Crawl",
     domains: &["crawl.commoncrawl.org"],
     source: "https://commoncrawl.org/ccbot",
-    ..USUAL
+    ..Crawler::USUAL
 };
-const OPENAI: Crawler =
-    Crawler { operator: "OpenAI", source: "https://developers.openai.com/api/docs/bots", ..USUAL };
+const OPENAI: Crawler = Crawler {
+    operator: "OpenAI",
+    source: "https://developers.openai.com/api/docs/bots",
+    ..Crawler::USUAL
+};
 const ANTHROPIC: Crawler = Crawler {
     operator: "Anthropic",
     source: "https://support.claude.com/en/articles/8896518",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const PERPLEXITY: Crawler = Crawler {
     operator: "Perplexity",
     source: "https://docs.perplexity.ai/docs/resources/perplexity-crawlers",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const META: Crawler = Crawler {
     operator: "Meta",
     source: "https://developers.facebook.com/docs/sharing/webmasters/web-crawlers",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const AMAZON: Crawler = Crawler {
     operator: "Amazon",
     domains: &["crawl.amazonbot.amazon"],
     source: "https://developer.amazon.com/amazonbot",
-    ..USUAL
+    ..Crawler::USUAL
 };
 const MISTRAL: Crawler =
-    Crawler { operator: "Mistral", source: "https://docs.mistral.ai/robots", ..USUAL };
+    Crawler { operator: "Mistral", source: "https://docs.mistral.ai/robots", ..Crawler::USUAL };
 const BYTEDANCE: Crawler = Crawler {
     operator: "ByteDance",
     source: "https://github.com/ai-robots-txt/ai.robots.txt/blob/main/robots.json",
     obedience: Unstated,
-    ..USUAL
+    ..Crawler::USUAL
 };
-
-const USUAL: Crawler = Crawler {
-    token: "",
-    operator: "",
-    purpose: Other,
-    obedience: Obeys,
-    fallbacks: &[],
-    obeys_star: true,
-    fetches: true,
-    domains: &[],
-    remark: None,
-    source: "",
-    first_hand: false,
-};
-
-impl Crawler {
-    const fn runs(self, token: &'static str, purpose: Purpose) -> Self {
-        Self { token, purpose, ..self }
-    }
-
-    const fn falls_back(self, fallbacks: &'static [&'static str]) -> Self {
-        Self { fallbacks, ..self }
-    }
-
-    const fn switch(self) -> Self {
-        Self { fetches: false, ..self }
-    }
-
-    const fn obedience(self, obedience: Obedience) -> Self {
-        Self { obedience, ..self }
-    }
-
-    const fn remark(self, remark: &'static str) -> Self {
-        Self { remark: Some(remark), ..self }
-    }
-}

@@ -30,7 +30,12 @@ impl History<'_> {
         let (old, new) = (self.snapshot(old), self.snapshot(new));
         let (before, after) = (old.analyze(self.limits), new.analyze(self.limits));
         let diff = &diff(&before, &after);
-        write(Comparison { old: (&old.source, &before), new: (&new.source, &after), diff })
+        write(Comparison {
+            old: (&old.source, &before),
+            new: (&new.source, &after),
+            diff,
+            flips: None,
+        })
     }
 
     /// What the order of the snapshots rests on.

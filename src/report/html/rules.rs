@@ -77,20 +77,15 @@ impl<'a> Rules<'a> {
 
     /// How many crawlers have each standing that any has.
     pub fn tally(&self) -> Vec<String> {
-        let tally = [AccessLevel::Open, AccessLevel::Restricted, AccessLevel::Blocked].map(
-            |access_level| match self
-                .access_levels
-                .iter()
-                .filter(|&&(_, its)| its == access_level)
-                .count()
-            {
+        let tally = AccessLevel::ALL.map(|access_level| {
+            match self.access_levels.iter().filter(|&&(_, its)| its == access_level).count() {
                 0 => None,
                 all if all == self.access_levels.len() => {
-                    Some(format!("All {all} {}", access_level.name()))
+                    Some(format!("All {all} {}", access_level.label()))
                 }
-                some => Some(format!("{some} {}", access_level.name())),
-            },
-        );
+                some => Some(format!("{some} {}", access_level.label())),
+            }
+        });
         tally.into_iter().flatten().collect()
     }
 }

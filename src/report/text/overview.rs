@@ -8,7 +8,7 @@ use crate::http::Provenance;
 use crate::jobs::check::access_levels;
 use crate::policy::AccessLevel;
 use crate::policy::crawlers::Purpose;
-use crate::report::labels::{next_step, purpose_label, region_label};
+use crate::report::labels::{crawlers_basis, next_step, purpose_label, region_label};
 use crate::report::style::{Tone, offsets, padded, wrapped};
 use crate::view::{FirstScreen, Sign};
 use crate::{escape, words};
@@ -93,25 +93,27 @@ impl Page<'_> {
     pub(super) fn crawlers(&mut self) -> io::Result<()> {
         let access_levels = access_levels(&self.view.report.document);
         let Some(&(_, first)) = access_levels.first() else { return Ok(()) };
+        let basis = crawlers_basis(&self.view.report.document);
         if access_levels.iter().all(|&(_, access_level)| access_level == first) {
             let heading = self.palette.paint(Tone::Strong, "Search and AI crawlers");
             return writeln!(
                 self.out,
-                "\n{heading}  all {}",
-                self.palette.paint(tone(first), first.name())
+                "\n{heading}  all {}  {}",
+                self.palette.paint(tone(first), first.label()),
+                self.palette.paint(Tone::Faint, basis)
             );
         }
-        self.heading("Search and AI crawlers", "by their documented tokens")?;
+        self.heading("Search and AI crawlers", basis)?;
         for purpose in [Purpose::Search, Purpose::AiTraining, Purpose::AiSearch, Purpose::AiUser] {
             let mut label = purpose_label(purpose);
-            for access_level in [AccessLevel::Blocked, AccessLevel::Restricted, AccessLevel::Open] {
+            for access_level in AccessLevel::ALL {
                 let alike = access_levels
                     .iter()
                     .filter(|(c, s)| c.purpose == purpose && *s == access_level);
                 let tokens: Vec<&str> = alike.map(|(crawler, _)| crawler.token).collect();
-                let mut word = access_level.name();
-                for line in wrapped(&tokens.join(", "), 70).iter().filter(|line| !line.is_empty()) {
-                    let painted = self.palette.paint(tone(access_level), padded(word, 10));
+                let mut word = access_level.label();
+                for line in wrapped(&tokens.join(", "), 66).iter().filter(|line| !line.is_empty()) {
+                    let painted = self.palette.paint(tone(access_level), padded(word, 14));
                     writeln!(self.out, "  {label:<13}  {painted}  {line}")?;
                     (label, word) = ("", "");
                 }
@@ -125,6 +127,7 @@ const fn tone(access_level: AccessLevel) -> Tone {
     match access_level {
         AccessLevel::Open => Tone::Good,
         AccessLevel::Restricted => Tone::Plain,
+        AccessLevel::MostlyBlocked => Tone::Caution,
         AccessLevel::Blocked => Tone::Bad,
     }
 }

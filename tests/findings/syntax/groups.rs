@@ -29,7 +29,7 @@ fn only_a_rule_parts_agents() {
     assert_cases(&[
         (
             "User-agent: *\nCrawl-delay: 5\nUser-agent: a\nDisallow: /",
-            &format!("error merged-group, warning blocks-everything, {delay}"),
+            &format!("error merged-group, error blocks-everything, {delay}"),
             "`*` also gets the `Disallow: /` under `a`",
         ),
         (
@@ -49,7 +49,7 @@ fn only_a_rule_parts_agents() {
 }
 
 #[test]
-fn a_ban_is_never_an_error() {
+fn a_ban_that_was_written_as_such_is_no_error() {
     let (warning, note) = ("warning blocks-everything", "note blocks-everything");
     assert_cases(&[
         ("User-agent: *\nDisallow: /", warning, "No search engine"),

@@ -80,7 +80,7 @@ fn extensions_are_judged_by_who_honours_them() {
 fn a_run_of_stray_lines_is_one_finding() {
     assert_lines(&[
         ("Tides come\n\nand go\nsaid: the gull", "warning stray-text", "and 3 more lines"),
-        ("One\nDisallow: /a\nTwo", "warning stray-text, warning stray-text", ""),
+        ("No bots\nDisallow: /a\nAdded 17.6.2019", "warning stray-text, note stray-text", ""),
         ("// old\nDisallow: /a\n; Disallow: /b", "note stray-text", "Line 4 has the same"),
         ("/* ours,\n   not yours */", "note stray-text", "comment"),
         ("Never ever write Disallow: / in here", "warning stray-text", ""),

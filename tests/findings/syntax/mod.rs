@@ -3,6 +3,7 @@
 mod groups;
 mod lines;
 mod markup;
+mod policy;
 mod values;
 
 use proptest::prelude::*;

@@ -11,7 +11,11 @@ fn agents_get_their_corrected_form() {
         ("User-agent: Google Bot", warning, "write `User-agent: Googlebot`"),
         ("User-agent: “Bingbot”", warning, "write `User-agent: Bingbot`"),
         ("User-agent: Mozilla/5.0 (compatible; AhrefsBot/7.0)", warning, "`User-agent: AhrefsBot`"),
-        ("User-agent: Mozilla/4.0 (compatible; MS Search Robot)", warning, "a whole header"),
+        (
+            "User-agent: Mozilla/4.0 (compatible; MS Search Robot)",
+            "note invalid-agent",
+            "a whole header",
+        ),
         ("User-agent: Googlebot Mobile", warning, "reads it as `Googlebot`"),
         ("User-agent: FrontPage [NC,OR]", "note invalid-agent", ""),
         ("User-agent: *bot*", warning, "no wildcard"),
@@ -52,7 +56,7 @@ fn a_void_path_is_an_error_if_a_verdict_depends_on_it() {
         ("Disallow: /a\nUser-agent: *\nAllow: a/b", error, ""),
         ("Disallow: /*.pdf$/", "warning invalid-path", "write `Disallow: /*.pdf$`"),
         ("Disallow: /$metadata", "note invalid-path", ""),
-        ("Disallow: /#/admin", "error invalid-path, warning blocks-everything", "whole site"),
+        ("Disallow: /#/admin", "error invalid-path, error blocks-everything", "whole site"),
         ("Disallow: /page#top", "warning invalid-path", "is `Disallow: /page`"),
         ("Disallow: *.gif$\nDisallow: /a:b\nDisallow: /c# a comment\nAllow:", "", ""),
     ]);

@@ -40,6 +40,8 @@ pub(super) enum Flaw {
     Backslash,
     /// `/*.pdf$/`
     EarlyAnchor,
+    /// `/[slug]/`, `/:id/`
+    Placeholder,
     /// `/$metadata`
     LiteralDollar,
 }
@@ -59,6 +61,7 @@ impl Flaw {
                     Self::Url
                 }
             }
+            _ if is_rooted(path) && path.split('/').any(is_placeholder) => Self::Placeholder,
             _ if is_regex(path) => Self::Regex,
             _ if let Some(flaw) = Self::of_backslashes(path) => flaw,
             [b':' | b'=', ..] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..] => Self::NoSlash,
@@ -106,6 +109,7 @@ impl Flaw {
             Self::Remark => "takes in the remark after it",
             Self::Several => "is several paths, which are read as one",
             Self::Regex => "is a regular expression, which no parser runs",
+            Self::Placeholder => "has a router's placeholder, which is taken literally",
             Self::Escaped => "has a backslash, which escapes nothing here",
             Self::Backslash => "has a backslash where a URL has a slash",
             Self::EarlyAnchor | Self::LiteralDollar => {
@@ -151,6 +155,10 @@ impl Flaw {
             Self::Floating if is_keyword(path) => Some(String::new()),
             Self::Floating if path.starts_with(['_', '~']) => Some(rooted(path)),
             Self::Floating => is_url_part(path).then(|| format!("/*{path}")),
+            Self::Placeholder => {
+                let segments = path.split('/').map(|it| if is_placeholder(it) { "*" } else { it });
+                Some(segments.collect::<Vec<_>>().join("/"))
+            }
             Self::Remark => Some(split_first_word(path).0.to_owned()),
             Self::Escaped => Some(rooted(&path.replace('\\', ""))),
             Self::Backslash => {
@@ -188,6 +196,17 @@ fn after_host(path: &str) -> Option<&str> {
 
 fn is_rooted(path: &str) -> bool {
     path.starts_with(['/', '*'])
+}
+
+/// Whether a segment is `[slug]`, `[...slug]` or `:id`. A site that closes `{id}` has more likely
+/// seen crawlers follow such a link out of a template.
+fn is_placeholder(segment: &str) -> bool {
+    let name = match segment.as_bytes() {
+        [b'[', .., b']'] => segment.trim_matches(['[', ']']).trim_start_matches("..."),
+        [b':', ..] => &segment[1..],
+        _ => return false,
+    };
+    name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
 }
 
 fn is_regex(path: &str) -> bool {

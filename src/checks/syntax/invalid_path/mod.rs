@@ -10,6 +10,7 @@ use crate::checks::support::parsers::who_matches;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::document::syntax::Value;
+use crate::edit::spelling::url_path;
 use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::Key;
@@ -21,8 +22,8 @@ pub(super) static CHECK: Check = Check {
         family: Family::Syntax,
         summary: "A rule whose value does not match what it appears to",
         explanation: "A path is compared with the URL from its first slash on, and only `*` and a \
-            final `$` are special. So a whole URL, a missing slash, quotation marks, several paths \
-            or a remark make a rule match nothing, and a `#` cuts it short. It is an error if the \
+            final `$` are special. So a whole URL, a missing slash, quotation marks, several paths, \
+            a placeholder such as `[slug]` or a remark make a rule match nothing, and a `#` cuts it short. It is an error if the \
             corrected rule would change a verdict, a warning where the intent is unclear, and a \
             note if other rules already have that effect.",
         source: "RFC 9309 §2.2.2, §2.2.3: a match starts at the first `/`, and only `*` and `$` \
@@ -33,6 +34,9 @@ pub(super) static CHECK: Check = Check {
     supersedes: &["unencoded-path"],
     run,
 };
+
+/// The most rules that a group may have for a fix to write an exception to each.
+const MAX_RULES: usize = 12;
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let mut verdicts = GroupVerdicts::new(&document.policy);
@@ -54,11 +58,14 @@ fn report_flaw(
     verdicts: &mut GroupVerdicts<'_>,
     findings: &mut Findings<'_>,
 ) {
-    let meant = flaw.corrected(path.text);
+    let exceptions = (flaw == Flaw::Floating).then(|| exceptions(document, path)).flatten();
+    let is_exception = exceptions.is_some();
+    let meant = exceptions.unwrap_or_else(|| flaw.corrected(path.text));
     let changes_verdict = meant.is_empty()
+        || is_exception
         || meant.iter().any(|it| verdicts.would_change(path.line.group, path.key, it.as_bytes()));
     // What a floating path was meant to match is a guess, and a bare host is about another site.
-    let is_guess = matches!(flaw, Flaw::Floating | Flaw::Host);
+    let is_guess = matches!(flaw, Flaw::Floating | Flaw::Host | Flaw::Placeholder);
     let severity = match flaw {
         Flaw::LiteralDollar => Severity::Note,
         Flaw::Regex | Flaw::EarlyAnchor => Severity::Warning,
@@ -66,7 +73,7 @@ fn report_flaw(
         _ => Severity::error_if(!is_guess),
     };
     let applicability = match flaw {
-        Flaw::Floating | Flaw::LiteralDollar => Applicability::Choice,
+        Flaw::Floating | Flaw::LiteralDollar | Flaw::Placeholder => Applicability::Choice,
         Flaw::Url if names_another_host(document, path.text) => Applicability::Choice,
         _ => Applicability::of_correction(changes_verdict),
     };
@@ -75,6 +82,9 @@ fn report_flaw(
         let consequence = match (flaw, meant.last()) {
             (Flaw::EarlyAnchor | Flaw::LiteralDollar, _) => {
                 "Google looks for a dollar sign in the URL, and urllib drops the whole rule."
+            }
+            _ if is_exception => {
+                "It matches nothing, and with `/*` before it, it would lose to any longer `Disallow`."
             }
             (_, Some(meant)) => &who_matches(path.text, meant),
             (_, None) => "Only `*` and a final `$` are special; the rest is literal.",
@@ -99,6 +109,22 @@ fn report_flaw(
         Flaw::Remark => Some(comment_out_remark(path, applicability)),
         _ => Some(replace_value(document, path, &meant, applicability)),
     });
+}
+
+/// For an `Allow` of an extension such as `.js`, the paths that win over each closed folder of its
+/// group. `None` if the group closes none, or is too large for a line about each.
+fn exceptions(document: &Document<'_>, path: Value<'_>) -> Option<Vec<String>> {
+    let policy = &document.policy;
+    let group = path.line.group.filter(|_| path.key == Key::Allow && path.text.starts_with('.'))?;
+    let rules =
+        Some(policy.rules_of(policy.groups.get(group)?)).filter(|it| it.len() <= MAX_RULES)?;
+    let closed = rules
+        .iter()
+        .filter(|rule| !rule.allows && rule.can_match() && !rule.pattern.ends_with(b"$"));
+    let folders = closed.map(|rule| String::from_utf8_lossy(&rule.pattern));
+    let paths: Vec<String> =
+        folders.map(|it| format!("{}*{}", it.trim_end_matches('*'), url_path(path.text))).collect();
+    (!paths.is_empty()).then_some(paths)
 }
 
 /// Whether the URL is known to be of another site than the file.

@@ -5,7 +5,7 @@ mod keyless;
 use bstr::ByteSlice;
 
 use crate::bytes::{first_line, from, is_blank, is_break, starts_with_comment, until};
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::document::embedded::is_fence;
 use crate::document::syntax::Form;
@@ -21,7 +21,8 @@ pub(super) static CHECK: Check = Check {
         family: Family::Syntax,
         summary: "Lines that are no directive and no comment, which crawlers drop in silence",
         explanation: "A run of such lines is one finding. It is a note for a comment in another \
-            language's syntax or a Markdown fence, and an error for a path that has slipped off \
+            language's syntax, a Markdown fence or a short remark that asks nothing of crawlers, \
+            and an error for a path that has slipped off \
             the line of its `Disallow:`. The rest is a warning: its author may think that crawlers \
             read it.",
         source: "RFC 9309 §2.2 admits only records, `#` comments and empty lines.",
@@ -54,7 +55,11 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let text = lines.iter().copied().filter(|&line| !explained.overlaps(line));
     for run in findings.runs(text.chain(idle_markup(document))) {
         let kind = Kind::of(document, run);
-        let severity = Severity::warning_if(!matches!(kind, Kind::Comment | Kind::Fence));
+        let severity = Severity::warning_if(match kind {
+            Kind::Comment | Kind::Fence => false,
+            Kind::Text => !is_remark(run.of(document.body)),
+            Kind::WholeFile | Kind::Markup => true,
+        });
         let describe = || describe(document.body, run, kind);
         let added = match kind {
             Kind::Markup | Kind::Text => findings.add(severity, run, describe),
@@ -101,6 +106,20 @@ impl Kind {
     }
 }
 
+/// Whether it is a few words that only lack their `#`, such as a name or a date. Its author then
+/// expects nothing of crawlers.
+fn is_remark(text: &[u8]) -> bool {
+    const MAX_LEN: usize = 60;
+    const WISHES: [&str; 11] = [
+        "llow", "agent", "crawl", "index", "bot", "spider", "sitemap", "block", "deny", "please",
+        "not",
+    ];
+    let is_prose = |byte: &u8| byte.is_ascii_alphanumeric() || b" \t\r\n.,'()-=_".contains(byte);
+    text.len() <= MAX_LEN
+        && text.iter().all(is_prose)
+        && !WISHES.iter().any(|word| text.to_ascii_lowercase().contains_str(word))
+}
+
 fn describe(body: &[u8], run: Span, kind: Kind) -> Description {
     let text = run.of(body).trim_ascii();
     let shown = quote_lines(text);
@@ -110,13 +129,14 @@ fn describe(body: &[u8], run: Span, kind: Kind) -> Description {
         )),
         Kind::Fence => Description::new("crawlers drop a Markdown fence"),
         Kind::Markup => Description::new(format!("crawlers drop markup: {shown}")),
-        Kind::Text => Description::new(format!("crawlers drop text: {shown}")),
+        Kind::Text => Description::new(format!("crawlers drop text: {shown}"))
+            .headline(format!("Crawlers ignore text that is not a directive: {shown}.")),
         Kind::WholeFile => {
             let noun =
                 if matches!(text, [b'{', .., b'}'] | [b'[', .., b']']) { "JSON" } else { "text" };
             Description::new(format!("the file is {noun} with no directive in it: {shown}")).note(
                 "Crawlers may fetch everything. If this is an error message, send its status too.",
-            )
+            ).harm(Harm::NotTheFile).next_step("serve the rules as plain text, or answer 404 if there are none")
         }
     }
 }

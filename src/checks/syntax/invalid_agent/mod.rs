@@ -1,18 +1,19 @@
 //! `invalid-agent`: a `User-agent` value that is no product token, or that names no crawler.
 
-use crate::bytes::{first_line, from, starts_with_ignore_case};
-use crate::checks::support::correction::{quoted_directive, replace_value, unquoted};
-use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
+mod mistaken;
+
+use crate::bytes::{first_line, from};
+use crate::checks::support::correction::{replace_value, unquoted};
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::document::hidden::imitates;
 use crate::document::syntax::Value;
-use crate::edit::{Applicability, Edit, Fix};
+use crate::edit::Applicability;
 use crate::escape::quoted;
 use crate::parser::Key;
 use crate::parser::grammar::{is_product_token, is_token_byte};
-use crate::policy::Agent;
 use crate::policy::crawlers::{CRAWLERS, Crawler, product_token};
-use crate::span::Span;
+use crate::policy::{Agent, pattern};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -20,10 +21,10 @@ pub(super) static CHECK: Check = Check {
         family: Family::Syntax,
         summary: "A `User-agent` value that is no product token, or names no crawler",
         explanation: "Google's parser cuts a name at the first character outside letters, `-` and \
-            `_`, and a strict parser drops the line. A version, or a crawler's own name such as \
-            `MJ12bot`, is a note. A list, a wildcard, a whole header, a misspelt `Googlebot`, \
-            `all` for `*` or no name is a warning, since the group misses crawlers that it was \
-            meant for.",
+            `_`, and a strict parser drops the line. It is a warning if the group misses a \
+            crawler that it was meant for: a list, a wildcard or a whole header that stands for a \
+            known crawler, a misspelt token, a company's name such as `OpenAI`, `all` for `*`, or no \
+            name. A version, or a crawler's own name such as `MJ12bot`, is a note.",
         source: "RFC 9309 §2.2.1: a product token has only letters, `-` and `_`.",
         help: "write one crawler's token, as its operator documents it, on each `User-agent` \
             line",
@@ -65,14 +66,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             report_invalid_token(document, value, findings);
         }
     }
-    for agent in &document.policy.agents {
-        // A line with any other key is a `misspelt-key` or a `prose-directive`.
-        if let Some(meant) = mistaken_for(agent.name)
-            && starts_with_ignore_case(agent.span.of(document.body), b"user-agent:")
-        {
-            report_mistaken_token(agent, meant, findings);
-        }
-    }
+    mistaken::report(document, findings);
 }
 
 fn report_invalid_token(document: &Document<'_>, value: Value<'_>, findings: &mut Findings<'_>) {
@@ -82,6 +76,14 @@ fn report_invalid_token(document: &Document<'_>, value: Value<'_>, findings: &mu
         // `Googlebot Mobile` binds Googlebot itself.
         Flaw::OwnName => Severity::warning_if(
             Agent::read_name(name.as_bytes()).eq_ignore_ascii_case(b"googlebot"),
+        ),
+        // Lists of bad bots have carried such names for decades, and no crawler is missed.
+        Flaw::List => Severity::warning_if(listed_names(name).any(is_name_of_crawler)),
+        Flaw::Header => Severity::warning_if(token_in_header(name).is_some()),
+        Flaw::Wildcard => Severity::warning_if(would_match_known_crawler(name)),
+        Flaw::Garbled(meant) => Severity::warning_if(
+            Agent::read_name(name.as_bytes()) != meant.as_bytes()
+                || Crawler::by_token(meant).is_some(),
         ),
         _ => Severity::Warning,
     };
@@ -93,30 +95,6 @@ fn report_invalid_token(document: &Document<'_>, value: Value<'_>, findings: &mu
     });
 }
 
-/// What a proper token was surely meant to be, if it names no crawler.
-fn mistaken_for(name: &[u8]) -> Option<&'static str> {
-    if name.eq_ignore_ascii_case(b"all") || name.eq_ignore_ascii_case(b"any") {
-        return Some("*");
-    }
-    // A name that starts or ends otherwise may be another crawler's.
-    let [b'G' | b'g', .., b'T' | b't'] = name else { return None };
-    let name = str::from_utf8(name).ok().filter(|_| name.len() <= 10 && is_product_token(name))?;
-    (strsim::osa_distance(&name.to_ascii_lowercase(), "googlebot") == 1).then_some("Googlebot")
-}
-
-fn report_mistaken_token(agent: &Agent<'_>, meant: &'static str, findings: &mut Findings<'_>) {
-    findings
-        .add_grouped(meant, Severity::Warning, agent.span, || {
-            Description::new(format!("no crawler is called {}", quoted(agent.name)))
-                .misleading_google()
-        })
-        .fix(|| {
-            let name = Span::new(agent.span.end - agent.name.len(), agent.span.end);
-            let title = format!("write {}", quoted_directive("User-agent", meant.as_bytes()));
-            Fix::intended(title, [Edit::replace(name, meant)])
-        });
-}
-
 impl<'a> Flaw<'a> {
     fn of(name: &'a str) -> Self {
         let (token, rest) =
@@ -126,6 +104,7 @@ impl<'a> Flaw<'a> {
         let is_mozilla = token.eq_ignore_ascii_case("mozilla");
         match rest.as_bytes() {
             _ if name.is_empty() => Self::Empty,
+            _ if Crawler::by_token(name).is_some() => Self::OwnName,
             _ if rest.bytes().all(|byte| is_token_byte(byte) || byte.is_ascii_digit()) => {
                 Self::OwnName
             }
@@ -145,7 +124,9 @@ impl<'a> Flaw<'a> {
             _ if name.contains('*') && !name.contains(char::is_alphanumeric) => Self::Garbled("*"),
             _ if rest.contains('*') => Self::Wildcard,
             _ if !name.contains(|c: char| c.is_ascii_alphanumeric()) => Self::Nameless,
-            [b' ' | b'.', ..] => token_with_same_letters(name).map_or(Self::OwnName, Self::Garbled),
+            [b' ' | b'.', ..] => {
+                mistaken::token_with_same_letters(name).map_or(Self::OwnName, Self::Garbled)
+            }
             _ => Self::OwnName,
         }
     }
@@ -186,6 +167,9 @@ impl<'a> Flaw<'a> {
         };
         let description = Description::new(message).note(consequence).notes(remark);
         match self {
+            Self::List => description
+                .harm(Harm::RulesLost)
+                .headline(format!("{shown} {complaint}, and its rules bind the first at most.")),
             Self::Garbled(meant) | Self::Imitation(meant)
                 if !meant.as_bytes().eq_ignore_ascii_case(read)
                     && (meant == "*" || meant.eq_ignore_ascii_case("googlebot")) =>
@@ -219,6 +203,17 @@ impl<'a> Flaw<'a> {
     }
 }
 
+/// Whether the name, if its `*` were a wildcard, would match a major crawler.
+fn would_match_known_crawler(name: &str) -> bool {
+    let pattern = format!("{}$", name.to_ascii_lowercase().replace(".*", "*"));
+    let mut tokens = CRAWLERS.iter().map(|crawler| crawler.token.to_ascii_lowercase());
+    tokens.any(|token| pattern::matches(pattern.as_bytes(), token.as_bytes()))
+}
+
+fn is_name_of_crawler(name: &str) -> bool {
+    is_product_token(name.as_bytes()) || Crawler::by_token(product_token(name)).is_some()
+}
+
 fn is_list(value: &str) -> bool {
     let is_name = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '*')
@@ -244,13 +239,4 @@ fn token_in_header(header: &str) -> Option<&str> {
     let is_crawler = Crawler::by_token(token).is_some()
         || ["bot", "spider", "crawler"].iter().any(|it| name.ends_with(it));
     (is_crawler && fields.any(|field| field.eq_ignore_ascii_case(token))).then_some(token)
-}
-
-/// The known token that differs from `name` only in one space or punctuation mark.
-fn token_with_same_letters(name: &str) -> Option<&'static str> {
-    fn letters(text: &str) -> impl Iterator<Item = u8> {
-        text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
-    }
-    let mut tokens = CRAWLERS.iter().map(|crawler| crawler.token);
-    tokens.find(|token| token.len().abs_diff(name.len()) <= 1 && letters(token).eq(letters(name)))
 }

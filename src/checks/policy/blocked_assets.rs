@@ -1,0 +1,193 @@
+//! `blocked-assets`: scripts or styles that Google needs to render pages, and may not fetch.
+
+use bstr::ByteSlice;
+
+use crate::checks::support::correction::quoted_directive;
+use crate::checks::support::group_verdicts::ANY_URL;
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
+use crate::document::Document;
+use crate::edit::{Fix, lines, spelling};
+use crate::escape::quoted;
+use crate::policy::{Rule, Selection, Verdict, pattern, witness};
+use crate::words;
+
+pub(super) static CHECK: Check = Check {
+    code: Code {
+        name: "blocked-assets",
+        family: Family::Policy,
+        summary: "Scripts or styles that pages need are closed to Googlebot",
+        explanation: "Google renders a page before it indexes it, and leaves out each script and \
+            style sheet that it may not fetch. A page that is built by scripts then looks empty. \
+            The rule must close all scripts or all styles, or the folder in which Next.js, Nuxt, \
+            Astro or a WordPress theme keeps them. An `Allow` helps only if it is at least as long \
+            as the `Disallow`, so `Allow: /*.js` seldom does.",
+        source: "Google's guide to JavaScript says that it does not render scripts from blocked files.",
+        help: "let Googlebot fetch the scripts and styles that pages need",
+    },
+    scope: Scope::RobotsTxt,
+    supersedes: &[],
+    run,
+};
+
+/// Files that pages need.
+struct Assets {
+    name: &'static str,
+    /// What a rule about them has in its path. A rule such as `/_*` may be for another kind of site.
+    sign: Sign,
+    /// The path of one such file.
+    example: &'static str,
+    /// The paths that open them.
+    openers: &'static [&'static str],
+}
+
+#[derive(Clone, Copy)]
+enum Sign {
+    Prefix(&'static str),
+    Extension(&'static str),
+}
+
+static ASSETS: [Assets; 7] = [
+    Assets { name: "all scripts", sign: Sign::Extension(".js"), example: "/Z/Z.js", openers: &[] },
+    Assets {
+        name: "all style sheets",
+        sign: Sign::Extension(".css"),
+        example: "/Z/Z.css",
+        openers: &[],
+    },
+    Assets {
+        name: "the scripts and styles of Next.js",
+        sign: Sign::Prefix("/_next"),
+        example: "/_next/static/chunks/Z.js",
+        openers: &["/_next/static/", "/_next/image"],
+    },
+    Assets {
+        name: "the scripts and styles of Nuxt",
+        sign: Sign::Prefix("/_nuxt"),
+        example: "/_nuxt/Z.js",
+        openers: &[],
+    },
+    Assets {
+        name: "the scripts and styles of Astro",
+        sign: Sign::Prefix("/_astro"),
+        example: "/_astro/Z.css",
+        openers: &[],
+    },
+    Assets {
+        name: "the styles of the WordPress theme",
+        sign: Sign::Prefix("/wp-"),
+        example: "/wp-content/themes/Z/style.css",
+        openers: WORDPRESS_THEME,
+    },
+    Assets {
+        name: "the scripts of the WordPress theme",
+        sign: Sign::Prefix("/wp-"),
+        example: "/wp-content/themes/Z/js/Z.js",
+        openers: WORDPRESS_THEME,
+    },
+];
+
+const WORDPRESS_THEME: &[&str] = &["/wp-content/themes/*.css", "/wp-content/themes/*.js"];
+
+fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
+    let policy = &document.policy;
+    let closes_assets =
+        |rule: &Rule<'_>| !rule.allows && ASSETS.iter().any(|it| it.are_closed_by(rule));
+    if !policy.rules.iter().any(closes_assets) {
+        return;
+    }
+    let googlebot = policy.select("Googlebot");
+    // A closed site has no pages to render.
+    if googlebot.decide(ANY_URL).verdict == Verdict::Disallow {
+        return;
+    }
+    let mut reported = Vec::new();
+    for assets in &ASSETS {
+        let deciding = googlebot.decide(assets.example).rule();
+        let Some(rule) = deciding.filter(|it| !it.allows && assets.are_closed_by(it)) else {
+            continue;
+        };
+        if reported.contains(&rule.span) || assets.have_exception(&googlebot, rule) {
+            continue;
+        }
+        reported.push(rule.span);
+        findings
+            .add(Severity::Warning, rule.span, || assets.describe(document.body, &googlebot, rule))
+            .fixes(|| assets.open(document, &googlebot, rule));
+    }
+}
+
+impl Assets {
+    fn are_closed_by(&self, rule: &Rule<'_>) -> bool {
+        let path = match &*rule.pattern {
+            [path @ .., b'$' | b'*'] | path => path,
+        };
+        let has_sign = match self.sign {
+            Sign::Prefix(prefix) => path.starts_with(prefix.as_bytes()),
+            Sign::Extension(extension) => path.ends_with(extension.as_bytes()),
+        };
+        has_sign && pattern::matches(&rule.pattern, self.example.as_bytes())
+    }
+
+    /// Whether an `Allow` opens some of them, so that the owner has picked what pages need.
+    fn have_exception(&self, selection: &Selection<'_>, closing: &Rule<'_>) -> bool {
+        let extension = self.example.rfind('.').map_or("", |dot| &self.example[dot..]);
+        let folder = self.example.find('Z').map_or("", |name| &self.example[..name]);
+        selection.rules().filter(|rule| rule.allows).any(|allow| {
+            let is_about_them = allow.pattern.contains_str(extension)
+                || (folder.len() > 1 && allow.pattern.starts_with(folder.as_bytes()));
+            let mut urls = witness::filled(&allow.pattern, b'Z');
+            is_about_them
+                && allow.pattern.len() >= closing.pattern.len()
+                && urls.any(|url| pattern::matches(&closing.pattern, url.as_bytes()))
+        })
+    }
+
+    fn describe(&self, body: &[u8], selection: &Selection<'_>, rule: &Rule<'_>) -> Description {
+        let matches = |allow: &&Rule<'_>| {
+            allow.allows
+                && !pattern::matches_everything(&allow.pattern)
+                && pattern::matches(&allow.pattern, self.example.as_bytes())
+        };
+        let too_short = selection.rules().find(matches).map(|allow| {
+            let text = quoted(allow.span.of(body));
+            format!("{text} on line {} is shorter, so it loses.", allow.line)
+        });
+        Description::new(format!(
+            "{} closes {} to Googlebot",
+            quoted(rule.span.of(body)),
+            self.name
+        ))
+        .note("Google renders pages without them, so pages may look broken or empty to it.")
+        .notes(too_short)
+        .harm(Harm::RulesLost)
+        .headline(format!("Google may not fetch {}, so it cannot render the pages.", self.name))
+    }
+
+    /// Adds an `Allow` that is long enough to win, or else removes the rule if that is enough.
+    fn open(
+        &self,
+        document: &Document<'_>,
+        selection: &Selection<'_>,
+        rule: &Rule<'_>,
+    ) -> Option<Fix> {
+        let wins = |opener: &&&str| opener.len() > rule.pattern.len();
+        if self.openers.first().is_some_and(|first| wins(&first)) {
+            let openers = || self.openers.iter().filter(wins);
+            let title =
+                words::list(openers().map(|path| quoted_directive("Allow", path.as_bytes())));
+            let allows = openers().map(|path| spelling::directive("Allow", path));
+            return Some(Fix::choice(
+                format!("add {title}"),
+                [lines::insert_below(document, rule.span, allows)],
+            ));
+        }
+        let closes_too = |other: &Rule<'_>| {
+            other.span != rule.span
+                && !other.allows
+                && pattern::matches(&other.pattern, self.example.as_bytes())
+        };
+        let title = format!("remove {}", quoted(rule.span.of(document.body)));
+        (!selection.rules().any(closes_too))
+            .then(|| Fix::choice(title, [lines::delete_rule(document, rule.span)]))
+    }
+}

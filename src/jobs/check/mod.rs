@@ -1,0 +1,263 @@
+//! Verdicts for a crawler, with the reason for each and all that could make them mislead.
+
+mod context;
+mod obstacle;
+
+use std::borrow::Cow;
+
+pub use context::{damage, group_sentence, visit_sentences};
+pub use obstacle::Obstacle;
+
+use crate::analysis::Report;
+use crate::bytes::until;
+use crate::document::Document;
+use crate::escape::{self, quoted};
+use crate::http::urls;
+use crate::parser::{GOOGLE, Profile};
+use crate::policy::crawlers::{Crawler, product_token};
+use crate::policy::memory_estimate::TooDense;
+use crate::policy::url::NotAUrl;
+use crate::policy::{
+    AccessLevel, Basis, Chosen, Circumstances, Decision, LazyMatcher, Policy, Selection, Verdict,
+    Visit,
+};
+use crate::span::Span;
+
+/// Who asks about which URLs.
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'q> {
+    /// A product token, or a whole `User-Agent` header.
+    pub agent: &'q str,
+    /// URLs, or paths that start with `/`.
+    pub urls: &'q [String],
+    /// Which parser to use. By default it is Google's, with other crawlers found by whole token.
+    pub parser: Option<&'static Profile>,
+    /// Whether to hand the agent and URLs to the parser untouched, and ignore the status.
+    pub is_raw: bool,
+    /// Whether to take a refusal for what crawlers get too.
+    pub trusts_status: bool,
+}
+
+/// The answers to a [`Question`].
+#[derive(Debug)]
+pub struct Answers {
+    /// One for each URL.
+    pub verdicts: Vec<Result<ExplainedVerdict, NotAUrl>>,
+    /// Which group applied and why: a sentence each, escaped.
+    pub context: Vec<String>,
+    /// Why the verdicts may not be those that the author meant: a line each, escaped.
+    pub warnings: Vec<String>,
+}
+
+/// Why a [`Question`] has no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Unanswerable {
+    /// The response does not say which rules crawlers have.
+    #[error(transparent)]
+    Obstacle(#[from] Obstacle),
+    /// The parser would need too much memory.
+    #[error(transparent)]
+    TooDense(#[from] TooDense),
+    /// The agent has no product token.
+    #[error("the agent is empty; name a crawler, such as Googlebot")]
+    EmptyAgent,
+    /// The agent names several crawlers.
+    #[error("{} is a list; check one crawler at a time", quoted(.0))]
+    AgentList(String),
+}
+
+/// Says whether the agent may fetch each URL.
+pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Unanswerable> {
+    let document = &report.document;
+    let urls: Vec<String> = question.urls.iter().map(|url| urls::redact(url)).collect();
+    let obstacle = document.response.and_then(|response| {
+        if question.is_raw {
+            Obstacle::incomplete(response, document.body)
+        } else {
+            Obstacle::first(response, document.body, &urls, question.trusts_status)
+        }
+    });
+    if let Some(obstacle) = obstacle {
+        return Err(obstacle.into());
+    }
+    let profile = question.parser.unwrap_or(&GOOGLE);
+    let policy = policy_of(profile, document)?;
+    let mut warnings = damage(report);
+    if question.is_raw {
+        let (verdicts, context) = ask_parser(&policy, document, question);
+        return Ok(Answers { verdicts, context, warnings });
+    }
+    let visit = visit(&policy, document, question)?;
+    let mut context = visit_sentences(&visit, document);
+    context.extend(context::preferences(&visit, document, &urls));
+    context.extend(context::assumption(&visit, document).filter(|_| question.parser.is_none()));
+    warnings.extend(context::typo_warning(&visit));
+    let has_own_group = matches!(visit.selection.chosen, Chosen::ByName(_));
+    let star = has_own_group.then(|| Visit::of_parser(policy.select("*")));
+    let verdicts = urls.into_iter().map(|url| {
+        let decision = visit.ask(&url)?;
+        let remark = remark(document, decision, star.as_ref(), &url);
+        let explained = ExplainedVerdict::new(url, decision, &visit.selection, document.body);
+        Ok(ExplainedVerdict { remark, ..explained })
+    });
+    Ok(Answers { verdicts: verdicts.collect(), context, warnings })
+}
+
+/// The agents in a list that commas part. A whole header is one agent, and so is a name that the
+/// file has.
+pub fn agents<'a>(list: &'a str, document: &Document<'_>) -> Vec<&'a str> {
+    if list.contains(['(', ';']) || is_written(&document.policy, list) {
+        return vec![list];
+    }
+    list.split(',').map(str::trim).collect()
+}
+
+fn is_written(policy: &Policy<'_>, name: &str) -> bool {
+    policy.agents.iter().any(|agent| agent.name.eq_ignore_ascii_case(name.as_bytes()))
+}
+
+/// Why a decision may surprise. `star` has the groups for `*`, if the crawler follows others.
+fn remark(
+    document: &Document<'_>,
+    decision: Decision<'_>,
+    star: Option<&Visit<'_>>,
+    url: &str,
+) -> Option<String> {
+    let cut = document.rule_cut_by_limit();
+    if cut.zip(decision.rule()).is_some_and(|(cut, deciding)| cut.span == deciding.span) {
+        return Some(
+            "this assumes that it keeps the start of the line that 500 KiB cuts".to_owned(),
+        );
+    }
+    let is_by_rules = matches!(decision.basis, Basis::Rule(_) | Basis::NoRule);
+    let star = star.filter(|_| is_by_rules && decision.verdict == Verdict::Allow)?;
+    let refusing = star.ask(url).ok()?.rule().filter(|rule| !rule.allows)?;
+    Some(format!("`*` would be refused by line {}, but a named group replaces it", refusing.line))
+}
+
+fn visit<'p>(
+    policy: &'p Policy<'p>,
+    document: &Document<'_>,
+    Question { agent, parser, .. }: Question<'_>,
+) -> Result<Visit<'p>, Unanswerable> {
+    let token = product_token(agent);
+    if token.is_empty() {
+        return Err(Unanswerable::EmptyAgent);
+    }
+    // Such a list would pass for one crawler that has no group, unless the file has it too.
+    if token.contains(',') && !is_written(policy, token) {
+        return Err(Unanswerable::AgentList(token.to_owned()));
+    }
+    let circumstances = Circumstances {
+        parser_named: parser.is_some(),
+        ..Circumstances::of(document.body, document.response)
+    };
+    Ok(Visit::new(policy, agent, circumstances))
+}
+
+/// The parser's own verdicts, and their context.
+fn ask_parser(
+    policy: &Policy<'_>,
+    document: &Document<'_>,
+    Question { agent, urls, .. }: Question<'_>,
+) -> (Vec<Result<ExplainedVerdict, NotAUrl>>, Vec<String>) {
+    let (selection, matcher) = (policy.select(agent), LazyMatcher::default());
+    let verdicts = urls.iter().map(|url| {
+        let decision = matcher.decide(&selection, url);
+        Ok(ExplainedVerdict::new(urls::redact(url), decision, &selection, document.body))
+    });
+    let context = policy.exception.is_none().then(|| group_sentence(agent, &selection));
+    (verdicts.collect(), context.into_iter().collect())
+}
+
+/// A verdict, in words that a report can show as they are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExplainedVerdict {
+    /// The URL as it was given. Not escaped.
+    pub url: String,
+    /// The answer.
+    pub verdict: Verdict,
+    /// The number of the deciding line.
+    pub line: Option<usize>,
+    /// The bytes of the deciding rule.
+    pub span: Option<Span>,
+    /// What decided.
+    pub reason: String,
+    /// Why it may surprise, or what it assumes.
+    pub remark: Option<String>,
+}
+
+impl ExplainedVerdict {
+    /// Puts a decision that `selection` made about `body` into words.
+    pub fn new(
+        url: String,
+        decision: Decision<'_>,
+        selection: &Selection<'_>,
+        body: &[u8],
+    ) -> Self {
+        let exception = selection.policy().exception;
+        let reason = match decision.basis {
+            Basis::Rule(rule) => {
+                let written = escape::excerpt(rule.span.of(body), 120);
+                let implied =
+                    rule.implied.then(|| format!(", which also matches {}", quoted(&rule.pattern)));
+                format!("line {}: {written}{}", rule.line, implied.unwrap_or_default())
+            }
+            Basis::NoRule => "no rule matches".to_owned(),
+            Basis::Exception => match exception {
+                Some(exception) => {
+                    format!("the parser raises {} on line {}", exception.name, exception.line)
+                }
+                None => "the parser raises ValueError on this URL".to_owned(),
+            },
+            Basis::RobotsTxt => "/robots.txt itself is always allowed".to_owned(),
+            Basis::Status(status @ (429 | 500..)) if decision.verdict == Verdict::Disallow => {
+                format!("status {status} closes the site; the ban is temporary")
+            }
+            Basis::Status(status) if decision.verdict == Verdict::Disallow => {
+                format!("status {status} closes the site")
+            }
+            Basis::Status(status) => format!("status {status} counts as no robots.txt"),
+            Basis::TooLargeForYandex => "Yandex ignores a file over 500 KB".to_owned(),
+            Basis::IgnoresFile => "this fetcher is documented to ignore robots.txt".to_owned(),
+        };
+        let (line, span) = decision.rule().map(|rule| (rule.line, rule.span)).unzip();
+        Self { url, verdict: decision.verdict, line, span, reason, remark: None }
+    }
+}
+
+/// What `parser` recovers from the unmasked body. The document already holds Google's policy.
+pub fn policy_of<'r, 'a>(
+    parser: &'static Profile,
+    document: &'r Document<'a>,
+) -> Result<Cow<'r, Policy<'a>>, TooDense> {
+    let unmasked = document.unmasked_body();
+    if parser == document.policy.profile && !document.is_masked() {
+        return Ok(Cow::Borrowed(&document.policy));
+    }
+    Policy::try_parse(parser, until(unmasked, document.whole_lines().len())).map(Cow::Owned)
+}
+
+/// The access level of each search and AI crawler that does not ignore the file, by Google's parser.
+/// An incomplete file gives none.
+pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLevel)> {
+    if document.cut.is_some() {
+        return Vec::new();
+    }
+    let circumstances = Circumstances::of(document.body, document.response);
+    let shown = document.policy.relevant_crawlers(Crawler::is_search_or_ai);
+    // Most crawlers follow the same groups, whose level is worked out only once.
+    let mut known: Vec<(Visit<'_>, AccessLevel)> = Vec::new();
+    let mut level_of = |crawler: &Crawler| {
+        let visit = Visit::new(&document.policy, crawler.token, circumstances);
+        if let Some((_, access_level)) =
+            known.iter().find(|(seen, _)| seen.follows_same_rules(&visit))
+        {
+            return *access_level;
+        }
+        let access_level = visit.access_level();
+        known.push((visit, access_level));
+        access_level
+    };
+    shown.map(|crawler| (crawler, level_of(crawler))).collect()
+}

@@ -1,0 +1,70 @@
+//! Responses that do not say which rules crawlers have.
+
+use url::Url;
+
+use crate::http::{Access, Loss, Provenance, Refusal, Response, urls};
+
+/// Why a response does not say what a crawler would do about a URL.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    /// The answer may be meant for us alone.
+    #[error("we were refused ({0}), and crawlers may see something else")]
+    Refused(Refusal),
+    /// It is a redirect, with this status, that was not followed.
+    #[error("status {0} points elsewhere, so the rules are not in this response")]
+    Elsewhere(u16),
+    /// It had a body, and the evidence has none of it.
+    #[error("the body is missing from this response; `curl -I` saves none, and `curl -i` does")]
+    NoBody,
+    /// The evidence has only a part of the body.
+    #[error("the body is incomplete: {0} [incomplete-body]")]
+    Incomplete(Loss),
+    /// The URL is on another site.
+    #[error("{url} is outside {site}, the only origin that this file governs")]
+    Foreign {
+        /// The URL, without credentials.
+        url: String,
+        /// The origin of the file.
+        site: String,
+    },
+}
+
+impl Obstacle {
+    /// The first obstacle to a verdict on the URLs that are `asked` about. A refusal is none if
+    /// the caller `trusts_status`.
+    pub fn first(
+        response: &Response,
+        body: &[u8],
+        asked: &[String],
+        trusts_status: bool,
+    ) -> Option<Self> {
+        obstacles(response, body, asked)
+            .find(|it| !(trusts_status && matches!(it, Self::Refused(_))))
+    }
+
+    /// The obstacle, if the body is incomplete.
+    pub fn incomplete(response: &Response, body: &[u8]) -> Option<Self> {
+        let is_saved = matches!(response.provenance, Provenance::Saved | Provenance::Archived);
+        Some(match response.cut()? {
+            Loss::Short { received: 0, .. } if is_saved && body.is_empty() => Self::NoBody,
+            loss => Self::Incomplete(loss),
+        })
+    }
+}
+
+/// All that stands in the way of a verdict on the URLs that are `asked` about.
+fn obstacles(response: &Response, body: &[u8], asked: &[String]) -> impl Iterator<Item = Obstacle> {
+    let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
+    let foreign = response.requested_url().and_then(origin).and_then(|site| {
+        let url = asked.iter().find(|url| origin(url).is_some_and(|other| other != site))?;
+        Some(Obstacle::Foreign { url: urls::redact(url), site: site.ascii_serialization() })
+    });
+    let refused = response.refusal(body).map(Obstacle::Refused);
+    let is_elsewhere = response.access() == Access::Elsewhere;
+    let is_file = response.access() == Access::Success;
+    refused
+        .into_iter()
+        .chain(is_elsewhere.then_some(Obstacle::Elsewhere(response.status)))
+        .chain(Obstacle::incomplete(response, body).filter(|_| is_file))
+        .chain(foreign)
+}
