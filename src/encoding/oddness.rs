@@ -108,7 +108,7 @@ fn is_odd_pair(a: char, b: char) -> bool {
         (Some(first), Some(second)) => first != second || (a.is_lowercase() && b.is_uppercase()),
         (Some(_), None) => is_symbol(b),
         (None, Some(_)) => is_symbol(a) && !OPENING_PUNCTUATION.contains(a),
-        (None, None) => false,
+        (None, None) => [a, b].iter().all(|c| matches!(c, '¡'..='¿')),
     }
 }
 

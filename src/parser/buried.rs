@@ -4,7 +4,7 @@ use memchr::memchr_iter;
 
 use super::{GOOGLE, Key, Record};
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::bytes::{closing_key, from, starts_with_ignore_case, until};
+use crate::bytes::{closing_key, from, starts_with_directive, starts_with_ignore_case, until};
 use crate::span::Span;
 
 /// `Disallow` comes first because it ends in `Allow`.
@@ -62,6 +62,7 @@ pub fn key_offsets(body: &[u8], span: Span) -> impl Iterator<Item = usize> {
             [b'\\', ..] => key_is(b"disallow"),
             value @ [first, ..] => {
                 key_is(b"user")
+                    || starts_with_directive(value)
                     || (key_is(b"crawl") && first.is_ascii_digit())
                     || starts_with_ignore_case(value, b"http")
             }

@@ -7,6 +7,7 @@ use crate::document::Document;
 use crate::edit::{self, Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Line, Reach};
+use crate::policy::Agent;
 use crate::span::Span;
 use crate::words;
 
@@ -120,27 +121,29 @@ impl FoundLayer<'_> {
     fn undo_changes(self) -> Option<Fix> {
         let edit = |(span, text)| Some(Edit::replace(span, str::from_utf8(text).ok()?));
         let edits: Vec<Edit> = self.layer.changes().map(edit).collect::<Option<_>>()?;
-        let applicability = Applicability::of_correction(self.alters(is_binding));
+        let applicability = Applicability::of_correction(self.alters(binding_part));
         Some(Fix::new(applicability, self.layer.traits.undo, edits).verbatim())
     }
 
     fn severity(self) -> Severity {
         let traits = self.layer.traits;
-        if traits.is_wrapper || self.alters(is_binding) {
+        if traits.is_wrapper || self.alters(binding_part) {
             // The author of a rule with `&amp;` may have meant it.
             Severity::error_if(
                 traits.is_wrapper || self.layer.doubt.is_none() || traits.family != Family::Escapes,
             )
         } else {
-            Severity::warning_if(traits.family == Family::Foreign || self.alters(|_| true))
+            Severity::warning_if(
+                traits.family == Family::Foreign || self.alters(|_, value| Some(value)),
+            )
         }
     }
 
-    /// Whether removing it changes a directive whose key passes `matters`.
-    fn alters(self, matters: fn(Key) -> bool) -> bool {
+    /// Whether removing it changes what `read` takes from the directives.
+    fn alters(self, read: fn(Key, &[u8]) -> Option<&[u8]>) -> bool {
         let records = |text| {
             let records = directives(text).filter_map(|line| line.record);
-            records.filter(move |it| matters(it.key)).map(move |it| (it.key, it.value.of(text)))
+            records.filter_map(move |it| Some((it.key, read(it.key, it.value.of(text))?)))
         };
         let before = self.decoded.input_of(self.depth, self.document.body).bytes;
         // Under a further layer, neither has any directive yet.
@@ -230,6 +233,11 @@ fn directives(text: &[u8]) -> impl Iterator<Item = Line> {
     lines.filter(|line| line.key().is_some())
 }
 
-fn is_binding(key: Key) -> bool {
-    key.is_rule() || key == Key::UserAgent
+/// As much of a value as Google's verdicts depend on.
+fn binding_part(key: Key, value: &[u8]) -> Option<&[u8]> {
+    if key == Key::UserAgent {
+        Some(Agent::read_name(value))
+    } else {
+        key.is_rule().then_some(value)
+    }
 }

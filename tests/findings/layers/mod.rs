@@ -120,6 +120,16 @@ fn each_damage_is_one_finding_and_is_undone() {
 }
 
 #[test]
+fn an_empty_rule_is_parted_from_the_agent_that_it_is_glued_to() {
+    let repair =
+        revive(b"User-agent: aDisallow:User-agent: *Disallow: /bHost: example.com").unwrap();
+    assert_eq!(
+        repair.text,
+        "User-agent: a\nDisallow:\nUser-agent: *\nDisallow: /b\nHost: example.com"
+    );
+}
+
+#[test]
 fn layers_stack_to_a_depth_of_four() {
     let escaped = MEANT.replace('&', "&amp;");
     let four = gzip(&utf16(&json(&escaped)));
@@ -225,13 +235,32 @@ fn what_only_looks_like_a_layer_is_none() {
 
 #[test]
 #[ignore = "needs the real files that ROBOTSCOPE_CORPUS names, and the shared archive"]
-fn few_real_files_have_a_layer() {
-    let bodies = [common::corpus(), common::archived_bodies()].concat();
-    let with_layers =
-        bodies.iter().map(|(name, body)| (name, kinds(body))).filter(|(_, it)| !it.is_empty());
-    let found: Vec<String> =
-        with_layers.map(|(name, kinds)| format!("{name}: {}", kinds.join(" "))).collect();
-    assert_eq!(found, [""; 0]);
+fn the_only_real_files_with_a_layer_are_damaged() {
+    let with_layers = |bodies: Vec<(String, Vec<u8>)>| -> Vec<String> {
+        let outermost =
+            |(name, body): &(String, Vec<u8>)| Some(format!("{name} {}", kinds(body).first()?));
+        bodies.iter().filter_map(outermost).collect()
+    };
+    assert_eq!(
+        with_layers(common::corpus()),
+        [
+            "store.usps.com utf-16le",
+            "www.24hourfitness.com html-entities",
+            "www.dignitymemorial.com mojibake",
+            "www.europarl.europa.eu windows-1252",
+            "www.koreanair.com iso-8859-7",
+            "www.mathworks.com html-entities",
+            "www.myvue.com utf-16le",
+            "www.niceincontact.com mojibake",
+            "www.nj.com html-entities",
+            "www.opentext.com html-entities",
+            "www.turktelekom.com.tr windows-1254",
+            "www.wacom.com lost-line-breaks",
+            "www.wsop.com windows-1252",
+        ]
+    );
+    // Both have an ideographic space in GBK.
+    assert_eq!(with_layers(common::archived_bodies()).len(), 2);
 }
 
 proptest! {

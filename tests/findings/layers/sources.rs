@@ -34,6 +34,7 @@ fn source_that_was_served_as_it_is_has_one_finding() {
 fn placeholders_that_a_rule_blocks_and_injected_code_are_not_source() {
     for line in [
         "Disallow: /{{url}}",
+        "Noindex: *{{ thumb }}*",
         "# {{ ansible_managed }}",
         "<?php if (isset($_GET['c'])) { ?>",
         "<?php header('Location: https://pills.example/'); ?>",

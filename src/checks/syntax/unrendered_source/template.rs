@@ -26,12 +26,13 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
     let stray = document.syntax.stray_lines.iter().copied();
     let mut tagged: Vec<(Span, bool)> =
         stray.filter(is_statement).map(|line| (line, true)).collect();
-    for line in &document.syntax.lines {
-        let Some(at) = find_tag(line.content.of(body)) else { continue };
+    for line in
+        document.syntax.lines.iter().filter(|line| find_tag(line.content.of(body)).is_some())
+    {
         let affects_rules = match line.form {
             // `Disallow: /{{url}}` keeps crawlers from the placeholders in the site's own pages.
-            Form::Directive(record)
-                if record.key.is_rule() && line.content.start + at > record.value.start =>
+            Form::Directive(record) | Form::Extension(_, record)
+                if matches!(record.value.of(body), [b'/' | b'*', ..]) =>
             {
                 continue;
             }
