@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::hash::Hash;
 
 use super::finding::Description;
-use super::{Code, Finding, Severity, Tally};
+use super::{Code, Family, Finding, Severity, Tally};
 use crate::bytes::is_blank;
 use crate::digest::hash;
 use crate::document::Document;
@@ -26,9 +26,15 @@ pub(crate) struct Results {
     pub kept: Vec<Finding>,
     pub tallies: Vec<Tally>,
     pub truncated: Vec<Truncation>,
-    /// For each check that supersedes others: their codes, and the bytes of its findings.
-    claims: Vec<(&'static [&'static str], SpanSet)>,
+    claims: Vec<Claim>,
     cap: usize,
+}
+
+/// The bytes on which one check supersedes others.
+struct Claim {
+    by: Family,
+    codes: &'static [&'static str],
+    spans: SpanSet,
 }
 
 /// Collects the findings of one check.
@@ -80,7 +86,7 @@ impl<'r> Findings<'r> {
         describe: impl FnOnce() -> D,
     ) -> Added<'_> {
         let span = span.into();
-        if span.is_some_and(|span| !self.claim(span)) {
+        if span.is_some_and(|span| !self.claim(span, severity)) {
             return Added::Dropped;
         }
         let finding = self.results.add(self.code, severity, span, describe);
@@ -101,7 +107,7 @@ impl<'r> Findings<'r> {
         if !groups_repeats {
             return self.add(severity, span, describe);
         }
-        if !self.claim(span) {
+        if !self.claim(span, severity) {
             return Added::Dropped;
         }
         let kind = hash((kind, severity));
@@ -127,7 +133,7 @@ impl<'r> Findings<'r> {
     /// between them. A check that reports runs of lines uses this, so that a finding on one line
     /// does not supersede the whole run.
     pub fn runs(&self, pieces: impl IntoIterator<Item = Span>) -> Vec<Span> {
-        let kept = pieces.into_iter().filter(|&piece| !self.is_superseded(piece));
+        let kept = pieces.into_iter().filter(|&piece| self.claims_on(piece).next().is_none());
         Span::coalesce(kept.collect(), |gap| is_blank(gap.of(self.document.body)))
     }
 
@@ -158,21 +164,25 @@ impl<'r> Findings<'r> {
             }
         }
         if !self.claimed.is_empty() {
-            self.results.claims.push((self.supersedes, SpanSet::new(self.claimed)));
+            let spans = SpanSet::new(self.claimed);
+            self.results.claims.push(Claim { by: self.code.family, codes: self.supersedes, spans });
         }
     }
 
     /// Records the bytes of a finding, and returns whether the finding stands.
-    fn claim(&mut self, span: Span) -> bool {
+    fn claim(&mut self, span: Span, severity: Severity) -> bool {
         if !self.supersedes.is_empty() && self.claimed.last() != Some(&span) {
             self.claimed.push(span);
         }
-        !self.is_superseded(span)
+        // A harmless cause never explains hostile content away.
+        let is_hostile = self.code.family == Family::Security && severity == Severity::Error;
+        self.claims_on(span).all(|claim| is_hostile && claim.by != Family::Security)
     }
 
-    fn is_superseded(&self, span: Span) -> bool {
-        let mut claims = self.results.claims.iter();
-        claims.any(|(codes, spans)| spans.overlaps(span) && codes.contains(&self.code.name))
+    /// The claims that supersede this check on `span`.
+    fn claims_on(&self, span: Span) -> impl Iterator<Item = &Claim> {
+        let claims = self.results.claims.iter();
+        claims.filter(move |it| it.spans.overlaps(span) && it.codes.contains(&self.code.name))
     }
 }
 

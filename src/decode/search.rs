@@ -3,12 +3,14 @@
 use super::chain::Decoded;
 use super::input::Input;
 use super::layer::{Family, Layer, OVER_LIMIT};
-use super::layers::{self, DECODERS, REPAIRS};
+use super::layers;
 use super::line_counts::LineCounts;
+use crate::bytes::until;
 use crate::encoding::{self, ByteClasses};
 use crate::limits::Truncation;
+use crate::parser::{GOOGLE, Reach};
 use crate::payload;
-use crate::span::Span;
+use crate::span::{Span, SpanSet};
 
 /// The most layers in a chain.
 const MAX_DEPTH: usize = 4;
@@ -56,8 +58,7 @@ impl Search {
         parts: &[Layer],
         depth: usize,
     ) -> Option<(Layer, Vec<Layer>)> {
-        let repaired = REPAIRS.iter().filter_map(|decode| decode(input));
-        if let Some(chain) = self.first_to_robots_txt(repaired, input, depth) {
+        if let Some(chain) = self.first_to_robots_txt(layers::repairs(input), input, depth) {
             return Some(chain);
         }
         // These are proved by their structure, whatever they hold.
@@ -66,7 +67,7 @@ impl Search {
         {
             return Some((container.clone(), self.under(container, input, depth)));
         }
-        self.first_to_robots_txt(DECODERS.iter().filter_map(|decode| decode(input)), input, depth)
+        self.first_to_robots_txt(layers::candidates(input), input, depth)
     }
 
     fn first_to_robots_txt(
@@ -80,7 +81,9 @@ impl Search {
         {
             let inner = self.under(&layer, input, depth);
             if LineCounts::of(inner.last().unwrap_or(&layer).text()).is_robots_txt() {
-                return Some((layer, inner));
+                let doubt = revives_comment(input.bytes, &layer)
+                    .then_some("it would make a directive of what is now in a comment");
+                return Some((layer.doubting(doubt), inner));
             }
         }
         None
@@ -102,4 +105,19 @@ impl Search {
         let chain = self.chain(input, &layers::parts(input), depth - 1);
         chain.into_iter().flat_map(|(first, inner)| [first].into_iter().chain(inner)).collect()
     }
+}
+
+/// Whether the input works as a robots.txt, and removing the layer takes a directive out of one
+/// of its comments. The comment may quote a script, or be an intruder's.
+fn revives_comment(input: &[u8], layer: &Layer) -> bool {
+    if layer.traits.is_wrapper || LineCounts::of(input).directives < 2 {
+        return false;
+    }
+    let lines = |text| GOOGLE.lines(text).take_while(|line| line.reach != Reach::Past);
+    // The `#` of a character reference starts no comment for the author.
+    let is_meant = |comment: &Span| !until(input, comment.start).ends_with(b"&");
+    let comments =
+        SpanSet::new(lines(input).filter_map(|line| line.comment()).filter(is_meant).collect());
+    let mut keys = lines(layer.text()).filter_map(|line| line.key().and(line.record));
+    keys.any(|record| comments.overlaps(layer.map.to_input(record.spelling)))
 }

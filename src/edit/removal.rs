@@ -41,7 +41,19 @@ pub fn decode(document: &Document<'_>, span: Span, text: &str, encoding: &str) -
     }
     let as_comments =
         Fix::safe(format!("{title}, with its directives as comments"), edits(&withheld));
-    vec![Fix::intended(title, edits(text)).verbatim(), as_comments]
+    vec![Fix::intended(title, [on_own_lines(document, span, text)]).verbatim(), as_comments]
+}
+
+/// Puts `text` in place of `span`, with a line break on each side that has none.
+fn on_own_lines(document: &Document<'_>, span: Span, text: &str) -> Edit {
+    let ending_beside = |byte: Option<&u8>| {
+        if byte.is_none_or(|&it| is_break(it)) { "" } else { document.line_ending() }
+    };
+    let text = text.trim_end_matches('\0');
+    let before = ending_beside(until(document.body, span.start).last());
+    let after =
+        if text.ends_with(['\r', '\n']) { "" } else { ending_beside(document.body.get(span.end)) };
+    Edit::replace(span, format!("{before}{text}{after}"))
 }
 
 /// Walks the lines that a span touches, and deletes all that it is not told to keep.

@@ -27,7 +27,7 @@ struct Table {
 const EBCDIC_SPACE: u8 = 0x40;
 
 /// The commonest come first, since the first of two equally good readings is taken.
-static WEB: [&Encoding; 22] = [
+static WEB: [&Encoding; 23] = [
     WINDOWS_1252,
     web::WINDOWS_1251,
     web::WINDOWS_1250,
@@ -42,6 +42,7 @@ static WEB: [&Encoding; 22] = [
     web::ISO_8859_5,
     web::ISO_8859_7,
     web::KOI8_U,
+    web::KOI8_R,
     web::IBM866,
     web::MACINTOSH,
     web::X_MAC_CYRILLIC,

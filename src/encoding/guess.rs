@@ -1,6 +1,7 @@
 //! The likely code page of text that is not UTF-8.
 
-use bstr::ByteSlice;
+use std::collections::BTreeSet;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::code_page::CodePage;
@@ -9,8 +10,14 @@ use super::oddness::{first_script, oddness};
 /// With one odd spot for this many bytes beyond ASCII, a reading is garbled.
 const BYTES_PER_ODD_SPOT: usize = 8;
 
-/// From this many bytes beyond ASCII, the detector's statistics can be trusted.
-const FAIR_EVIDENCE: usize = 16;
+/// The detector's statistics can be trusted from this many different words beyond ASCII, or from
+/// this many letters in them.
+const FAIR_WORDS: usize = 3;
+const FAIR_LETTERS: usize = 10;
+
+/// The domains of countries that sites anywhere use.
+const GENERIC_DOMAINS: [&str; 12] =
+    ["ai", "cc", "co", "fm", "gg", "io", "ly", "me", "pw", "to", "tv", "ws"];
 
 /// What a file and its site say about the code page.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +52,7 @@ impl Guess {
             let text = page.decode(evidence.lines);
             Reading { page, oddness: oddness(&text), text }
         };
-        let detected = read(detect(evidence));
+        let detected = read(detect(evidence.lines, evidence.host));
         let others: Vec<Reading> = CodePage::extending_ascii().map(read).collect();
         let all = || std::iter::once(&detected).chain(&others);
         if let Some(known) = all().find(|it| shares_a_word(&it.text, evidence.utf8_text)) {
@@ -61,36 +68,47 @@ impl Guess {
         let best = all().filter(is_candidate).min_by_key(|it| it.oddness).unwrap_or(&detected);
 
         let has_rival = all().any(|it| it.oddness <= best.oddness && it.text != best.text);
-        let is_detected = best.text == detected.text
-            && (high_bytes >= FAIR_EVIDENCE || has_prose(evidence.lines) || has_country(evidence));
-        Self { page: best.page, is_weak: is_garbled(best) || (has_rival && !is_detected) }
+        let is_settled = if best.text == detected.text {
+            !has_rival || has_enough_words(&best.text) || is_usual_in_country(best, evidence)
+        } else {
+            !has_rival && is_garbled(&detected)
+        };
+        Self { page: best.page, is_weak: is_garbled(best) || !is_settled }
     }
 }
 
-fn detect(evidence: Evidence<'_>) -> CodePage {
+fn detect(lines: &[u8], host: Option<&str>) -> CodePage {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(evidence.lines, false);
-    CodePage::web(detector.guess(top_level_domain(evidence), Utf8Detection::Deny))
+    detector.feed(lines, false);
+    CodePage::web(detector.guess(country(host), Utf8Detection::Deny))
 }
 
-/// The detector panics on a domain that is not in lower-case ASCII.
-fn top_level_domain(evidence: Evidence<'_>) -> Option<&[u8]> {
-    let domain = evidence.host?.rsplit('.').next()?.as_bytes();
-    domain.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()).then_some(domain)
+/// The top-level domain, if it says where the site is. The detector panics on one that is not in
+/// lower-case ASCII.
+fn country(host: Option<&str>) -> Option<&[u8]> {
+    let domain =
+        host?.rsplit('.').next().filter(|domain| !GENERIC_DOMAINS.contains(domain))?.as_bytes();
+    let is_lower_case = domain.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    (is_lower_case && EncodingDetector::tld_may_affect_guess(Some(domain))).then_some(domain)
 }
 
-fn has_country(evidence: Evidence<'_>) -> bool {
-    EncodingDetector::tld_may_affect_guess(top_level_domain(evidence))
+/// Whether the usual code page of the site's country gives the same text.
+fn is_usual_in_country(reading: &Reading, evidence: Evidence<'_>) -> bool {
+    country(evidence.host).is_some()
+        && detect(b"", evidence.host).decode(evidence.lines) == reading.text
 }
 
-/// Whether a comment of several words is among the lines.
-fn has_prose(lines: &[u8]) -> bool {
-    let mut comments = lines.lines().filter_map(|line| line.split_once_str("#"));
-    comments.any(|(_, text)| !text.is_ascii() && text.fields_with(char::is_whitespace).count() >= 3)
+fn has_enough_words(text: &str) -> bool {
+    let words: BTreeSet<&str> = words_beyond_ascii(text).collect();
+    let letters = words.iter().flat_map(|word| word.chars()).filter(|c| !c.is_ascii());
+    words.len() >= FAIR_WORDS || letters.count() >= FAIR_LETTERS
+}
+
+fn words_beyond_ascii(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_ascii())
 }
 
 /// Whether a word of the reading, with a letter beyond ASCII, is also in `known`.
 fn shares_a_word(reading: &str, known: &str) -> bool {
-    let mut words = reading.split(|c: char| !c.is_alphabetic());
-    words.any(|word| !word.is_ascii() && word.chars().count() > 1 && known.contains(word))
+    words_beyond_ascii(reading).any(|word| word.chars().count() > 1 && known.contains(word))
 }

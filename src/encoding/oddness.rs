@@ -106,6 +106,8 @@ fn is_odd_pair(a: char, b: char) -> bool {
             a.is_lowercase() || b.is_lowercase()
         }
         (Some(first), Some(second)) => first != second || (a.is_lowercase() && b.is_uppercase()),
+        // The vowel signs of Arabic have no script of their own.
+        (Some(Script::Latin), None) => is_symbol(b) || matches!(b, '\u{600}'..='\u{6ff}'),
         (Some(_), None) => is_symbol(b),
         (None, Some(_)) => is_symbol(a) && !OPENING_PUNCTUATION.contains(a),
         (None, None) => [a, b].iter().all(|c| matches!(c, '¡'..='¿')),

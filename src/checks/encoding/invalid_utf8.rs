@@ -161,7 +161,7 @@ fn fixes(document: &Document<'_>, line: InvalidLine, origin: Origin, place: Plac
     }
 
     let is_cut = matches!(origin, Origin::BrokenUtf8) && place == Place::Directive;
-    let is_guess = origin.is_weak_guess() && !meant.is_ascii();
+    let is_guess = origin.is_weak_guess() && (!value.is_ascii() || value.contains(&b' '));
     let (applicability, prefix) = if is_cut || is_guess {
         (Applicability::Choice, DAMAGED)
     } else {
@@ -172,8 +172,12 @@ fn fixes(document: &Document<'_>, line: InvalidLine, origin: Origin, place: Plac
     let quoted = quoted_directive(key.spelling(), encoded.as_bytes());
     let repair = if key.is_rule() && place == Place::Directive && !value.is_ascii() {
         // The site's URLs may really be in the legacy encoding, so the old rule stays.
-        let both =
-            [spelling::ascii(content.of(body)), directive.clone()].join(document.line_ending());
+        let mut legacy = spelling::ascii(content.of(body));
+        if !meant.contains('\\') {
+            // It is the second byte of a character.
+            legacy = legacy.replace('\\', "%5C");
+        }
+        let both = [legacy, directive.clone()].join(document.line_ending());
         Fix::new(
             applicability,
             format!("add the path in UTF-8: {quoted}"),

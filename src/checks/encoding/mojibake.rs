@@ -51,13 +51,13 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// Whether the path has U+FFFD, or is garbled UTF-8 with a `?` or a space for one of its bytes.
+/// Whether the path has U+FFFD, or is garbled UTF-8 of which a byte was dropped or replaced.
 fn has_lost_letters(path: &str) -> bool {
     let has_cut_character = || {
         let bytes = CodePage::web(encoding_rs::WINDOWS_1252).encode(path).unwrap_or_default();
         bytes
             .array_windows()
-            .any(|pair| matches!(pair, [0xc2..=0xdf, b'?' | b' '] | [0xe0..=0xef, 0x80..=0xbf]))
+            .any(|pair| matches!(pair, [0xc2..=0xdf, b'?' | b' '] | [0xc2..=0xef, 0x80..=0xbf]))
     };
     path.contains(char::REPLACEMENT_CHARACTER) || (oddness(path) > 0 && has_cut_character())
 }

@@ -52,6 +52,5 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             fixes.unwrap_or_else(|| vec![payloads::remove(document, stream)])
         });
     }
-    let under_other_layer = compressed().filter(|found| found.depth > 0 && !found.repeats_outer());
-    under_other_layer.for_each(|found| found.report(findings));
+    compressed().filter(|found| found.depth > 0).for_each(|found| found.report(findings));
 }

@@ -8,7 +8,7 @@ use crate::edit::{self, Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::{GOOGLE, Key, Line, Reach};
 use crate::policy::Agent;
-use crate::span::Span;
+use crate::span::{Span, SpanSet};
 use crate::words;
 
 /// How many directives a finding quotes.
@@ -38,18 +38,16 @@ pub fn of<'d>(document: &'d Document<'d>, family: Family) -> impl Iterator<Item 
 
 /// Reports each layer of a family.
 pub fn report(document: &Document<'_>, family: Family, findings: &mut Findings<'_>) {
-    of(document, family)
-        .filter(|found| !found.repeats_outer())
-        .for_each(|found| found.report(findings));
+    of(document, family).for_each(|found| found.report(findings));
 }
 
 impl FoundLayer<'_> {
     pub fn report(self, findings: &mut Findings<'_>) {
         if !self.layer.traits.is_wrapper {
-            // A byte more on each side reaches the directive that a change stands beside.
-            findings.explain(
-                self.changes().map(|it| Span::new(it.start.saturating_sub(1), it.end + 1)),
-            );
+            findings.explain(self.changes());
+        }
+        if self.repeats_outer() {
+            return;
         }
         let severity = self.severity();
         let describe = || self.explain(Description::new(self.message()), severity);
@@ -101,12 +99,14 @@ impl FoundLayer<'_> {
         fixes
     }
 
-    /// Whether the finding on the wrapper around it has the same code and bytes.
-    pub fn repeats_outer(self) -> bool {
+    /// Whether the finding on the layer around it has the same code and bytes.
+    fn repeats_outer(self) -> bool {
         let outer = self.depth.checked_sub(1).and_then(|depth| self.decoded.layers().get(depth));
-        let traits = self.layer.traits;
-        traits.is_wrapper
-            && outer.is_some_and(|it| it.traits.is_wrapper && it.traits.family == traits.family)
+        outer.is_some_and(|outer| {
+            let are_wrappers = outer.traits.is_wrapper && self.layer.traits.is_wrapper;
+            outer.traits.family == self.layer.traits.family
+                && (are_wrappers || outer.name == self.layer.name)
+        })
     }
 
     fn unwrap(self, wrappers: &[Layer]) -> Option<Fix> {
@@ -150,10 +150,12 @@ impl FoundLayer<'_> {
         records(before).ne(records(self.layer.text())) || directives(before).next().is_none()
     }
 
-    /// The bytes of the body that it changes.
+    /// The bytes of the body that it changes. A byte more on each side reaches the directive that
+    /// a change stands beside.
     pub fn changes(self) -> impl Iterator<Item = Span> {
         let input = self.decoded.input_of(self.depth, self.document.body);
-        self.layer.changes().map(move |(span, _)| input.to_body(span))
+        let spans = self.layer.changes().map(move |(span, _)| input.to_body(span));
+        spans.map(|span| Span::new(span.start.saturating_sub(1), span.end + 1))
     }
 
     /// All of a wrapper. Of any other layer the first change, if possible outside a comment.
@@ -184,6 +186,11 @@ impl FoundLayer<'_> {
     /// What was done to the text, in the order in which it was done.
     fn causes(self) -> String {
         let causes: Vec<&str> = self.decoded.layers().iter().rev().map(|it| &*it.cause).collect();
+        let describe = |same: &[&str]| match same.len() {
+            1 => same[0].to_owned(),
+            times => format!("{} {times} times over", same[0]),
+        };
+        let causes: Vec<String> = causes.chunk_by(|a, b| a == b).map(describe).collect();
         causes.join(", then ")
     }
 
@@ -207,15 +214,11 @@ impl FoundLayer<'_> {
         if is_wrapper && self.depth > 0 {
             return None;
         }
-        let text = if is_wrapper { text } else { self.layer.text() };
-        let lines = || {
-            let lines = GOOGLE.lines(text).take_while(|line| line.reach != Reach::Past);
-            let mut changes = self.layer.changed_text().peekable();
-            lines.filter(move |line| {
-                while changes.next_if(|change| change.end < line.span.start).is_some() {}
-                is_wrapper || changes.peek().is_some_and(|change| change.start <= line.span.end)
-            })
-        };
+        let changes = SpanSet::new(self.changes().collect());
+        let is_changed =
+            |line: &Line| is_wrapper || changes.overlaps(self.decoded.to_body(line.span));
+        let lines =
+            || GOOGLE.lines(text).take_while(|line| line.reach != Reach::Past).filter(is_changed);
         let meant = lines().filter(|line| line.key().is_some());
         match words::list_up_to(meant.map(|line| quoted(line.content.of(text))), MAX_QUOTED) {
             list if list.is_empty() => {

@@ -16,7 +16,7 @@ static TRAITS: Traits = Traits {
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;
-    if !input.classes.invalid_utf8 || !input.is_text() || LineCounts::of(bytes).directives == 0 {
+    if !input.classes.invalid_utf8 || LineCounts::of(bytes).directives == 0 {
         return None;
     }
     let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));

@@ -19,7 +19,7 @@ static TRAITS: Traits = Traits {
 const SAMPLE_LEN: usize = 64 << 10;
 
 /// The places of these hold letters in the national code pages.
-const VARIANT_SYMBOLS: &[u8] = br"![\]^`{|}~";
+const VARIANT_SYMBOLS: &str = r"![\]^`{|}~";
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     // A transfer may have added a line break in ASCII.
@@ -60,12 +60,9 @@ struct Reading {
 impl Reading {
     fn new(page: CodePage, bytes: &[u8]) -> Self {
         let text = page.decode(bytes);
-        let is_symbol_in_word = |[a, b, c]: &&[u8; 3]| {
-            a.is_ascii_alphabetic() && VARIANT_SYMBOLS.contains(b) && c.is_ascii_alphabetic()
-        };
         let flaws = [
             LineCounts::of(text.as_bytes()).faults,
-            oddness(&text) + text.as_bytes().array_windows().filter(is_symbol_in_word).count(),
+            oddness(&text) + misplaced_symbols(&text),
             text.chars().filter(|c| !c.is_ascii()).count(),
         ];
         Self { page, text, flaws }
@@ -75,4 +72,16 @@ impl Reading {
     fn rules(&self) -> impl Iterator<Item = Option<&str>> {
         self.text.lines().map(|line| line.split('#').next())
     }
+}
+
+/// How many [variant symbols](VARIANT_SYMBOLS) stand inside a word, or lack their pair.
+fn misplaced_symbols(text: &str) -> usize {
+    let is_variant = |c: char| VARIANT_SYMBOLS.contains(c);
+    let words = text.split(|c: char| !c.is_alphabetic() && !is_variant(c));
+    let inside: usize =
+        words.map(|word| word.trim_matches(is_variant).matches(is_variant).count()).sum();
+    let unpaired = |opening: char, closing: char| {
+        text.matches(opening).count().abs_diff(text.matches(closing).count())
+    };
+    inside + unpaired('{', '}') + unpaired('[', ']')
 }

@@ -20,7 +20,7 @@ const STATES: [&[u8]; 2] = [b"ECHO is on.", b"ECHO is off."];
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let mut output = Output::new(input);
-    for line in input.lines_starting_with(ByteSet::of(b"-E")).filter(|_| input.is_text()) {
+    for line in input.lines_starting_with(ByteSet::of(b"-E")) {
         let text = trim(input.bytes, line).of(input.bytes);
         if STATES.contains(&text) {
             output.delete(line);

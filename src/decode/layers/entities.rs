@@ -31,7 +31,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let lines = || input.lines_with(ByteSet::of(b"&")).take_while(|line| line.start < SIZE_LIMIT);
     let escaped: Vec<(Span, Vec<u8>)> =
         lines().filter_map(|line| Some((line, meant_directives(bytes, line)?))).collect();
-    if escaped.is_empty() || !input.is_text() {
+    if escaped.is_empty() {
         return None;
     }
     let plain: HashSet<&[u8]> = lines()

@@ -1,15 +1,21 @@
 //! Lines that were turned into HTML, with `<br>` or `<p>` for their breaks, as a CMS's editor does.
 
+use std::iter;
+
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::entities::replace_references;
-use crate::bytes::{closing_key, is_blank, is_break, is_comment, until};
+use crate::bytes::{
+    closing_key, from, is_blank, is_break, is_comment, starts_with_directive,
+    starts_with_ignore_case, until,
+};
 use crate::decode::input::{Input, trim};
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
 use crate::markup::{Token, TokenKind, is_event_handler};
 use crate::parser::SIZE_LIMIT;
+use crate::parser::grammar::TOKEN_BYTES;
 use crate::span::Span;
 
 static TRAITS: Traits = Traits {
@@ -32,39 +38,55 @@ enum Layout {
     Inline,
 }
 
+/// The properties of a style that editors write, by their first letters. Others can hide text.
+const PLAIN_STYLES: [&str; 11] = [
+    "background",
+    "box-sizing",
+    "color",
+    "font",
+    "line-height",
+    "margin",
+    "mso-",
+    "padding",
+    "text-align",
+    "text-decoration",
+    "white-space",
+];
+
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;
-    if !input.classes.angle || !input.is_text() || !formats_directives(until(bytes, SIZE_LIMIT)) {
+    if !input.classes.angle || !formats_directives(until(bytes, SIZE_LIMIT)) {
         return None;
     }
-    // Where tags make the lines, a line break in the source is only a space.
-    let breaks = tags(bytes).take_while(|tag| tag.is_some_and(|(span, _)| span.start < SIZE_LIMIT));
-    let breaks = breaks
-        .flatten()
-        .filter(|(span, layout)| *layout != Layout::Inline && !span.of(bytes).starts_with(b"</"));
-    let joins_source_lines = breaks.count() + 1 >= count_keys(until(bytes, SIZE_LIMIT));
-
-    let (mut output, mut end) = (Output::new(input), 0);
-    for tag in tags(bytes).chain([Some((Span::at(bytes.len(), 0), Layout::Inline))]) {
-        let (span, layout) = tag?;
-        write_text(&mut output, bytes, Span::new(end, span.start), joins_source_lines);
+    let (mut output, mut end, mut may_hide_text) = (Output::new(input), 0, false);
+    for (token, span) in tags(bytes) {
+        let layout = layout(bytes, token)?;
+        may_hide_text |= may_hide(bytes, token);
+        write_text(&mut output, bytes, Span::new(end, span.start));
         let ends_line =
             layout == Layout::Break || (layout == Layout::Block && !starts_line(&output));
         output.replace(span, if ends_line { "\n" } else { "" });
         end = span.end;
     }
+    write_text(&mut output, bytes, Span::new(end, bytes.len()));
     let layer = output.finish(&TRAITS, "HTML line breaks", "formatted as HTML")?;
+
     let text = until(layer.text(), SIZE_LIMIT);
-    let is_prose = |line: &&[u8]| !is_blank(line) && !is_comment(line) && !line.contains(&b':');
-    let prose = text.lines().filter(|line| {
-        is_prose(line) || line.trim_ascii_end().ends_with(b":") && count_keys(line) == 0
-    });
-    (prose.count() * MIN_DIRECTIVES_PER_PROSE_LINE <= count_keys(text)).then_some(layer)
+    let prose_lines = text.lines().filter(|line| is_prose(line)).count();
+    let doubt =
+        may_hide_text.then_some("a style may hide some of the text, which may be an intruder's");
+    (prose_lines * MIN_DIRECTIVES_PER_PROSE_LINE <= count_keys(text)).then(|| layer.doubting(doubt))
+}
+
+/// Whether a line is neither a comment nor like `key: value`.
+fn is_prose(line: &[u8]) -> bool {
+    let has_value = line.split_once_str(":").is_some_and(|(_, value)| !is_blank(value));
+    !(is_blank(line) || is_comment(line) || has_value || starts_with_directive(line))
 }
 
 /// Whether most directives share their line with a tag.
 fn formats_directives(text: &[u8]) -> bool {
-    if tags(text).take(16).any(|tag| tag.is_none()) {
+    if tags(text).take(16).any(|(token, _)| layout(text, token).is_none()) {
         return false;
     }
     let has_tag = |line: &&[u8]| line.contains(&b'<') || line.contains(&b'>');
@@ -75,41 +97,30 @@ fn count_keys(text: &[u8]) -> usize {
     memchr_iter(b':', text).filter(|&colon| closing_key(until(text, colon)).is_some()).count()
 }
 
-/// Each piece of markup with its layout, or `None` for one that does more than format text.
-fn tags(bytes: &[u8]) -> impl Iterator<Item = Option<(Span, Layout)>> {
+/// Each tag or comment with its bytes, which for `<style>` and `<title>` include the content.
+fn tags(bytes: &[u8]) -> impl Iterator<Item = (Token, Span)> {
     let mut next = 0;
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         let token = Token::next(bytes, next)?;
-        let end =
-            token.raw_text(bytes).map_or(token.span.end, |raw| raw.end.unwrap_or(bytes.len()));
-        next = end;
-        Some(layout(bytes, token).map(|layout| (Span::new(token.span.start, end), layout)))
+        next = token.raw_text(bytes).map_or(token.span.end, |raw| raw.end.unwrap_or(bytes.len()));
+        Some((token, Span::new(token.span.start, next)))
     })
 }
 
+/// `None` for markup that does more than format text.
 fn layout(bytes: &[u8], token: Token) -> Option<Layout> {
     match token.kind {
-        // Rules in a comment are another matter, and PHP is no comment.
-        TokenKind::Comment => {
-            let text = token.span.of(bytes);
-            let is_idle =
-                count_keys(text) == 0 && (text.starts_with(b"<!") || text.starts_with(b"<?xml"));
-            return is_idle.then_some(Layout::Inline);
+        // To the tokenizer, PHP is a comment too.
+        TokenKind::Comment
+            if matches!(token.span.of(bytes), [b'<', b'?', b'p' | b'P' | b'=' | b' ', ..]) =>
+        {
+            return None;
         }
-        TokenKind::Doctype => return Some(Layout::Inline),
+        TokenKind::Comment | TokenKind::Doctype => return Some(Layout::Inline),
         TokenKind::Unclosed => return None,
         TokenKind::StartTag { .. } | TokenKind::EndTag => {}
     }
-    let hides = |name: &[u8], value: &[u8]| {
-        let style = value.to_ascii_lowercase();
-        name.eq_ignore_ascii_case(b"hidden")
-            || style.contains_str("display:none")
-            || style.contains_str("display: none")
-    };
-    if token
-        .attributes(bytes)
-        .any(|(name, value)| is_event_handler(name, value) || hides(name, value))
-    {
+    if token.attributes(bytes).any(|(name, value)| is_event_handler(name, value)) {
         return None;
     }
     match token.name.of(bytes).to_ascii_lowercase().as_slice() {
@@ -138,19 +149,44 @@ fn starts_line(output: &Output<'_>) -> bool {
     output.text().last().is_none_or(|&byte| is_break(byte))
 }
 
-/// Writes the text between two tags, without the line breaks and indentation of the source.
-fn write_text(output: &mut Output<'_>, bytes: &[u8], span: Span, joins_source_lines: bool) {
+fn may_hide(bytes: &[u8], tag: Token) -> bool {
+    let is_plain = |declaration: &[u8]| {
+        let declaration = declaration.trim_ascii();
+        let is_zero_size = declaration.starts_with(b"font-size")
+            && declaration.find_byteset("123456789").is_none();
+        let has_plain_name =
+            PLAIN_STYLES.iter().any(|name| starts_with_ignore_case(declaration, name.as_bytes()));
+        !declaration.contains(&b':') || (has_plain_name && !is_zero_size)
+    };
+    tag.attributes(bytes).any(|(name, value)| {
+        name.eq_ignore_ascii_case(b"hidden")
+            || (name.eq_ignore_ascii_case(b"style") && !value.split_str(";").all(is_plain))
+    })
+}
+
+/// Writes the text between two tags. An editor indents the source, and wraps its long lines.
+fn write_text(output: &mut Output<'_>, bytes: &[u8], span: Span) {
     let mut rest = span;
     if starts_line(output) {
         rest.start = trim(bytes, span).start;
         output.delete(Span::new(span.start, rest.start));
     }
-    while joins_source_lines && let Some(at) = rest.of(bytes).find_byteset("\r\n") {
+    while let Some(at) = rest.of(bytes).find_byteset("\r\n") {
         let line = Span::at(rest.start, at);
         rest.start = trim(bytes, Span::new(line.end, rest.end)).start;
         replace_references(output, bytes, line);
-        output.replace(Span::new(line.end, rest.start), " ");
+        let next = from(bytes, rest.start);
+        let is_wrapped = !rest.is_empty() && !is_comment(next) && !starts_with_key(next);
+        if is_wrapped {
+            output.replace(Span::new(line.end, rest.start), " ");
+        }
     }
     replace_references(output, bytes, rest);
     output.copy_to(rest.end);
+}
+
+/// Whether the text starts with a word and a colon, and is no URL.
+fn starts_with_key(text: &[u8]) -> bool {
+    let word_len = TOKEN_BYTES.run_len(text);
+    starts_with_directive(text) || (word_len > 0 && from(text, word_len).starts_with(b": "))
 }

@@ -31,20 +31,26 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     starts.sort_unstable();
     starts.dedup();
 
+    starts.retain(|&start| start > line.start);
+    // A shell without quotes, or PHP's `stripslashes`, leaves the `n` of each `\n`.
+    let has_stray_n = starts.iter().all(|&start| until(bytes, start).ends_with(b"n"));
+
     let (mut output, mut previous, mut follows_comment) = (Output::new(input), line.start, false);
-    for start in starts.into_iter().filter(|&start| start > line.start) {
+    for start in starts {
         let piece = trim(bytes, Span::new(previous, start));
         let comment = memrchr(b'#', piece.of(bytes)).map(|at| from(piece.of(bytes), at + 1));
         follows_comment |= comment.is_some();
         // Straight after a `#`, a directive is switched off.
         if !comment.is_some_and(is_blank) {
-            output.replace(Span::new(piece.end, start), "\n");
+            output.replace(Span::new(piece.end - usize::from(has_stray_n), start), "\n");
         }
         previous = start;
     }
     let layer = output.finish(&TRAITS, "lost line breaks", "joined into one line")?;
     let doubt = if follows_comment {
         Some("nothing shows where a comment ended, so a directive after it may be part of it")
+    } else if has_stray_n {
+        Some("each line ends in `n`, which may be all that is left of `\\n`")
     } else {
         has_words_after_path(layer.text())
             .then_some("a path is followed by words that may have had a line of their own")
@@ -61,7 +67,6 @@ fn joined_line(input: Input<'_>) -> Option<Span> {
     let has = |test: fn(Key) -> bool| buried_records(bytes, line).any(|record| test(record.key));
     let is_joined = line.len() * 2 > all.len()
         && line.len() <= SIZE_LIMIT
-        && input.is_text()
         && !input.classes.control
         && (starts_with_directive(text) || (is_comment(text) && line.len() >= all.len()))
         && has(Key::is_rule)

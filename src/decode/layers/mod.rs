@@ -29,18 +29,22 @@ use super::layer::Layer;
 
 type Decoder = fn(Input<'_>) -> Option<Layer>;
 
-/// The decoders of damage to wide text. They come first, since the rest would misread it.
-pub(super) static REPAIRS: [Decoder; 3] =
+/// The decoders of damage to wide text.
+static REPAIRS: [Decoder; 3] =
     [text_mode::decode, wide_mojibake::read_as_narrow, wide_mojibake::read_as_wide];
 
-/// The others, in the order in which they are tried: whole formats, lines, and then characters.
-pub(super) static DECODERS: [Decoder; 15] = [
+/// The decoders of whole formats, whose bytes may look like binary data.
+static FORMATS: [Decoder; 6] = [
     chunks::decode,
     ebcdic::decode,
     base64::decode,
     percent::decode,
     utf7::decode,
     iso2022::decode,
+];
+
+/// The decoders of text: those that change its lines, and then those that change characters.
+static TEXT: [Decoder; 9] = [
     echo::decode,
     string::decode,
     quotes::decode,
@@ -51,6 +55,17 @@ pub(super) static DECODERS: [Decoder; 15] = [
     code_page::decode,
     mojibake::decode,
 ];
+
+/// The layers that may lie over wide text. Any other decoder would misread it.
+pub(super) fn repairs(input: Input<'_>) -> impl Iterator<Item = Layer> {
+    REPAIRS.iter().filter_map(move |decode| decode(input))
+}
+
+/// The other layers that may lie over the whole input, in the order in which to try them.
+pub(super) fn candidates(input: Input<'_>) -> impl Iterator<Item = Layer> {
+    let of_text = if input.is_text() { TEXT.as_slice() } else { &[] };
+    FORMATS.iter().chain(of_text).filter_map(move |decode| decode(input))
+}
 
 /// The layers that the scans for wide text and embedded files have found, wherever they lie.
 pub(super) fn parts(input: Input<'_>) -> Vec<Layer> {

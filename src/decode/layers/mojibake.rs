@@ -21,18 +21,20 @@ static TRAITS: Traits = Traits {
 /// How many lines the code page is chosen by.
 const SAMPLED_LINES: usize = 32;
 
-/// Real writing of so many characters beyond ASCII is never UTF-8 in disguise.
-const LONG_TEXT: usize = 8;
+/// Real writing of so many characters beyond ASCII is next to never other real writing in disguise.
+const LONG_TEXT: usize = 3;
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;
-    if !input.classes.non_ascii || input.classes.invalid_utf8 || !input.is_text() {
+    if !input.classes.non_ascii || input.classes.invalid_utf8 {
         return None;
     }
     let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
     let lines = lines.filter(|line| line.len() <= LINE_LIMIT);
     let text_of = |span: Span| str::from_utf8(span.of(bytes)).unwrap_or_default();
-    let page = choose_page(&Vec::from_iter(lines.clone().take(SAMPLED_LINES).map(text_of)))?;
+    let sample = Vec::from_iter(lines.clone().take(SAMPLED_LINES).map(text_of));
+    let pages = likeliest_pages(&sample);
+    let page = *pages.first()?;
 
     let (mut output, mut has_garbled_rule) = (Output::new(input), false);
     for line in lines {
@@ -45,13 +47,20 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
             output.replace(word, page.encode(text_of(word))?);
         }
     }
-    let doubt = has_garbled_rule.then_some("some characters were lost, so a line stays garbled");
+    let mut rules = sample.iter().filter(|line| !is_comment(line.as_bytes()));
+    let doubt = if has_garbled_rule {
+        Some("some characters were lost, so a line stays garbled")
+    } else {
+        let has_rival =
+            rules.any(|line| pages.iter().any(|&other| undo(other, line) != undo(page, line)));
+        has_rival.then_some("several code pages fit, and they give other paths")
+    };
     let cause = format!("read as {} and saved again", page.name());
     Some(output.finish(&TRAITS, "mojibake", cause)?.doubting(doubt))
 }
 
-/// The code page in which the most lines are evidently garbled UTF-8.
-fn choose_page(lines: &[&str]) -> Option<CodePage> {
+/// The code pages in which the most lines are evidently garbled UTF-8, and the least odd.
+fn likeliest_pages(lines: &[&str]) -> Vec<CodePage> {
     let is_garbled = |page, line: &str| {
         undo(page, line).is_some_and(|meant| {
             let is_long = line.chars().filter(|c| !c.is_ascii()).count() >= LONG_TEXT;
@@ -60,16 +69,20 @@ fn choose_page(lines: &[&str]) -> Option<CodePage> {
                 && oddness(&meant) < oddness(line) + usize::from(is_long)
         })
     };
-    let count = |page: CodePage| {
-        // Encoding in these is slow, and the first line tells.
-        let tried = if page.is_single_byte() { lines.len() } else { 1 };
-        lines.iter().take(tried).filter(|line| is_garbled(page, line)).count()
+    let score = |page: CodePage| {
+        // Encoding in two-byte code pages is slow, and the first line tells.
+        if !page.is_single_byte() && !is_garbled(page, lines.first()?) {
+            return None;
+        }
+        let garbled: Vec<&str> =
+            lines.iter().copied().filter(|line| is_garbled(page, line)).collect();
+        let meant: String = garbled.iter().filter_map(|line| undo(page, line)).collect();
+        (!garbled.is_empty()).then(|| (Reverse(garbled.len()), oddness(&meant)))
     };
-    let counts = CodePage::extending_ascii().map(|page| (page, count(page)));
-    counts
-        .filter(|&(_, count)| count > 0)
-        .min_by_key(|&(_, count)| Reverse(count))
-        .map(|(page, _)| page)
+    let scores: Vec<_> =
+        CodePage::extending_ascii().filter_map(|page| Some((score(page)?, page))).collect();
+    let best = scores.iter().map(|(score, _)| *score).min();
+    scores.into_iter().filter(|(score, _)| Some(*score) == best).map(|(_, page)| page).collect()
 }
 
 /// What `text` said before it was read in this code page, if it can have been.

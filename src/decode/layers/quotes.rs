@@ -28,7 +28,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let arounds: [fn(Input<'_>) -> Vec<Quotation>; 3] = [around_lines, around_all, around_values];
     let quotations = arounds.iter().map(|find| find(input)).find(|found| !found.is_empty())?;
     let mut output = Output::new(input);
-    for Quotation { outer, inner } in quotations.iter().filter(|_| input.is_text()) {
+    for Quotation { outer, inner } in quotations.iter() {
         output.delete(Span::new(outer.start, inner.start));
         output.delete(Span::new(inner.end, outer.end));
     }
@@ -92,7 +92,10 @@ fn around_all(input: Input<'_>) -> Vec<Quotation> {
 
 /// A few values in quotes are slips of their lines. Most of them are the work of a tool.
 fn around_values(input: Input<'_>) -> Vec<Quotation> {
-    let text = until(input.bytes, if input.classes.non_ascii { SIZE_LIMIT } else { 0 });
+    if !input.classes.non_ascii {
+        return Vec::new();
+    }
+    let text = until(input.bytes, SIZE_LIMIT);
     let (mut found, mut values) = (Vec::new(), 0);
     for record in
         GOOGLE.lines(text).filter_map(|line| line.record).filter(|it| !it.value.is_empty())

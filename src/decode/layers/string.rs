@@ -12,6 +12,7 @@ use crate::decode::backslash::{Escape, escapes, unescape};
 use crate::decode::input::Input;
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
+use crate::parser::key_offsets;
 use crate::span::Span;
 
 static TRAITS: Traits = Traits {
@@ -37,10 +38,9 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         return None;
     }
     let is_json = serde_json::from_slice::<IgnoredAny>(code.of(bytes)).is_ok();
-    // The other members of an object are such as a status and headers.
-    let longest = is_object.then(|| contents(bytes, code).max_by_key(|it| it.len())).flatten();
-    let strings =
-        || contents(bytes, code).filter(|&it| longest.is_none_or(|longest| it == longest));
+    let (part, has_other_rules) =
+        if is_object { member_with_rules(bytes, code)? } else { (code, false) };
+    let strings = || contents(bytes, part);
     let all_escapes = || strings().flat_map(|content| escapes(bytes, content));
 
     let prefix = until(bytes, strings().next()?.start - 1).last();
@@ -50,14 +50,36 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         Some(b'b' | b'u') => "Python string",
         Some(b'$') => "shell string",
         Some(b'[') => "quoted string",
-        // Without an escape, it is only text in quotation marks, which is another layer.
-        _ => all_escapes().next().map(|_| "quoted string")?,
+        _ if all_escapes().any(|(_, escape)| escape == Escape::Char('\n')) => "quoted string",
+        // It is only text in quotation marks, which is another layer.
+        _ => return None,
     };
     let output = join(input, strings(), matches!(prefix, Some(b'b' | b'$')))?;
-    let doubt = all_escapes()
-        .any(|(_, escape)| escape == Escape::Unknown)
-        .then_some("it has an escape that languages read in different ways");
+    let doubt = if strings().last()?.end == code.end {
+        Some("the string is never closed, so its end may be missing")
+    } else if has_other_rules {
+        Some("several members of the object hold rules")
+    } else {
+        let is_unclear = all_escapes().any(|(_, escape)| escape == Escape::Unknown);
+        is_unclear.then_some("it has an escape that languages read in different ways")
+    };
     Some(output.finish(&TRAITS, name, format!("sent as a {name}"))?.doubting(doubt))
+}
+
+/// The first string of a JSON object that holds a directive, with any items after it in its list,
+/// and whether a later string holds one too.
+fn member_with_rules(bytes: &[u8], object: Span) -> Option<(Span, bool)> {
+    let has_directive = |content: &Span| key_offsets(bytes, *content).next().is_some();
+    let is_name =
+        |content: &Span| from(bytes, content.end + 1).trim_ascii_start().starts_with(b":");
+    let mut strings = contents(bytes, object).peekable();
+    let mut member = strings.find(has_directive)?;
+    while let Some(item) = strings.next_if(|next| {
+        Span::new(member.end + 1, next.start - 1).of(bytes).trim_ascii() == b"," && !is_name(next)
+    }) {
+        member.end = item.end;
+    }
+    Some((Span::new(member.start - 1, member.end + 1), strings.any(|it| has_directive(&it))))
 }
 
 /// Whether `code` is one or more strings, with nothing but [`SYNTAX`] around them.
@@ -70,7 +92,7 @@ fn is_sequence(bytes: &[u8], code: Span) -> bool {
             next = syntax_end(content.end + 1);
             follows
         })
-        && next == code.end
+        && next >= code.end
 }
 
 /// The text of the strings. Each item of a list is a line.
@@ -96,15 +118,16 @@ fn join(
     Some(output)
 }
 
-/// What stands between the quotes of each string in `span`.
+/// What stands between the quotes of each string in `span`. The last may lack its closing quote.
 fn contents(bytes: &[u8], span: Span) -> impl Iterator<Item = Span> {
     let (bytes, mut next) = (until(bytes, span.end), span.start);
     iter::from_fn(move || {
         let opening = next + QUOTES.find(from(bytes, next))?;
         let (quote, mut at) = (*bytes.get(opening)?, opening + 1);
         loop {
-            at += memchr2(quote, b'\\', from(bytes, at))?;
-            if bytes.get(at) == Some(&quote) {
+            at = memchr2(quote, b'\\', from(bytes, at))
+                .map_or(bytes.len(), |distance| at + distance);
+            if bytes.get(at) != Some(&b'\\') {
                 next = at + 1;
                 return Some(Span::new(opening + 1, at));
             }

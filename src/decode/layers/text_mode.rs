@@ -28,21 +28,40 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     if !input.classes.nul || !input.inventory.payloads.is_empty() {
         return None;
     }
-    // Either a CR was put before each LF, or each CR was taken out and left its NUL behind.
-    let extra = if memchr(b'\r', bytes).is_some() { b'\r' } else { 0 };
     let mut output = Output::new(input);
-    for feed in memchr_iter(b'\n', bytes) {
-        match feed.checked_sub(1).filter(|&before| bytes.get(before) == Some(&extra)) {
-            Some(before) => output.delete(Span::at(before, 1)),
-            None if extra == b'\r' => return None,
-            None => {}
-        }
+    if memchr(b'\r', bytes).is_some() {
+        remove_added_returns(&mut output, bytes)?;
+    } else {
+        remove_halves_of_returns(&mut output, bytes);
     }
     let cause = "given other line endings byte by byte, as FTP does in text mode";
     let layer = output.finish(&TRAITS, "text-mode transfer", cause)?;
     let repaired = wide_ascii(layer.text());
     let is_wide = repaired * MAX_BYTES_PER_ASCII >= layer.text().len().min(SAMPLE_LEN);
     (is_wide && repaired > wide_ascii(bytes)).then_some(layer)
+}
+
+/// `None` unless a CR was put before each LF.
+fn remove_added_returns(output: &mut Output<'_>, bytes: &[u8]) -> Option<()> {
+    for feed in memchr_iter(b'\n', bytes) {
+        until(bytes, feed).strip_suffix(b"\r")?;
+        output.delete(Span::at(feed - 1, 1));
+    }
+    Some(())
+}
+
+/// Each CR that was taken out of UTF-16 left its NUL behind, which puts the LF after it out of
+/// step. A byte of that value in another character is in step.
+fn remove_halves_of_returns(output: &mut Output<'_>, bytes: &[u8]) {
+    let is_big_endian = matches!(bytes, [0 | 0xfe, ..]);
+    let mut removed = 0;
+    for feed in memchr_iter(b'\n', bytes) {
+        let is_in_step = (feed - removed) % 2 == usize::from(is_big_endian);
+        if !is_in_step && until(bytes, feed).ends_with(b"\0") {
+            output.delete(Span::at(feed - 1, 1));
+            removed += 1;
+        }
+    }
 }
 
 /// How many characters of ASCII the bytes have in the wide encoding that suits them best.

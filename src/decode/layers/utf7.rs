@@ -22,9 +22,6 @@ static TRAITS: Traits = Traits {
 
 const DIGITS: ByteSet = ByteSet::ALPHANUMERIC.with(b"+/");
 
-/// A word after a `+` in a path may be a valid sequence by chance, but so many are not.
-const MIN_SEQUENCES: usize = 2;
-
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     if input.classes.non_ascii {
         return None;
@@ -36,12 +33,20 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         // No encoder needs a sequence for a letter, but most use one for `*`, `#` and `=`.
         has_ascii |= !digits.is_empty()
             && text.bytes().any(|byte| is_plain(byte) && !byte.is_ascii_alphanumeric());
-        words += usize::from(!text.is_ascii() && text != "\u{feff}");
+        words += usize::from(!text.is_ascii() && text != "\u{feff}" && !is_word(digits));
         output.replace(span, text.trim_start_matches('\u{feff}'));
     }
     let layer = output.finish(&TRAITS, "UTF-7", "saved as UTF-7")?;
     let is_writing = || str::from_utf8(layer.text()).is_ok_and(|text| oddness(text) < words);
-    (has_ascii || (words >= MIN_SEQUENCES && is_writing())).then_some(layer)
+    (has_ascii || (words > 0 && is_writing())).then_some(layer)
+}
+
+/// Whether the digits may be a word after a `+` in a path, which is a valid sequence by chance.
+fn is_word(digits: &[u8]) -> bool {
+    let is_short_name = digits.len() == 3 && !matches!(digits, [b'A', ..]);
+    is_short_name
+        || from(digits, 1).iter().all(u8::is_ascii_lowercase)
+        || digits.iter().all(u8::is_ascii_digit)
 }
 
 /// Each `+` with its digits and any `-` that ends them, and those digits.

@@ -5,6 +5,7 @@ use crate::decode::input::Input;
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
 use crate::encoding::Wide;
+use crate::span::Span;
 
 static TRAITS: Traits = Traits {
     family: Family::Wide,
@@ -24,17 +25,20 @@ fn decode_stretch(input: Input<'_>, wide: Wide) -> Option<Layer> {
     let mut output = Output::of_part(input, wide.span);
     let (mut end, mut shifted, mut is_shifted) = (wide.span.start, 0, false);
     for (span, c) in wide.chars(input.bytes) {
-        output.delete((end..span.start).into());
+        output.delete(Span::new(end, span.start));
         output.replace_with_char(span, c);
         end = span.end;
         shifted = if is_shifted_ascii(c) { shifted + 1 } else { 0 };
         is_shifted |= shifted >= SHIFTED_RUN;
     }
     // A server may add a line break of one byte.
-    output.delete((end..wide.span.end).into());
+    let leftover = Span::new(end, wide.span.end);
+    output.delete(leftover);
+    let is_cut = leftover.of(input.bytes).iter().any(|&byte| byte != 0 && !is_break(byte));
 
-    let is_damaged =
-        is_shifted || (!input.is_only(wide.span) && stops_in_directive(input, wide, output.text()));
+    let is_damaged = is_shifted
+        || is_cut
+        || (!input.is_only(wide.span) && stops_in_directive(input, wide, output.text()));
     let doubt = is_damaged.then_some("bytes were lost or added in it, so a part is garbled or cut");
     let name = wide.encoding.name();
     Some(output.finish(&TRAITS, name, format!("saved as {name}"))?.doubting(doubt))

@@ -1,5 +1,6 @@
 //! Line breaks that are written out, as `\n` is by `echo` and between single quotes in PHP.
 
+use std::cell::LazyCell;
 use std::iter;
 
 use crate::byte_set::ByteSet;
@@ -9,6 +10,7 @@ use crate::decode::input::Input;
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::line_counts::LineCounts;
 use crate::decode::output::Output;
+use crate::escape::quoted;
 use crate::span::Span;
 
 static TRAITS: Traits = Traits {
@@ -25,34 +27,44 @@ const INITIALS: ByteSet = ByteSet::of(b"\\`");
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;
-    let (mut output, mut first_break) = (Output::new(input), None);
-    let mut has_rules = None;
-    for line in input.lines_with(INITIALS).filter(|_| input.is_text()) {
+    let has_rules = LazyCell::new(|| LineCounts::of(bytes).directives > 1);
+    let (mut output, mut first_break, mut doubt) = (Output::new(input), None, None);
+    for line in input.lines_with(INITIALS) {
         let text = line.of(bytes);
         // Among live rules, a comment may quote a script.
         let is_meant = starts_with_directive(text)
             || breaks(bytes, line).next().is_some_and(|(span, _)| span.start == line.start)
-            || (is_comment(text)
-                && !*has_rules.get_or_insert_with(|| LineCounts::of(bytes).directives > 1));
-        let ends_line = |&(span, _): &(Span, &str)| {
-            let rest = Span::new(span.end, line.end).of(bytes);
-            starts_with_directive(rest) || is_comment(until(rest, 80)) || is_blank(rest)
-        };
-        let Some((_, written)) = breaks(bytes, line).find(ends_line).filter(|_| is_meant) else {
+            || (is_comment(text) && !*has_rules);
+        let Some(written) = is_meant.then(|| first_that_ends_line(bytes, line)).flatten() else {
             continue;
         };
         first_break.get_or_insert(written);
         if written.starts_with('\\') && escapes(bytes, line).all(|(_, it)| is_text_escape(it)) {
             unescape(&mut output, bytes, line, false);
-        } else {
-            let alike = breaks(bytes, line)
-                .filter(|(_, it)| it.ends_with(written) || written.ends_with(it));
-            alike.for_each(|(span, _)| output.replace(span, "\n"));
+            continue;
+        }
+        let alike =
+            breaks(bytes, line).filter(|(_, it)| it.ends_with(written) || written.ends_with(it));
+        alike.for_each(|(span, _)| output.replace(span, "\n"));
+        if escapes(bytes, line).any(|(span, _)| span.len() > r"\n".len()) {
+            doubt = Some("some of its backslashes look like escapes, and others do not");
         }
     }
-    let cause =
-        format!("written with {} in place of line breaks", crate::escape::quoted(first_break?));
-    output.finish(&TRAITS, "written-out line breaks", cause)
+    let cause = format!("written with {} in place of line breaks", quoted(first_break?));
+    Some(output.finish(&TRAITS, "written-out line breaks", cause)?.doubting(doubt))
+}
+
+/// The first written-out break that a directive or a comment follows, or that ends the real line.
+fn first_that_ends_line(bytes: &[u8], line: Span) -> Option<&'static str> {
+    let ends_line = |&(span, _): &(Span, &str)| {
+        let rest = Span::new(span.end, line.end).of(bytes);
+        // `/*\n` is a rule against broken links.
+        let is_defence = until(bytes, span.start).ends_with(b"/*");
+        starts_with_directive(rest)
+            || is_comment(until(rest, 80))
+            || (is_blank(rest) && !is_defence)
+    };
+    breaks(bytes, line).find(ends_line).map(|(_, written)| written)
 }
 
 /// Whether a program may have written the escape. A path for Windows has others by chance.

@@ -18,6 +18,7 @@ fn the_file_settles_the_encoding_of_a_short_path() {
     for (encoding, path, evidence) in [
         (SHIFT_JIS, "管理", "# 検索エンジン向けの設定ファイルです"),
         (SHIFT_JIS, "管理", "Sitemap: https://example.jp/sitemap.xml"),
+        (SHIFT_JIS, "表示", "Sitemap: https://example.jp/sitemap.xml"),
         (WINDOWS_1251, "чат", "Sitemap: https://example.com/%D1%87%D0%B0%D1%82/map.xml"),
         (WINDOWS_1250, "koń", "# Proszę nie zmieniać reguł"),
         (WINDOWS_1252, "niño", "# Reglas de la compañía para los buscadores"),
@@ -33,11 +34,14 @@ fn the_file_settles_the_encoding_of_a_short_path() {
 }
 
 #[test]
-fn a_path_in_iso_2022_or_garbled_twice_comes_back() {
+fn a_path_in_another_encoding_or_garbled_comes_back() {
     let file = |path: &str| format!("User-agent: *\nDisallow: /{path}/\n");
     let garble = |text: &str| WINDOWS_1252.decode(text.as_bytes()).0.into_owned();
     for (body, path, code) in [
         (ISO_2022_JP.encode(&file("お知らせ")).0.into_owned(), "お知らせ", "foreign-encoding"),
+        (file("+BD8EPgQ4BEEEOg-").into(), "поиск", "foreign-encoding"),
+        (file("п©п╬п╦я│п╨").into(), "поиск", "mojibake"),
+        (file("鎼滅储").into(), "搜索", "mojibake"),
         (garble(&file("größe")).into(), "größe", "mojibake"),
         (garble(&garble(&file("管理"))).into(), "管理", "mojibake"),
         (WINDOWS_1251.decode(file("поиск").as_bytes()).0.into_owned().into(), "поиск", "mojibake"),

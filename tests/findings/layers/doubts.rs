@@ -23,6 +23,18 @@ fn a_doubtful_reading_is_never_a_clean_result() {
         "User-agent: *\nDisallow: /b\u{fffd}cher/\n".as_bytes(),
         "User-agent: *\nDisallow: /bÃ¼cher/\nDisallow: /voilÃ¢?Ã/\n".as_bytes(),
         "User-agent: *\nDisallow: /voilÃ /\n".as_bytes(),
+        "User-agent: *\nDisallow: /Ð¿Ð¾Ð¸ÑÐº/\n".as_bytes(),
+        &utf16(closed)[..2 + 2 * "User-agent: *\nDisallow: /".len() + 1],
+        br#""User-agent: *\nDisallow: /a\nDisallow: /"#,
+        br#"{"live": "User-agent: *\nAllow: /", "staging": "User-agent: *\nDisallow: /"}"#,
+        b"User-agent: *\nDisallow: /a\n# &#10;Disallow: /\n",
+        b"User-agent: *\nAllow: /b\nDisallow: /a # was \\nDisallow: /\n",
+        b"User-agent: *nDisallow: /adminnDisallow: /tmpn",
+        br"User-agent: *\nDisallow: /*\.php$\nDisallow: /caf\u00e9",
+        b"<p>User-agent: *<br>Disallow: /a<span style=\"left:-999px\"><br>Allow: /a/b</span></p>",
+        b"# Copyright \xa9 2020 Acme\nUser-agent: *\nDisallow: /zam\xf3wie\xf1/\n",
+        b"User-agent: *\nDisallow: /\xb9\xdc\xc0\xed/\nSitemap: https://example.io/s.xml\n",
+        "User-agent: *\nDisallow: /┼¢lub/\n".as_bytes(),
         (0..5).fold(MEANT.to_owned(), |text, _| json(&text)).as_bytes(),
     ] {
         let Ok(repair) = revive(body) else { continue };

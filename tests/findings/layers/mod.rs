@@ -130,6 +130,26 @@ fn an_empty_rule_is_parted_from_the_agent_that_it_is_glued_to() {
 }
 
 #[test]
+fn nothing_is_lost_or_added_at_the_edges_of_a_layer() {
+    let appended = [b"User-agent: *\nDisallow: /a", &utf16("Disallow: /b\n")[2..]].concat();
+    let mut without_returns = utf16("User-agent: *\r\nDisallow: /a\r\nDisallow: /b # 上海\r\n");
+    without_returns.retain(|&byte| byte != b'\r');
+    for body in [
+        &appended[..],
+        &without_returns,
+        br#"{"lines": ["User-agent: *", "Disallow: /a", "Disallow: /b"], "note": "a longer text than those"}"#,
+        b"User-agent: *<br />\nDisallow:\n  /a<br />\n<br />\n# more\nDisallow: /b\n",
+        b"<p>User-agent: *</p><p>Disallow: /a</p><!--<p>Disallow: /</p>--><p>Disallow: /b</p>",
+    ] {
+        let text = revive(body).unwrap().text;
+        let lines = text.lines().filter_map(|line| line.split('#').next()).map(str::trim);
+        let directives: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
+        assert_eq!(directives, ["User-agent: *", "Disallow: /a", "Disallow: /b"], "{}", body.escape_ascii());
+        assert!(text.is_ascii() || text.contains("上海"), "{text}");
+    }
+}
+
+#[test]
 fn layers_stack_to_a_depth_of_four() {
     let escaped = MEANT.replace('&', "&amp;");
     let four = gzip(&utf16(&json(&escaped)));
@@ -212,6 +232,8 @@ fn documents_that_libreoffice_saved_give_the_typed_text() {
 fn what_only_looks_like_a_layer_is_none() {
     for line in [
         "Disallow: /*&amp;*",
+        r"Disallow: /*\n",
+        "Disallow: /gas+BBQ-grills\nDisallow: /a+Category-b",
         "Disallow: /a?b&c\nDisallow: /a?b&amp;c",
         "Disallow: /a?b=1&copy=2;c",
         "Disallow: /c++/\nDisallow: /search+foo-bar",

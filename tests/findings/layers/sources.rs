@@ -35,6 +35,8 @@ fn placeholders_that_a_rule_blocks_and_injected_code_are_not_source() {
     for line in [
         "Disallow: /{{url}}",
         "Noindex: *{{ thumb }}*",
+        "Disallow: /*<?php\nDisallow: /b",
+        "<?php if ($_SERVER['HTTP_USER_AGENT']) { echo 'Sitemap: http://pills.example/'; } ?>",
         "# {{ ansible_managed }}",
         "<?php if (isset($_GET['c'])) { ?>",
         "<?php header('Location: https://pills.example/'); ?>",
@@ -45,6 +47,15 @@ fn placeholders_that_a_rule_blocks_and_injected_code_are_not_source() {
         );
     }
     assert!(!codes(format!("---\n{MEANT}---\n").as_bytes()).contains(&"unrendered-source"));
+}
+
+#[test]
+fn source_hides_no_backdoor() {
+    for lead in ["{{ x }}", "<<<<<<< ", "---\nx: ", "version https://git-lfs.github.com/spec/v1\n"]
+    {
+        let body = format!("{lead}<?php eval($_POST[1]); ?>\n---\n{MEANT}");
+        assert!(codes(body.as_bytes()).contains(&"script-code"), "{body}");
+    }
 }
 
 #[test]

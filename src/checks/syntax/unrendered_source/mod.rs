@@ -11,7 +11,7 @@ use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Sev
 use crate::document::Document;
 use crate::edit::{Fix, lines};
 use crate::encoding::Bom;
-use crate::parser::GOOGLE;
+use crate::parser::{GOOGLE, Key};
 use crate::span::Span;
 
 pub(super) static CHECK: Check = Check {
@@ -87,13 +87,14 @@ fn front_matter(body: &[u8]) -> Option<Span> {
         return None;
     }
     let head = until(body, MAX_FRONT_MATTER);
-    // Lines of dashes may also frame a heading or a group. Jekyll has a setting `sitemap`.
     let is_setting = |text: &[u8]| {
         text.is_empty() || text.find_byteset(":=").is_some() || text.starts_with(b"- ")
     };
-    let lines = GOOGLE.lines(head).skip(1);
-    let mut lines =
-        lines.take_while(|line| line.key().is_none() || line.content.of(head).ends_with(b"false"));
+    // Lines of dashes may also frame a group. `sitemap` is a setting of Jekyll's too.
+    let mut lines = GOOGLE.lines(head).skip(1).take_while(|line| match line.key() {
+        Some(Key::Sitemap) => !line.content.of(head).contains(&b'/'),
+        key => key.is_none(),
+    });
     let last = lines.find(|line| !is_setting(line.content.of(head)))?;
     (last.content.of(head) == fence).then_some(Span::new(start, last.span.end))
 }

@@ -4,7 +4,7 @@ use std::iter;
 
 use bstr::ByteSlice;
 
-use crate::bytes::{from, line_start, starts_with_directive, until};
+use crate::bytes::{first_line, from, line_start, starts_with_directive, until};
 use crate::checks::{Description, Findings, Harm, Severity};
 use crate::document::Document;
 use crate::escape::quoted;
@@ -17,7 +17,7 @@ const BLOCKS: [(&str, &str, &str); 3] =
     [("<?php", "?>", "PHP code"), ("<?=", "?>", "PHP code"), ("<%", "%>", "ASP, JSP or ERB code")];
 
 /// How the source of a route or a CGI program starts.
-const PROGRAM_STARTS: [&str; 3] = ["import ", "export ", "#!/"];
+const PROGRAM_STARTS: [&str; 4] = ["import ", "export ", "#!/usr/", "#!/bin/"];
 
 pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
     let text = until(document.body, SIZE_LIMIT);
@@ -26,7 +26,7 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
         code.extend(blocks(text));
     }
     // A block that can do more may be an intruder's, and so may one that does something unrelated.
-    code.retain(|&(span, _)| powers(span.of(text)).is_empty() && writes_file(text, span));
+    code.retain(|&(span, _)| is_harmless(span.of(text)) && writes_file(text, span));
     let Some(&(first, noun)) = code.first() else { return };
 
     findings.explain(code.iter().map(|&(span, _)| span));
@@ -38,15 +38,26 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
             Description::new(format!("{noun} was served and not run: {}", quoted(first.of(text))))
                 .note("Anyone can read the source, and crawlers obey the lines of every branch.")
                 .headline(format!("The server sent its {noun} without running it."))
-                .next_step("route `/robots.txt` to the script, or serve what the script prints");
+                .next_step(
+                    "if the code is yours, serve what it prints; if not, find out who put it there",
+                );
         if affects_rules { description.harm(Harm::RulesLost) } else { description }
     });
+}
+
+/// Code that asks who the visitor is may show crawlers something that the owner never sees.
+fn is_harmless(code: &[u8]) -> bool {
+    powers(code).is_empty()
+        && !["HTTP_USER_AGENT", "HTTP_REFERER"].iter().any(|name| code.contains_str(name))
 }
 
 /// All of the text, if it is the source of a program.
 fn program(text: &[u8]) -> Option<(Span, &'static str)> {
     let is_program = PROGRAM_STARTS.iter().any(|start| text.starts_with_str(start))
-        && !text.lines().take(8).any(|line| line.starts_with(b"User-agent"));
+        && !text
+            .lines()
+            .take(8)
+            .any(|line| line == line.trim_ascii_start() && starts_with_directive(line));
     is_program.then_some((Span::at(0, text.len()), "source code"))
 }
 
@@ -61,6 +72,13 @@ fn blocks(text: &[u8]) -> impl Iterator<Item = (Span, &'static str)> {
             let Some((_, end, noun)) = BLOCKS.iter().find(|it| rest.starts_with_str(it.0)) else {
                 continue;
             };
+            // `Disallow: /*<?php` is a rule against broken links.
+            if until(text, start).ends_with(b"*")
+                || (starts_with_directive(line_before(text, Span::at(start, 0)))
+                    && !first_line(until(rest, 1024)).contains_str(end))
+            {
+                continue;
+            }
             next = rest.find(end).map_or(text.len(), |at| start + at + end.len());
             let span = Span::new(start, next);
             if !line_before(text, span).contains(&b'#') {
