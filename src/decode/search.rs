@@ -23,7 +23,7 @@ const MAX_TRIES: usize = 12;
 /// The truncation is there if the search hit a bound.
 pub(crate) fn find(input: Input<'_>) -> (Vec<Decoded>, Option<Truncation>) {
     let parts = layers::parts(input);
-    let mut search = Search { tries: MAX_TRIES, gave_up: false };
+    let mut search = Search { tries: MAX_TRIES, gave_up: false, is_too_deep: false };
     let whole = search.chain(input, &parts, MAX_DEPTH);
     let whole = whole.map(|(outermost, inner)| Decoded::new(outermost, inner, true));
 
@@ -40,14 +40,16 @@ pub(crate) fn find(input: Input<'_>) -> (Vec<Decoded>, Option<Truncation>) {
         .collect();
     let all: Vec<Decoded> = whole.into_iter().chain(parts).collect();
     let is_cut = all.iter().flat_map(Decoded::layers).any(|layer| layer.doubt == Some(OVER_LIMIT));
-    let truncation =
-        (is_cut || search.gave_up).then(|| Truncation { what: "layers".to_owned(), omitted: 1 });
+    let truncation = (is_cut || search.gave_up || search.is_too_deep)
+        .then(|| Truncation { what: "layers".to_owned(), omitted: 1 });
     (all, truncation)
 }
 
 struct Search {
     tries: usize,
     gave_up: bool,
+    /// Whether the last layer that a chain may have is a wrapper with more inside.
+    is_too_deep: bool,
 }
 
 impl Search {
@@ -80,7 +82,10 @@ impl Search {
             && let Some(layer) = candidates.next()
         {
             let inner = self.under(&layer, input, depth);
-            if LineCounts::of(inner.last().unwrap_or(&layer).text()).is_robots_txt() {
+            let is_robots_txt =
+                LineCounts::of(inner.last().unwrap_or(&layer).text()).is_robots_txt();
+            self.is_too_deep |= !is_robots_txt && depth == 1 && layer.traits.is_wrapper;
+            if is_robots_txt || self.is_too_deep {
                 let doubt = revives_comment(input.bytes, &layer)
                     .then_some("it would make a directive of what is now in a comment");
                 return Some((layer.doubting(doubt), inner));

@@ -1,6 +1,7 @@
 //! A file whose line breaks were removed or turned into spaces, as a minifier or a one-line form
 //! field does.
 
+use bstr::ByteSlice;
 use memchr::{memchr_iter, memrchr};
 
 use crate::bytes::{
@@ -68,6 +69,7 @@ fn joined_line(input: Input<'_>) -> Option<Span> {
     let is_joined = line.len() * 2 > all.len()
         && line.len() <= SIZE_LIMIT
         && !input.classes.control
+        && !text.contains_str("</")
         && (starts_with_directive(text) || (is_comment(text) && line.len() >= all.len()))
         && has(Key::is_rule)
         && has(|key| key == Key::UserAgent);

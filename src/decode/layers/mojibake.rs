@@ -53,7 +53,9 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     } else {
         let has_rival =
             rules.any(|line| pages.iter().any(|&other| undo(other, line) != undo(page, line)));
-        has_rival.then_some("several code pages fit, and they give other paths")
+        // The code pages of Windows are by far the commonest.
+        (has_rival && !page.name().starts_with("windows-"))
+            .then_some("several code pages fit, and they give other paths")
     };
     let cause = format!("read as {} and saved again", page.name());
     Some(output.finish(&TRAITS, "mojibake", cause)?.doubting(doubt))

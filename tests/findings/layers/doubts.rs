@@ -35,7 +35,6 @@ fn a_doubtful_reading_is_never_a_clean_result() {
         b"# Copyright \xa9 2020 Acme\nUser-agent: *\nDisallow: /zam\xf3wie\xf1/\n",
         b"User-agent: *\nDisallow: /\xb9\xdc\xc0\xed/\nSitemap: https://example.io/s.xml\n",
         "User-agent: *\nDisallow: /┼¢lub/\n".as_bytes(),
-        (0..5).fold(MEANT.to_owned(), |text, _| json(&text)).as_bytes(),
     ] {
         let Ok(repair) = revive(body) else { continue };
         assert!(repair.needs_attention(), "{}: {:?}", body.escape_ascii(), repair.text);
@@ -48,7 +47,7 @@ fn a_doubtful_reading_is_never_a_clean_result() {
 
 #[test]
 fn naming_the_line_takes_the_likeliest_reading() {
-    let body = b"1b\r\nUser-agent: *\nDisallow: /a\n\r\n";
+    let body = br#""User-agent: *\nDisallow: /a\n"#;
     assert!(matches!(revive(body), Err(Refusal::Doubtful(_))));
     let options = Options { revive: Revive::Lines([1].into()), ..Options::default() };
     assert_eq!(fix(body, None, &options).unwrap().text, "User-agent: *\nDisallow: /a\n");

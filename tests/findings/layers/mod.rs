@@ -138,7 +138,8 @@ fn nothing_is_lost_or_added_at_the_edges_of_a_layer() {
         &appended[..],
         &without_returns,
         br#"{"lines": ["User-agent: *", "Disallow: /a", "Disallow: /b"], "note": "a longer text than those"}"#,
-        b"User-agent: *<br />\nDisallow:\n  /a<br />\n<br />\n# more\nDisallow: /b\n",
+        b"User-agent: *<br />\nDisallow: /a<br />\n<br />\n# more\nDisallow: /b\n",
+b"<p>User-agent: *</p>\n<p>Disallow: /a<br>Disallow:\n  /b</p>",
         b"<p>User-agent: *</p><p>Disallow: /a</p><!--<p>Disallow: /</p>--><p>Disallow: /b</p>",
     ] {
         let text = revive(body).unwrap().text;
@@ -158,7 +159,9 @@ fn layers_stack_to_a_depth_of_four() {
     assert_eq!(kinds(latin1(&utf16(MEANT)).as_bytes()), ["mojibake", "utf-16le"]);
 
     let five = (0..5).fold(MEANT.to_owned(), |text, _| json(&text));
-    assert!(kinds(five.as_bytes()).len() <= 4);
+    assert_eq!(kinds(five.as_bytes()).len(), 4);
+    assert!(!analyze(five.as_bytes(), None).is_exhaustive());
+    assert_eq!(revive(five.as_bytes()).unwrap().text, MEANT);
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn colours_and_line_ends_do_not() {
     assert_found(
         "terminal-escape",
         Note,
-        &["# ⟦\x1b[1;31mROBOTS\x1b[0m\x1b[K⟧\n# \x1b[38;5;8mwelcome\x1b[m", "# ⟦\x1b(0lqk\x1b(B⟧"],
+        &["# ⟦\x1b[1;31mROBOTS\x1b[0m\x1b[K⟧\n# \x1b[38;5;8mwelcome\x1b[m", "# ⟦\x1b$B\x1b(B⟧"],
     );
     assert_found("terminal-escape", Warning, &["⟦\x1b[32m⟧Disallow: /a⟦\x1b[0m⟧/b # c"]);
     assert_harmless(&[
