@@ -4,7 +4,7 @@ use super::Question::{self, Crawlers, Log, Parsers};
 use super::{Experiment, Lesson, Sample, samples as s};
 
 const DRAFT: Question = Parsers("/drafts/plan");
-const SORTED: Question = Parsers("/find?page=2&sort=price");
+const RESEARCH: Question = Parsers("/r&d/plan");
 const HOME: Question = Parsers("/index.html");
 
 const fn trial(caption: &'static str, sample: &'static Sample, question: Question) -> Experiment {
@@ -171,8 +171,8 @@ pub static LESSONS: &[Lesson] = &[
                 DRAFT,
             ),
             trial("Without the UTF-16", &s::TWO_LAYERS, DRAFT),
-            trial("Without the JSON: only `&amp;` is left", &s::ONE_LAYER, SORTED),
-            trial("As it was written", &s::NO_LAYER, SORTED),
+            trial("Without the JSON: only `&amp;` is left", &s::ONE_LAYER, RESEARCH),
+            trial("As it was written", &s::NO_LAYER, RESEARCH),
         ],
     },
     Lesson {

@@ -5,7 +5,7 @@ use crate::jobs::embed::{Options, embed};
 use crate::parser::SIZE_LIMIT;
 
 const RULES: &[u8] = b"User-agent: *\nDisallow: /drafts/\n";
-const ESCAPED: &str = "User-agent: *\nDisallow: /drafts/\nDisallow: /find?page=2&amp;sort=\n";
+const ESCAPED: &str = "User-agent: *\nDisallow: /drafts/\nDisallow: /r&amp;d/\n";
 const POEM: &str = "The gate is old, the hinges groan,\nand on the sign, in letters blown:\n\
     disallow: /\nso every robot walks alone.\n";
 

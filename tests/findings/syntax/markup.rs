@@ -44,11 +44,11 @@ fn markup_on_the_line_of_a_directive() {
         ("<html><body><pre>User-agent: *\nDisallow: /a\n</pre></body></html>", glued, "is lost"),
         ("<html><p>User-agent: *<br>Disallow: /a</p></html>", "error escaped-text", "HTML"),
         ("<!-- cached -->User-agent: *\nDisallow: /a", glued, "in no group"),
-        ("User-agent: *<hr></hr>Disallow: /a", glued, "after it on the line are lost"),
     ]);
     assert_lines(&[
         ("Disallow: /a<!-- cached -->", glued, "`Disallow: /a` is altered"),
         ("Disallow: /a<br />", glued, ""),
+        ("Allow: /c\nDisallow: /a<br>Disallow: /b", glued, "after it on the line are lost"),
         ("Disallow: /*<br>", "note unencoded-path", ""),
         ("<!-- Disallow: /a -->", "note stray-text", "comment"),
     ]);
