@@ -29,6 +29,9 @@ pub(super) struct ClauseId {
 struct Literal {
     /// Where it is in [`Prefilter::bytes`].
     span: Span,
+    /// Its [`head`], and the bits of a text's head that must be the same.
+    head: u64,
+    mask: u64,
     starts_word: bool,
     ends_word: bool,
     clause: ClauseId,
@@ -49,6 +52,8 @@ impl Prefilter {
             let text = text.strip_suffix(&[BOUNDARY]).unwrap_or(text);
             let literal = Literal {
                 span: Span::at(self.bytes.len(), text.len()),
+                head: head(text),
+                mask: u64::MAX >> (8 * 8_usize.saturating_sub(text.len())),
                 starts_word: marked.starts_with(&[BOUNDARY]),
                 ends_word: marked.ends_with(&[BOUNDARY]),
                 clause,
@@ -90,8 +95,10 @@ impl Prefilter {
     fn confirm(&self, mut next: u32, text: &[u8], start: usize, each: &mut impl FnMut(ClauseId)) {
         let is_word =
             |at| text.get(at).is_some_and(|b: &u8| b.is_ascii_alphanumeric() || *b == b'_');
+        let found = head(from(text, start));
         while let Some(literal) = self.literals.get((next as usize).wrapping_sub(1)) {
-            if !(literal.starts_word && is_word(start.wrapping_sub(1)))
+            if (found ^ literal.head) & literal.mask == 0
+                && !(literal.starts_word && is_word(start.wrapping_sub(1)))
                 && starts_with_ignore_case(from(text, start), literal.span.of(&self.bytes))
                 && !(literal.ends_word && is_word(start + literal.span.len()))
             {
@@ -100,6 +107,14 @@ impl Prefilter {
             next = literal.previous;
         }
     }
+}
+
+/// The first eight bytes without their case. One comparison of these rules out most literals.
+#[inline]
+fn head(text: &[u8]) -> u64 {
+    let padded = || text.iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte));
+    text.first_chunk().map_or_else(padded, |&bytes| u64::from_le_bytes(bytes))
+        | 0x2020_2020_2020_2020
 }
 
 /// Adds a byte to the latest few, without the bit that tells its case.
