@@ -3,6 +3,8 @@
 use std::cell::LazyCell;
 use std::iter;
 
+use bstr::ByteSlice;
+
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, is_blank, is_comment, starts_with_directive, until};
 use crate::decode::backslash::{Escape, escapes, unescape};
@@ -38,6 +40,14 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         let Some(written) = is_meant.then(|| first_that_ends_line(bytes, line)).flatten() else {
             continue;
         };
+        // `/*\n` is a rule against broken links, unless the lines above end in the same way.
+        let is_defence = text
+            .trim_ascii_end()
+            .strip_suffix(written.as_bytes())
+            .is_some_and(|rest| rest.ends_with(b"/*") && !rest.contains_str(written));
+        if is_defence && first_break.is_none() {
+            continue;
+        }
         first_break.get_or_insert(written);
         if written.starts_with('\\') && escapes(bytes, line).all(|(_, it)| is_text_escape(it)) {
             unescape(&mut output, bytes, line, false);
@@ -58,11 +68,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
 fn first_that_ends_line(bytes: &[u8], line: Span) -> Option<&'static str> {
     let ends_line = |&(span, _): &(Span, &str)| {
         let rest = Span::new(span.end, line.end).of(bytes);
-        // `/*\n` is a rule against broken links.
-        let is_defence = until(bytes, span.start).ends_with(b"/*");
-        starts_with_directive(rest)
-            || is_comment(until(rest, 80))
-            || (is_blank(rest) && !is_defence)
+        starts_with_directive(rest) || is_comment(until(rest, 80)) || is_blank(rest)
     };
     breaks(bytes, line).find(ends_line).map(|(_, written)| written)
 }

@@ -120,6 +120,12 @@ fn each_damage_is_one_finding_and_is_undone() {
 }
 
 #[test]
+fn a_written_break_after_a_wildcard_goes_with_those_of_the_other_lines() {
+    let repair = revive(b"User-agent: *\\n\nDisallow: /a/*\\n\n").unwrap();
+    assert_eq!(repair.text, "User-agent: *\n\nDisallow: /a/*\n\n");
+}
+
+#[test]
 fn an_empty_rule_is_parted_from_the_agent_that_it_is_glued_to() {
     let repair =
         revive(b"User-agent: aDisallow:User-agent: *Disallow: /bHost: example.com").unwrap();
