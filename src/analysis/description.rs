@@ -67,7 +67,9 @@ pub(super) fn describe_body(document: &Document<'_>, rules: RuleCount) -> String
         let sitemaps = records.filter(|it| !it.value.is_empty()).count();
         let groups = document.policy.groups.len();
         let mut parts = vec![match groups {
-            2.. if rules.lost == 0 && rules.live > 0 => format!("{holding} in {groups} groups"),
+            2.. if rules.lost == 0 && rules.live > 0 => {
+                format!("{holding} in {}", words::count(groups, "group"))
+            }
             _ => holding,
         }];
         parts.extend((sitemaps > 0).then(|| words::count(sitemaps, "sitemap").to_string()));

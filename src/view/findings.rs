@@ -98,9 +98,11 @@ impl<'v> FindingGroup<'v> {
         self.tally.count - self.shown.len()
     }
 
-    /// The code's general advice, unless a finding has a fix of its own.
-    pub fn help(&self) -> Option<&'static str> {
-        self.shown.iter().all(|view| view.fixes.is_empty()).then_some(self.tally.code.help)
+    /// The advice of the first finding, or else that of the code. A fix takes its place.
+    pub fn help(&self) -> Option<&'v str> {
+        let own = self.shown.first()?.finding.lead.next_step.as_deref();
+        let has_no_fix = self.shown.iter().all(|view| view.fixes.is_empty());
+        has_no_fix.then(|| own.unwrap_or(self.tally.code.help))
     }
 
     /// Each finding, with those of its notes that the one before it did not have.

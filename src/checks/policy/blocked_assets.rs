@@ -21,7 +21,7 @@ pub(super) static CHECK: Check = Check {
             The rule must close all scripts or all styles, or the folder in which Next.js, Nuxt, \
             Astro or a WordPress theme keeps them. An `Allow` helps only if it is at least as long \
             as the `Disallow`, so `Allow: /*.js` seldom does.",
-        source: "Google's guide to JavaScript says that it does not render scripts from blocked files.",
+        source: "Google renders a page with only the files that robots.txt lets it fetch.",
         help: "let Googlebot fetch the scripts and styles that pages need",
     },
     scope: Scope::RobotsTxt,

@@ -20,7 +20,7 @@ pub(super) static CHECK: Check = Check {
             on another host is under that host's rules. Where the address of the file is unknown, \
             the host of its sitemaps is taken for its own if they all have the same, and it is not \
             that of a CDN or a file store.",
-        source: "Google's help on sitemaps says that it obeys robots.txt when it fetches one.",
+        source: "RFC 9309 §2.2.2: the rules apply to every URL but /robots.txt.",
         help: "allow the sitemap, or move it to a path that is open",
     },
     scope: Scope::RobotsTxt,

@@ -14,7 +14,7 @@ pub struct Kind<'a> {
     pub tally: Tally,
     pub cases: Vec<Case<'a>>,
     pub omitted: usize,
-    pub help: Option<&'static str>,
+    pub help: Option<&'a str>,
 }
 
 pub struct Case<'a> {
