@@ -140,13 +140,13 @@ impl<'d> Ban<'d> {
 
     /// A sentence on the rules that open something in spite of the ban.
     fn exceptions(&self, body: &[u8]) -> Option<String> {
-        let wins = |rule: &&Rule<'_>| {
+        let is_exception = |rule: &&Rule<'_>| {
             rule.allows
                 && !rule.implied
                 && rule.can_match()
                 && rule.pattern.len() >= self.rule.pattern.len()
         };
-        let allows = self.visit.selection.rules().filter(wins);
+        let allows = self.visit.selection.rules().filter(is_exception);
         let listed = words::list_up_to(allows.map(|it| quoted(it.span.of(body))), MAX_EXCEPTIONS);
         (self.rule.is_ban() && !listed.is_empty()).then(|| format!("The exceptions: {listed}."))
     }
@@ -187,9 +187,10 @@ impl<'d> Ban<'d> {
             _ => None,
         });
         slip.or_else(|| {
-            let mut lost =
+            let mut unread =
                 document.lost_directives().take_while(|it| it.span.end <= before_rule.end);
-            let agent = lost.find(|it| it.key == Key::UserAgent && before_rule.covers(it.span))?;
+            let agent =
+                unread.find(|it| it.key == Key::UserAgent && before_rule.covers(it.span))?;
             Some(Span::new(line_start(document.body, agent.span.start), agent.span.end))
         })
     }

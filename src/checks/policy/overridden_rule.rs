@@ -74,9 +74,9 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             };
             findings
                 .add(Severity::error_if(disallow.rule.is_ban()), disallow.rule.span, || {
-                    let managed = manager()
+                    let note = manager()
                         .map(|it| format!("The `Allow` is in the block that {it} writes."));
-                    describe(document.body, winner.rule, disallow.rule, name).notes(managed)
+                    describe(document.body, winner.rule, disallow.rule, name).notes(note)
                 })
                 .fixes(|| fixes(document, &winners, disallow.rule, manager().is_some()));
         }

@@ -12,9 +12,9 @@ use super::{assert_cases, assert_lines};
 /// The file after the first fix of its first finding, which must be the owner's choice.
 fn after_choice(body: &str) -> Vec<u8> {
     let report = analyze(body.as_bytes(), None);
-    let fixes = Suggester::new(&report).fixes(&report.findings[0]);
-    assert_eq!(fixes[0].applicability, Applicability::Choice);
-    let fixed = edit::apply(body.as_bytes(), fixes[0].edits);
+    let suggestions = Suggester::new(&report).fixes(&report.findings[0]);
+    assert_eq!(suggestions[0].applicability, Applicability::Choice);
+    let fixed = edit::apply(body.as_bytes(), suggestions[0].edits);
     assert_eq!(analyze(&fixed, None).findings, [], "{}", fixed.escape_ascii());
     fixed
 }
