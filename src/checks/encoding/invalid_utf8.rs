@@ -73,9 +73,8 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                 describe(document.body, line, origin, place)
             })
             .fixes(|| {
-                (line.span.len() <= SIZE_LIMIT)
-                    .then(|| fixes(document, line, origin, place))
-                    .unwrap_or_default()
+                let is_short = line.span.len() <= SIZE_LIMIT;
+                if is_short { fixes(document, line, origin, place) } else { Vec::new() }
             });
     }
 }

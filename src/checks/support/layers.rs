@@ -94,7 +94,9 @@ impl FoundLayer<'_> {
         if decoded.wrappers().iter().chain([layer]).any(|it| it.doubt.is_some()) {
             // What a doubtful reading leaves as comments could be revived without a choice.
             fixes.truncate(1);
-            fixes.iter_mut().for_each(|fix| fix.applicability = Applicability::Choice);
+            if let Some(fix) = fixes.first_mut() {
+                fix.applicability = Applicability::Choice;
+            }
         }
         fixes
     }

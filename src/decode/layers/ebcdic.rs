@@ -34,7 +34,8 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let (best, others) = readings.split_first()?;
     let is_rival = |other: &Reading| other.flaws == best.flaws && other.rules().ne(best.rules());
 
-    let chars: Vec<char> = best.page.decode(&Vec::from_iter(0..=u8::MAX)).chars().collect();
+    let every_byte: Vec<u8> = (0..=u8::MAX).collect();
+    let chars: Vec<char> = best.page.decode(&every_byte).chars().collect();
     let mut output = Output::new(input);
     for (at, &byte) in text.iter().enumerate() {
         output.replace_with_char(Span::at(at, 1), *chars.get(usize::from(byte))?);

@@ -32,7 +32,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
     let lines = lines.filter(|line| line.len() <= LINE_LIMIT);
     let text_of = |span: Span| str::from_utf8(span.of(bytes)).unwrap_or_default();
-    let sample = Vec::from_iter(lines.clone().take(SAMPLED_LINES).map(text_of));
+    let sample: Vec<_> = lines.clone().take(SAMPLED_LINES).map(text_of).collect();
     let pages = likeliest_pages(&sample);
     let page = *pages.first()?;
 

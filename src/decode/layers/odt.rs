@@ -24,7 +24,7 @@ pub(super) fn text(archive: &Payload, bytes: &[u8]) -> Option<Vec<u8>> {
     for event in events_outside(xml, &NOT_SHOWN) {
         match event {
             Event::Open(b"p" | b"h" | b"span", tag) => {
-                open.push(open.last() == Some(&true) || is_hidden(tag))
+                open.push(open.last() == Some(&true) || is_hidden(tag));
             }
             Event::Close(b"span") => _ = open.pop(),
             Event::Close(b"p" | b"h") => {

@@ -31,7 +31,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         let escape = Span::at(at, 3);
         if input.bytes.get(at) == Some(&b'+') {
             output.replace(Span::at(at, 1), if has_form_spaces { " " } else { "+" });
-        } else if let [byte] = *Vec::from_iter(percent_decode(escape.of(input.bytes))) {
+        } else if let [byte] = *percent_decode(escape.of(input.bytes)).collect::<Vec<_>>() {
             output.replace(escape, [byte]);
         }
     }

@@ -28,7 +28,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let arounds: [fn(Input<'_>) -> Vec<Quotation>; 3] = [around_lines, around_all, around_values];
     let quotations = arounds.iter().map(|find| find(input)).find(|found| !found.is_empty())?;
     let mut output = Output::new(input);
-    for Quotation { outer, inner } in quotations.iter() {
+    for Quotation { outer, inner } in &quotations {
         output.delete(Span::new(outer.start, inner.start));
         output.delete(Span::new(inner.end, outer.end));
     }

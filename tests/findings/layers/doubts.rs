@@ -24,7 +24,7 @@ fn a_doubtful_reading_is_never_a_clean_result() {
         "User-agent: *\nDisallow: /bÃ¼cher/\nDisallow: /voilÃ¢?Ã/\n".as_bytes(),
         "User-agent: *\nDisallow: /voilÃ /\n".as_bytes(),
         "User-agent: *\nDisallow: /Ð¿Ð¾Ð¸ÑÐº/\n".as_bytes(),
-        &utf16(closed)[..2 + 2 * "User-agent: *\nDisallow: /".len() + 1],
+        &utf16(closed)[..=2 + 2 * "User-agent: *\nDisallow: /".len()],
         br#""User-agent: *\nDisallow: /a\nDisallow: /"#,
         br#"{"live": "User-agent: *\nAllow: /", "staging": "User-agent: *\nDisallow: /"}"#,
         b"User-agent: *\nDisallow: /a\n# &#10;Disallow: /\n",
@@ -38,10 +38,10 @@ fn a_doubtful_reading_is_never_a_clean_result() {
     ] {
         let Ok(repair) = revive(body) else { continue };
         assert!(repair.needs_attention(), "{}: {:?}", body.escape_ascii(), repair.text);
-        let closes = |text: &[u8]| {
+        let bans_all = |text: &[u8]| {
             Policy::parse(&GOOGLE, text).decide("a", "/open").verdict == Verdict::Disallow
         };
-        assert!(closes(body) || !closes(repair.text.as_bytes()), "{:?}", repair.text);
+        assert!(bans_all(body) || !bans_all(repair.text.as_bytes()), "{:?}", repair.text);
     }
 }
 

@@ -36,12 +36,12 @@ fn utf16(text: &str) -> Vec<u8> {
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
+    encoder.write_all(bytes).expect("a vector takes any bytes");
+    encoder.finish().expect("a vector takes any bytes")
 }
 
 fn json(text: &str) -> String {
-    serde_json::to_string(text).unwrap()
+    serde_json::json!(text).to_string()
 }
 
 fn latin1(bytes: &[u8]) -> String {
@@ -68,7 +68,7 @@ fn damaged() -> Vec<(Vec<u8>, &'static [&'static str], &'static str)> {
         (utf7.into(), &["utf-7"], "foreign-encoding"),
         (gzip(&gzip(MEANT.as_bytes())), &["gzip", "gzip"], "compressed-body"),
         (json(MEANT).into(), &["json-string"], "escaped-text"),
-        (serde_json::to_vec(&lines).unwrap(), &["json-string"], "escaped-text"),
+        (serde_json::json!(lines).to_string().into(), &["json-string"], "escaped-text"),
         (
             format!(r#"{{"status":200,"body":{}}}"#, json(MEANT)).into(),
             &["json-string"],
