@@ -22,6 +22,6 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let span = input.trimmed();
     let text = Some(span.of(input.bytes)).filter(|text| BYTES.run_len(text) == text.len())?;
     let digits: Vec<u8> = text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let decoded = BASE64_STANDARD.decode(digits).ok()?;
+    let decoded = BASE64_STANDARD.decode(digits).ok().filter(|decoded| !decoded.is_empty())?;
     Some(opaque_layer(&TRAITS, "base64", "sent in base64", (span, Arc::new(decoded))))
 }

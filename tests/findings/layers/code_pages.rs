@@ -19,7 +19,7 @@ fn the_file_settles_the_encoding_of_a_short_path() {
         (SHIFT_JIS, "管理", "# 検索エンジン向けの設定ファイルです"),
         (SHIFT_JIS, "管理", "Sitemap: https://example.jp/sitemap.xml"),
         (SHIFT_JIS, "表示", "Sitemap: https://example.jp/sitemap.xml"),
-        (WINDOWS_1251, "чат", "Sitemap: https://example.com/%D1%87%D0%B0%D1%82/map.xml"),
+        (WINDOWS_1251, "чат", "Sitemap: https://example.com/map-%D1%87%D0%B0%D1%82.xml"),
         (WINDOWS_1250, "koń", "# Proszę nie zmieniać reguł"),
         (WINDOWS_1252, "niño", "# Reglas de la compañía para los buscadores"),
         // In this code page, the path is valid UTF-8 too.

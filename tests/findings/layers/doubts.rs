@@ -3,7 +3,9 @@
 use robotscope::parser::GOOGLE;
 use robotscope::policy::{Policy, Verdict};
 
-use super::{MEANT, Options, Refusal, Revive, analyze, codes, fix, gzip, json, revive, utf16};
+use super::{
+    MEANT, Options, Refusal, Revive, analyze, codes, fix, gzip, json, kinds, revive, utf16,
+};
 
 #[test]
 fn a_doubtful_reading_is_never_a_clean_result() {
@@ -69,4 +71,11 @@ fn text_past_the_size_limit_is_not_passed_as_searched() {
     let limits = robotscope::limits::Limits { max_size: 200, ..Default::default() };
     assert!(!robotscope::Report::new(&body, None, limits).is_exhaustive());
     assert!(analyze(&body, None).is_exhaustive() && codes(&body) == ["wide-encoding"]);
+}
+
+#[test]
+fn nothing_is_no_layer() {
+    for body in ["", "\n", " \r\n\r\n", "\u{feff}", "\"\"", "''", "0\r\n\r\n", "<p></p>"] {
+        assert_eq!(kinds(body.as_bytes()), [""; 0], "{body:?}");
+    }
 }
