@@ -68,15 +68,18 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         return;
     }
     let mut verdicts = BoundedVerdicts::default();
-    let closed = closed_urls(&star, &mut verdicts);
+    let disallows = star.selection.rules().filter(|rule| !rule.allows);
+    let closed: Vec<_> =
+        disallows.filter_map(|rule| Some((rule, example_url(&rule.pattern)?))).collect();
     for named in &all_named {
         // An `Allow` of its own for the path shows that the author thought about it.
-        let mut is_lost = |url: &str| {
-            let decision = verdicts.decide(&named.rules, url);
-            decision.is_some_and(|it| it.rule().is_none_or(opens_everything))
+        let mut is_lost = |rule: &Rule<'_>, url: &str| {
+            let own = verdicts.decide(&named.rules, url);
+            own.is_some_and(|own| own.rule().is_none_or(opens_everything))
+                && verdicts.decide(&star, url).and_then(|it| it.line()) == Some(rule.line)
         };
         let lost: Vec<&Rule<'_>> =
-            closed.iter().filter(|(_, url)| is_lost(url)).map(|&(rule, _)| rule).collect();
+            closed.iter().filter(|(rule, url)| is_lost(rule, url)).map(|&(rule, _)| rule).collect();
         if lost.is_empty() {
             continue;
         }
@@ -127,21 +130,6 @@ fn candidates<'d>(policy: &'d Policy<'d>) -> impl Iterator<Item = &'d Agent<'d>>
         policy.groups.len() > 1 && !matches!(policy.rules_of(group), [only] if only.is_ban())
     });
     groups.flat_map(|group| policy.agents_of(group)).filter(|agent| !agent.is_star())
-}
-
-/// Each `Disallow` that decides something, with a URL that it closes.
-fn closed_urls<'d>(
-    star: &Rules<'d>,
-    verdicts: &mut BoundedVerdicts,
-) -> Vec<(&'d Rule<'d>, String)> {
-    let disallows = star.selection.rules().filter(|rule| !rule.allows);
-    let with_urls = disallows.filter_map(|rule| Some((rule, example_url(&rule.pattern)?)));
-    with_urls
-        .filter(|(rule, url)| {
-            let deciding = verdicts.decide(star, url).and_then(|decision| decision.rule());
-            deciding.is_some_and(|deciding| deciding.span == rule.span)
-        })
-        .collect()
 }
 
 fn opens_everything(rule: &Rule<'_>) -> bool {

@@ -30,6 +30,8 @@ pub(super) static CHECK: Check = Check {
 const MOUNT_POINTS: [&str; 6] =
     ["id=\"root\"", "id=\"app\"", "id=\"__next\"", "id=\"__nuxt\"", "id=\"svelte\"", "<app-root"];
 
+const PASSWORD_FIELDS: [&str; 2] = ["type=\"password\"", "type=password"];
+
 /// A page that shows more words than this is more than a form or an empty shell.
 const MAX_SHELL_WORDS: usize = 20;
 const MAX_LOGIN_WORDS: usize = 150;
@@ -72,18 +74,22 @@ fn describe(document: &Document<'_>) -> Description {
 
 impl Purpose {
     fn of(page: &[u8], kind: Option<MarkupKind>) -> Option<Self> {
-        let words: usize = markup::visible_text(page)
-            .map(|text| text.of(page).fields_with(char::is_whitespace).count())
-            .sum();
+        let shows_at_most = |max_words: usize| {
+            let texts = markup::visible_text(page).map(|text| text.of(page));
+            texts.flat_map(|text| text.fields_with(char::is_whitespace)).nth(max_words).is_none()
+        };
         let source = page.to_ascii_lowercase().replace("'", "\"");
         let has = |mark: &str| source.contains_str(mark);
         if kind == Some(MarkupKind::Xml) {
             storage_error(page).map(|_| Self::StorageError)
         } else if is_challenge_page(page) {
             Some(Self::Challenge)
-        } else if words <= MAX_LOGIN_WORDS && (has("type=\"password\"") || has("type=password")) {
+        } else if PASSWORD_FIELDS.into_iter().any(has) && shows_at_most(MAX_LOGIN_WORDS) {
             Some(Self::Login)
-        } else if words <= MAX_SHELL_WORDS && has("<script") && MOUNT_POINTS.into_iter().any(has) {
+        } else if MOUNT_POINTS.into_iter().any(has)
+            && has("<script")
+            && shows_at_most(MAX_SHELL_WORDS)
+        {
             Some(Self::AppFallback)
         } else {
             None
