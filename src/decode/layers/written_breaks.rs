@@ -22,10 +22,12 @@ static TRAITS: Traits = Traits {
     remedy: "have the script write real line breaks: `printf` for `echo`, or double quotes for single",
 };
 
-/// In most languages, and in PowerShell. A longer one comes before its own start.
-pub(crate) const WRITTEN_BREAKS: [&str; 6] = [r"\r\n", r"\n", r"\r", "`r`n", "`n", "`r"];
+/// In most languages, in PowerShell, and as a terminal shows a CR. A longer one comes before its
+/// own start.
+pub(crate) const WRITTEN_BREAKS: [&str; 9] =
+    [r"\r\n", r"\n", r"\r", r"\u000a", r"\u000A", "`r`n", "`n", "`r", "^M"];
 
-const INITIALS: ByteSet = ByteSet::of(b"\\`");
+const INITIALS: ByteSet = ByteSet::of(b"\\`^");
 
 pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     let bytes = input.bytes;

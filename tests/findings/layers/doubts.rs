@@ -79,3 +79,11 @@ fn nothing_is_no_layer() {
         assert_eq!(kinds(body.as_bytes()), [""; 0], "{body:?}");
     }
 }
+
+#[test]
+fn a_star_with_the_remains_of_an_unknown_layer_is_never_a_clean_result() {
+    for remains in ["=0A", r"\par", "%0D", "@@", "\u{b6}", "n"] {
+        let body = format!("User-agent: *{remains}\nDisallow: /a\n");
+        assert_eq!(codes(body.as_bytes()), ["invalid-agent"], "{remains}");
+    }
+}

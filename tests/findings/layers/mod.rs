@@ -101,6 +101,8 @@ fn damaged() -> Vec<(Vec<u8>, &'static [&'static str], &'static str)> {
             "escaped-text",
         ),
         (each_line("", r"\r\n"), &["written-out-line-breaks"], "run-together"),
+        (each_line("", r"\u000a"), &["written-out-line-breaks"], "run-together"),
+        (each_line("", "^M"), &["written-out-line-breaks"], "run-together"),
         (each_line("", "`n"), &["written-out-line-breaks"], "run-together"),
         (each_line("", " "), &["lost-line-breaks"], "run-together"),
         (each_line("", ""), &["lost-line-breaks"], "run-together"),

@@ -80,7 +80,10 @@ fn report_invalid_token(document: &Document<'_>, value: Value<'_>, findings: &mu
         // Lists of bad bots have carried such names for decades, and no crawler is missed.
         Flaw::List => Severity::warning_if(listed_names(name).any(is_name_of_crawler)),
         Flaw::Header => Severity::warning_if(token_in_header(name).is_some()),
-        Flaw::Wildcard => Severity::warning_if(would_match_known_crawler(name)),
+        // As the only name, it leaves the file without effect.
+        Flaw::Wildcard => Severity::warning_if(
+            would_match_known_crawler(name) || document.policy.agents.len() == 1,
+        ),
         Flaw::Garbled(meant) => Severity::warning_if(
             Agent::read_name(name.as_bytes()) != meant.as_bytes()
                 || Crawler::by_token(meant).is_some(),
@@ -120,7 +123,7 @@ impl<'a> Flaw<'a> {
             }
             b"*" if Crawler::by_token(token).is_some() => Self::Suffix(token),
             _ if bare != name && is_product_token(bare.as_bytes()) => Self::Garbled(bare),
-            [b'*', b' ' | b'\t' | b';' | b',' | b'/', ..] if token.is_empty() => Self::Garbled("*"),
+            [b'*', next, ..] if token.is_empty() && !goes_on_as_name(*next) => Self::Garbled("*"),
             _ if name.contains('*') && !name.contains(char::is_alphanumeric) => Self::Garbled("*"),
             _ if rest.contains('*') => Self::Wildcard,
             _ if !name.contains(|c: char| c.is_ascii_alphanumeric()) => Self::Nameless,
@@ -201,6 +204,11 @@ impl<'a> Flaw<'a> {
             Self::Wildcard | Self::OwnName | Self::Nameless => return None,
         })
     }
+}
+
+/// Whether `next` makes a pattern of the `*` before it, as in `*bot` or `*.example.com`.
+fn goes_on_as_name(next: u8) -> bool {
+    is_token_byte(next) || next.is_ascii_digit() || matches!(next, b'.' | b'*')
 }
 
 /// Whether the name, if its `*` were a wildcard, would match a major crawler.
