@@ -133,7 +133,7 @@ impl Assets {
         let extension = self.example.rfind('.').map_or("", |dot| &self.example[dot..]);
         let folder = self.example.find('Z').map_or("", |name| &self.example[..name]);
         selection.rules().filter(|rule| rule.allows).any(|allow| {
-            let is_about_them = allow.pattern.contains_str(extension)
+            let is_about_them = has_extension(&allow.pattern, extension)
                 || (folder.len() > 1 && allow.pattern.starts_with(folder.as_bytes()));
             let mut urls = witness::filled(&allow.pattern, b'Z');
             is_about_them
@@ -160,7 +160,10 @@ impl Assets {
         .note("Google renders pages without them, so pages may look broken or empty to it.")
         .notes(too_short)
         .harm(Harm::RulesLost)
-        .headline(format!("Google may not fetch {}, so it cannot render the pages.", self.name))
+        .headline(format!(
+            "The file closes {} to Google, so it cannot render the pages.",
+            self.name
+        ))
     }
 
     /// Adds an `Allow` that is long enough to win, or else removes the rule if that is enough.
@@ -172,7 +175,13 @@ impl Assets {
     ) -> Option<Fix> {
         let wins = |opener: &&&str| opener.len() > rule.pattern.len();
         if self.openers.first().is_some_and(|first| wins(&first)) {
-            let openers = || self.openers.iter().filter(wins);
+            // What has a rule of its own was closed on purpose.
+            let is_free = |opener: &&&str| {
+                let mut disallows = selection.rules().filter(|it| !it.allows);
+                !disallows.any(|it| it.pattern.starts_with(opener.as_bytes()))
+                    || pattern::matches(opener.as_bytes(), self.example.as_bytes())
+            };
+            let openers = || self.openers.iter().filter(wins).filter(is_free);
             let title =
                 words::list(openers().map(|path| quoted_directive("Allow", path.as_bytes())));
             let allows = openers().map(|path| spelling::directive("Allow", path));
@@ -190,4 +199,10 @@ impl Assets {
         (!selection.rules().any(closes_too))
             .then(|| Fix::choice(title, [lines::delete_rule(document, rule.span)]))
     }
+}
+
+/// Whether the path has this extension, and not merely a longer one, such as `.json` for `.js`.
+fn has_extension(path: &[u8], extension: &str) -> bool {
+    let mut ends = path.find_iter(extension).map(|start| start + extension.len());
+    ends.any(|end| !path.get(end).is_some_and(u8::is_ascii_alphanumeric))
 }

@@ -8,8 +8,8 @@ use crate::edit::{Fix, lines, spelling};
 use crate::escape::quoted;
 use crate::http::urls;
 use crate::parser::Key;
-use crate::policy::Rule;
 use crate::policy::url::request_target;
+use crate::policy::{Rule, Verdict};
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -42,8 +42,12 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         // A parser would take the start of the path `//a` for a host.
         let url = if target.starts_with("//") { sitemap.text } else { &target };
         let deciding = verdicts.decide(&googlebot, url).and_then(|decision| decision.rule());
-        // A closed site is a `blocks-everything`.
-        let Some(rule) = deciding.filter(|rule| !rule.allows && !rule.is_ban()) else { continue };
+        let Some(rule) = deciding.filter(|rule| !rule.allows) else { continue };
+        // A ban that closes the home page too is a `blocks-everything`.
+        let home = verdicts.decide(&googlebot, "/");
+        if rule.is_ban() && home.is_none_or(|home| home.verdict == Verdict::Disallow) {
+            continue;
+        }
         findings
             .add_grouped(rule.line, Severity::Warning, sitemap.line.content, || {
                 let (text, path) = (quoted(rule.span.of(document.body)), quoted(&*target));

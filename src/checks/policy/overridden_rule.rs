@@ -74,9 +74,15 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             };
             findings
                 .add(Severity::error_if(disallow.rule.is_ban()), disallow.rule.span, || {
-                    let note = manager()
-                        .map(|it| format!("The `Allow` is in the block that {it} writes."));
-                    describe(document.body, winner.rule, disallow.rule, name).notes(note)
+                    let description = describe(document.body, winner.rule, disallow.rule, name);
+                    let Some(manager) = manager() else { return description };
+                    // The only edit that is left would give up the owner's rule.
+                    description
+                        .note(format!("The `Allow` is in the block that {manager} writes."))
+                        .next_step(format!(
+                            "for line {} to count, change or turn off the block that {manager} writes",
+                            disallow.rule.line
+                        ))
                 })
                 .fixes(|| fixes(document, &winners, disallow.rule, manager().is_some()));
         }

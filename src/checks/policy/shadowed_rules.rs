@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use crate::checks::support::group_verdicts::{ANY_URL, BoundedVerdicts, Rules, example_url};
 use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
-use crate::edit::{Fix, lines, spelling};
+use crate::edit::{Edit, Fix, lines, spelling};
 use crate::escape::quoted;
 use crate::parser::Key;
 use crate::policy::crawlers::{CRAWLERS, Crawler};
@@ -24,7 +24,8 @@ pub(super) static CHECK: Check = Check {
         explanation: "A crawler follows the groups that name it, and no others: nothing is \
             inherited from `*`. It is a warning if the named group looks like an addition to the \
             rules for `*`, or like a copy of them that was not kept up. A group with a policy of \
-            its own is a note, and so is one for a minor crawler. A crawler that is let into a closed site is not reported.",
+            its own is a note, and so is one for a minor crawler. A crawler that is let into a \
+            closed site is not reported.",
         source: "RFC 9309 §2.2.1: a crawler obeys `*` only if no group names it.",
         help: "repeat the rules for `*` in each group that should have them",
     },
@@ -211,12 +212,56 @@ fn repeat(
         let url = witness::filled(&allow.pattern, b'Z').next().unwrap_or_default();
         lost.iter().any(|rule| pattern::matches(&rule.pattern, url.as_bytes()))
     };
+    let as_written = |rule: &Rule<'_>| spelling::plain(rule.span.of(document.body));
+    let assets: Vec<String> = asset_exceptions(named, lost).take(MAX_REPEATED + 1).collect();
+    if assets.len() > MAX_REPEATED {
+        return None;
+    }
+    let but = if assets.is_empty() { "" } else { ", sparing scripts and styles" };
     // The exceptions come first, for the parsers that take the first match.
     let rules = allows().filter(is_exception).chain(lost.iter().copied());
-    let text = rules.map(|rule| spelling::plain(rule.span.of(document.body)));
+    let text = assets.into_iter().chain(rules.map(as_written));
+    let (place, edit) = add_rules(document, named, text)?;
+    let title = format!("repeat {} of `*` in {place}{but}", words::count(lost.len(), "rule"));
+    Some(Fix::choice(title, [edit]))
+}
+
+/// An `Allow: /*.js` would lose to each longer rule that is repeated, so each gets one that wins.
+fn asset_exceptions(named: &Named<'_>, lost: &[&Rule<'_>]) -> impl Iterator<Item = String> {
+    let allows = named.rules.selection.rules().filter(|rule| rule.allows);
+    allows.filter(|allow| is_for_assets(&allow.pattern)).flat_map(move |allow| {
+        let ending = allow.pattern.trim_start_with(|c| c == '/');
+        let longer = lost.iter().filter(move |rule| rule.pattern.len() > allow.pattern.len());
+        let starts = longer.map(|rule| rule.pattern.trim_end_with(|c| c == '*'));
+        starts.filter(|start| !start.ends_with(b"$")).map(move |start| {
+            spelling::directive("Allow", &spelling::ascii(&[start, ending].concat()))
+        })
+    })
+}
+
+/// Whether the path stands for all scripts or all styles, as `/*.js` and `*.css$` do.
+fn is_for_assets(path: &[u8]) -> bool {
+    let path = path.trim_start_with(|c| c == '/').trim_end_with(|c| matches!(c, '*' | '$' | '?'));
+    matches!(path, b"*.js" | b"*.css")
+}
+
+/// Gives `rules` to the crawlers of `named` and to no others, and says where.
+fn add_rules(
+    document: &Document<'_>,
+    named: &Named<'_>,
+    rules: impl Iterator<Item = String>,
+) -> Option<(&'static str, Edit)> {
     let policy = &document.policy;
-    let last_agent =
-        policy.agents_of(&policy.groups[policy.group_at(named.agent.span.start)?]).last()?;
-    let title = format!("repeat {} of `*` in this group", words::count(lost.len(), "rule"));
-    Some(Fix::choice(title, [lines::insert_below(document, last_agent.span, text)]))
+    let agents = policy.agents_of(&policy.groups[policy.group_at(named.agent.span.start)?]);
+    let is_ours = |agent: &Agent<'_>| {
+        named.tokens.iter().any(|token| agent.name.eq_ignore_ascii_case(token.as_bytes()))
+    };
+    if agents.iter().all(is_ours) {
+        return Some(("this group", lines::insert_below(document, agents.last()?.span, rules)));
+    }
+    // The group is shared, perhaps with AdsBot, which never had the rules for `*`.
+    let names = named.tokens.iter().map(|token| spelling::directive("User-agent", token));
+    let ending = document.line_ending();
+    let group: String = names.chain(rules).map(|line| line + ending).collect();
+    Some(("a new group", Edit::insert(agents.first()?.span.start, group + ending)))
 }

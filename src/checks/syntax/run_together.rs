@@ -40,6 +40,9 @@ pub(super) static CHECK: Check = Check {
 /// Line breaks that were escaped for HTML or for a URL.
 const ESCAPED_BREAKS: [&str; 5] = ["<br>", "&#10;", "&#13;", "%0A", "%0D"];
 
+/// Characters that end a line in some editors, but not for crawlers.
+const SEPARATORS: [&str; 4] = ["\x0b", "\u{85}", "\u{2028}", "\u{2029}"];
+
 /// How many directives the title of the fix quotes.
 const MAX_QUOTED: usize = 4;
 
@@ -89,7 +92,8 @@ fn pieces(body: &[u8], line: Span) -> Vec<Span> {
     let ends = starts.iter().copied().skip(1).chain([line.end]);
     let trim = |(&start, end)| {
         let mut text = Span::new(start, end).of(body).trim_ascii_end();
-        while let Some(shorter) = written_breaks().find_map(|it| text.strip_suffix(it.as_bytes())) {
+        let breaks = || written_breaks().chain(SEPARATORS);
+        while let Some(shorter) = breaks().find_map(|it| text.strip_suffix(it.as_bytes())) {
             text = shorter.trim_ascii_end();
         }
         Span::at(start, text.len())

@@ -62,6 +62,25 @@ fn repeating_the_rules_keeps_their_exceptions() {
 }
 
 #[test]
+fn repeating_the_rules_spares_the_others_in_the_group() {
+    let fixed = after_choice(
+        "User-agent: *\nDisallow: /offers/\n\nUser-agent: AdsBot-Google\nUser-agent: Googlebot\nAllow: /\n",
+    );
+    assert_googlebot(&fixed, &["/"], &["/offers/a"]);
+    let verdict = |agent| Policy::parse(&GOOGLE, &fixed).decide(agent, "/offers/a").verdict;
+    assert_eq!(["AdsBot-Google", "Other"].map(verdict), [Verdict::Allow, Verdict::Disallow]);
+}
+
+#[test]
+fn repeating_the_rules_keeps_scripts_and_styles_open() {
+    let fixed = after_choice(
+        "User-agent: *\nDisallow: /includes/\n\nUser-agent: Googlebot\nAllow: /*.js\nAllow: *.css$\n",
+    );
+    let closed = ["/includes/a.php", "/includes/a.css.map"];
+    assert_googlebot(&fixed, &["/includes/a.js?v=1", "/includes/a/b.css"], &closed);
+}
+
+#[test]
 fn a_closed_home_page_is_reported_with_its_exceptions() {
     let warning = "warning blocks-everything";
     assert_lines(&[
@@ -98,6 +117,7 @@ fn assets_count_only_if_a_rule_is_about_them() {
         ("Disallow: /_next/\nAllow: /*.js", warning, "`Allow: /*.js` on line 3 is shorter"),
         ("Disallow: /wp-content/", warning, "WordPress theme"),
         ("Disallow: /_next/\nAllow: /_next/static/", "", ""),
+        ("Disallow: /_next/\nAllow: /_next/data/*.json", warning, "Next.js"),
         ("Disallow: /_next/data/", "", ""),
         ("Disallow: /wp-content/\nAllow: /wp-content/themes/ours/", "", ""),
         ("Disallow: /*.json$\nDisallow: /ads/*.js\nDisallow: /_", "", ""),
@@ -112,6 +132,8 @@ fn the_fix_for_assets_wins() {
     assert_googlebot(&fixed, &assets, &["/wp-content/themes/a/index.php"]);
     let fixed = after_choice("User-agent: *\nDisallow: /_next/static/\n");
     assert_googlebot(&fixed, &["/_next/static/css/a.css"], &[]);
+    let fixed = after_choice("User-agent: *\nDisallow: /_next/\nDisallow: /_next/image\n");
+    assert_googlebot(&fixed, &["/_next/static/a.js"], &["/_next/image?url=a"]);
 }
 
 #[test]
@@ -128,6 +150,12 @@ fn only_the_sites_own_sitemap_can_be_closed() {
             "warning blocked-sitemap",
             "line 2",
         ),
+        (
+            "Disallow: /\nAllow: /$\nSitemap: https://example.com/a.xml",
+            "warning blocked-sitemap",
+            "",
+        ),
+        ("Disallow: /\nSitemap: https://example.com/a.xml", "warning blocks-everything", ""),
         ("Disallow: /a\nSitemap: https://bucket.s3.amazonaws.com/a.xml", "", ""),
         (
             "Disallow: /a\nSitemap: https://a.example/b.xml\nSitemap: https://b.example/a.xml",
@@ -164,6 +192,12 @@ fn a_placeholder_is_literal() {
         ("Disallow: /users/:id/edit", "warning invalid-path", "`Disallow: /users/*/edit`"),
         ("Disallow: /wiki/Special:Search", "", ""),
     ]);
+    for path in ["/[slug]/", "/:id", "/[lang]/[slug]"] {
+        let body = format!("User-agent: *\nDisallow: {path}\n");
+        let report = analyze(body.as_bytes(), None);
+        let fixes = Suggester::new(&report).fixes(&report.findings[0]);
+        assert!(fixes.is_empty(), "a wildcard for {path} would close the site");
+    }
 }
 
 #[test]

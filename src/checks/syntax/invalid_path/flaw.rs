@@ -157,7 +157,9 @@ impl Flaw {
             Self::Floating => is_url_part(path).then(|| format!("/*{path}")),
             Self::Placeholder => {
                 let segments = path.split('/').map(|it| if is_placeholder(it) { "*" } else { it });
+                // With nothing but placeholders, it would match nearly the whole site.
                 Some(segments.collect::<Vec<_>>().join("/"))
+                    .filter(|path| path.contains(|c| !matches!(c, '/' | '*' | '$')))
             }
             Self::Remark => Some(split_first_word(path).0.to_owned()),
             Self::Escaped => Some(rooted(&path.replace('\\', ""))),
