@@ -114,19 +114,14 @@ pub fn crawlers_basis(document: &Document<'_>) -> &'static str {
 /// What to do first. A fix names its command if the reader `has_terminal`.
 pub fn next_step(next: &NextStep<'_>, has_terminal: bool) -> String {
     match *next {
-        NextStep::Advice(advice) => advice.to_owned(),
-        NextStep::Fix(view) => {
-            let choices =
-                view.fixes.iter().take_while(|it| it.applicability == Applicability::Choice);
-            let titles: Vec<&str> = choices.map(|fix| fix.title).take(2).collect();
-            match view.fixes.first() {
-                _ if titles.len() > 1 => format!("either {}", titles.join(", or ")),
-                Some(fix) if has_terminal && view.finding.repeats == 0 => {
-                    format!("{} (`robotscope {}`)", fix.title, how_to_apply(view, fix))
-                }
-                first => first.map(|fix| fix.title).unwrap_or_default().to_owned(),
-            }
+        NextStep::Fix(view)
+            if has_terminal
+                && view.finding.repeats == 0
+                && let Some(fix) = view.fixes.first() =>
+        {
+            format!("{next} (`robotscope {}`)", how_to_apply(view, fix))
         }
+        _ => next.to_string(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! The top of a report: the headline, what follows from it, and what to do.
 
-use super::{FindingView, ReportView};
+use super::{NextStep, ReportView};
 use crate::analysis::{Report, Summary};
-use crate::checks::{Family, Finding, Harm, Severity};
+use crate::checks::{Finding, Harm, Severity};
 use crate::document::Document;
 use crate::http::Browser;
 use crate::words;
@@ -34,13 +34,6 @@ pub(crate) enum Sign {
     Bad(Severity),
 }
 
-#[derive(Debug)]
-pub(crate) enum NextStep<'v> {
-    Advice(&'v str),
-    /// The first fix of this finding.
-    Fix(&'v FindingView<'v>),
-}
-
 impl ReportView<'_> {
     pub(crate) fn first_screen(&self) -> FirstScreen<'_> {
         let (report, leading) = (self.report, self.report.leading_finding());
@@ -60,23 +53,8 @@ impl ReportView<'_> {
             rows.extend(browser.map(|text| row("Browser", browser_sign(report), text)));
         }
         rows.extend(managed(&report.document).map(|text| row("Managed", Sign::Neutral, text)));
-        let next = leading.map(|finding| self.next_step(finding));
+        let next = self.next_step();
         FirstScreen { headline, severity: leading.map(|it| it.severity), rows, next }
-    }
-
-    fn next_step<'v>(&'v self, finding: &'v Finding) -> NextStep<'v> {
-        let shown = self.findings.shown.iter().find(|view| std::ptr::eq(view.finding, finding));
-        let blocks = self.report.document.managed_blocks();
-        let block = finding.span.and_then(|span| blocks.iter().find(|it| it.span.covers(span)));
-        match (&finding.lead.next_step, shown.filter(|view| !view.fixes.is_empty())) {
-            // An intruder can write the markers too.
-            _ if block.is_some() && finding.code.family != Family::Security => {
-                NextStep::Advice("change the lines where they are managed, and not in the file")
-            }
-            (Some(step), _) => NextStep::Advice(step),
-            (None, Some(view)) => NextStep::Fix(view),
-            (None, None) => NextStep::Advice(finding.code.help),
-        }
     }
 }
 

@@ -17,13 +17,16 @@ mod findings;
 mod first_screen;
 mod indicators;
 pub(crate) mod json;
+mod next_step;
 mod origin;
 mod rules;
 
 pub(crate) use findings::{FindingGroup, FindingList, FindingView, FixView};
 #[cfg(feature = "report")]
-pub(crate) use first_screen::{FirstScreen, NextStep, Sign};
+pub(crate) use first_screen::{FirstScreen, Sign};
 pub(crate) use indicators::Mention;
+#[cfg(feature = "report")]
+pub(crate) use next_step::NextStep;
 pub use origin::Origin;
 pub(crate) use rules::RulesView;
 

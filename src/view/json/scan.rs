@@ -36,6 +36,8 @@ impl Serialize for ReportView<'_> {
         map.serialize_entry("sha256", &sha256)?;
         captured.map_or(Ok(()), |captured| map.serialize_entry("captured", &captured))?;
         address.map_or(Ok(()), |address| map.serialize_entry("address", &address))?;
+        map.serialize_entry("headline", &report.summary().headline)?;
+        map.serialize_entry("next_step", &self.next_step().map(|step| step.to_string()))?;
         map.serialize_entry("conforms", &report.conformance())?;
         map.serialize_entry("http", &document.response.map(HttpJson::new))?;
         let payloads = document.inventory.payloads.iter().map(PayloadJson::new);
