@@ -72,6 +72,7 @@ impl Args {
             agent: entry.agent.as_deref().filter(|agent| !agent.is_empty()),
         });
         let flips = self.list.path().map(|_| flips(&old, &new, &diff, &probes.collect::<Vec<_>>()));
+        let flips = flips.transpose()?;
         let [before, after] = documents.each_ref().map(|loaded| &*loaded.source);
         let comparison = Comparison {
             old: (before, &old),
@@ -84,7 +85,8 @@ impl Args {
             Format::Json => json::write_line(out, &comparison),
         })?;
         // What was not proved must not pass a gate.
-        let is_unproved = !diff.is_different() && !diff.is_complete();
-        Ok(if is_unproved { Exit::Failed } else { Exit::flagged_if(diff.is_different()) })
+        let is_different = diff.is_different() || flips.is_some_and(|it| it.flipped > 0);
+        let is_unproved = !is_different && !diff.is_complete();
+        Ok(if is_unproved { Exit::Failed } else { Exit::flagged_if(is_different) })
     }
 }

@@ -1,5 +1,7 @@
 //! `check` and `diff --urls` as gates, and what the first screen tells their user.
 
+use robotscope::jobs::diff::{BadProbe, Probe, diff, flips};
+
 use crate::common::{Run, in_package, items, robotscope_in};
 
 const RULES: &str = "User-agent: *\nContent-Signal: ai-train=no\nDisallow: /private/\n\n\
@@ -127,4 +129,62 @@ fn a_refusal_in_an_archive_was_not_sent_to_google() {
     );
     let run = run("scan a.warc --full", &[("a.warc", &record)]);
     assert_says(&run, 0, &["warning[status]", "sent to the archive's crawler"]);
+}
+
+#[test]
+fn known_agents_are_a_list_whatever_parts_them() {
+    for list in ["Bingbot Googlebot", "Bingbot;Googlebot", "Bingbot | Googlebot"] {
+        let args = ["check", "-", list, "/private/", "--expect", "allow"];
+        let run = robotscope_in(&in_package("."), args, RULES.as_bytes());
+        assert_says(&run, 1, &["2 verdicts: 1 allowed and 1 disallowed"]);
+    }
+}
+
+#[test]
+fn other_usual_headings_count() {
+    let table = [("a.csv", "URL,Crawler,Expected result\n/private/,Bingbot,disallow\n")];
+    assert_says(&run("check robots.txt --urls a.csv", &table), 1, &["FAIL, expected disallow"]);
+}
+
+#[test]
+fn no_probe_is_skipped() {
+    let old = robotscope::analyze(RULES.as_bytes(), None);
+    let new = robotscope::analyze(b"User-agent: *\nDisallow: /p\n", None);
+    let mut changes = diff(&old, &new);
+    let probe = |url, agent| [Probe { url, agent }];
+    let not_a_url = flips(&old, &new, &changes, &probe("press", None));
+    assert!(matches!(not_a_url, Err(BadProbe::Url(_))));
+    let no_agent = flips(&old, &new, &changes, &probe("/press", Some("Googlebot,")));
+    assert!(matches!(no_agent, Err(BadProbe::EmptyAgent(_))));
+
+    // As if the search had stopped before it found anything.
+    changes.raw.shifts.clear();
+    changes.crawlers.shifts.clear();
+    changes.raw.complete = false;
+    let found = flips(&old, &new, &changes, &probe("/press", None)).expect("a good probe");
+    assert_eq!(found.flipped, 1);
+}
+
+#[test]
+fn json_has_the_headline_and_the_next_step() {
+    let scan = |body| run("scan a.txt --format json --brief", &[("a.txt", body)]).json().remove(0);
+    let closed = scan("User-agent: *\nDisallow: /\n");
+    assert_eq!(closed["headline"], "The whole site is closed to search engines (line 2).");
+    assert_eq!(closed["next_step"], "if the site should be found, narrow the rule or remove it");
+    let clean = scan("User-agent: *\nDisallow: /a\n");
+    assert_eq!(clean.get("next_step"), Some(&serde_json::Value::Null));
+}
+
+#[test]
+fn the_next_step_does_not_give_up_a_rule() {
+    let managed = "# BEGIN Cloudflare Managed content\nUser-agent: *\nAllow: /\n\
+        # END Cloudflare Managed Content\nUser-agent: *\nDisallow: /\n";
+    let joined = "User-agent: *\nDisallow: /a\u{2028}Disallow: /b\n";
+    for (body, step) in [
+        (managed, "for line 6 to count, change or turn off the block that Cloudflare writes"),
+        (joined, "give each its own line: `Disallow: /a` and `Disallow: /b`"),
+    ] {
+        let report = run("scan a.txt --format json", &[("a.txt", body)]).json().remove(0);
+        assert_eq!(report["next_step"], step);
+    }
 }

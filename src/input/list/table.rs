@@ -8,8 +8,9 @@ use super::remark::without_comment;
 use super::rows::{self, Row, SAMPLE};
 use super::{Column, Content, Entry, List, column, shown};
 
-const AGENT_HEADINGS: &[&str] = &["agent", "useragent"];
-const EXPECT_HEADINGS: &[&str] = &["expect", "expected"];
+const AGENT_HEADINGS: &[&str] = &["agent", "agents", "useragent", "useragents", "crawler"];
+const EXPECT_HEADINGS: &[&str] =
+    &["expect", "expected", "expectation", "expectedresult", "expectedverdict"];
 
 /// Reads the entries in the `wanted` column, or else in the one that evidently holds them.
 pub fn read(

@@ -103,9 +103,16 @@ pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Una
     Ok(Answers { verdicts: verdicts.collect(), context, warnings })
 }
 
-/// The agents in a list that commas part. A whole header is one agent, and so is a name that the
-/// file has.
+/// The agents in a list that commas part; spaces, `;` and `|` part only known tokens. A whole header
+/// is one agent, and so is a name with commas that the file has.
 pub fn agents<'a>(list: &'a str, document: &Document<'_>) -> Vec<&'a str> {
+    if list.contains([' ', ';', '|']) && Crawler::by_token(list).is_none() {
+        let words: Vec<&str> =
+            list.split([' ', ';', '|', ',']).filter(|it| !it.is_empty()).collect();
+        if words.len() > 1 && words.iter().all(|word| Crawler::by_token(word).is_some()) {
+            return words;
+        }
+    }
     if list.contains(['(', ';']) || is_written(&document.policy, list) {
         return vec![list];
     }

@@ -23,7 +23,7 @@ pub use other_parsers::ParserChanges;
 pub(crate) use records::SITE_WIDE;
 pub use records::{Delta, Record};
 pub use text::{TextDelta, TextLine, TextLines};
-pub use urls::{Flip, Flips, Probe, flips};
+pub use urls::{BadProbe, Flip, Flips, Probe, flips};
 pub(crate) use verdicts::Served;
 pub use verdicts::{Change, Outcome, Shift, Verdicts};
 

@@ -1,13 +1,17 @@
 //! Which of the user's own URLs change their verdict.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::verdicts::{Change, Served};
 use super::{Diff, served};
 use crate::Report;
+use crate::escape::quoted;
 use crate::http::urls::redact;
 use crate::jobs::check;
 use crate::policy::Visit;
+use crate::policy::crawlers::CRAWLERS;
+use crate::policy::url::{NotAUrl, request_target};
 
 /// A URL to try on both files.
 #[derive(Clone, Copy, Debug)]
@@ -44,26 +48,49 @@ struct Audience<'p> {
     visits: [Visit<'p>; 2],
 }
 
+/// Why a [`Probe`] cannot be tried.
+#[derive(Debug, thiserror::Error)]
+pub enum BadProbe {
+    /// Its URL is none.
+    #[error(transparent)]
+    Url(#[from] NotAUrl),
+    /// Its list of agents has an empty name.
+    #[error("{} has an empty agent; name a crawler, such as Googlebot", quoted(.0))]
+    EmptyAgent(String),
+}
+
 /// Tries each probe on both files. `diff` must be theirs.
-pub fn flips(old: &Report<'_>, new: &Report<'_>, diff: &Diff<'_>, probes: &[Probe<'_>]) -> Flips {
+pub fn flips(
+    old: &Report<'_>,
+    new: &Report<'_>,
+    diff: &Diff<'_>,
+    probes: &[Probe<'_>],
+) -> Result<Flips, BadProbe> {
     let files = [served(old), served(new)];
     let affected = audiences(files, affected_agents(diff));
     let mut named = HashMap::new();
     let mut flips = Flips { tried: probes.len(), ..Flips::default() };
     for probe in probes {
-        let audiences = match probe.agent {
-            Some(list) => &*named.entry(list).or_insert_with(|| {
-                audiences(files, check::agents(list, &new.document).into_iter())
-            }),
+        // Even if there is nobody to ask about it.
+        request_target(&redact(probe.url))?;
+        let audiences = match probe.agent.map(|list| named.entry(list)) {
+            Some(Entry::Occupied(known)) => &*known.into_mut(),
+            Some(Entry::Vacant(place)) => {
+                let agents = check::agents(place.key(), &new.document);
+                if agents.contains(&"") {
+                    return Err(BadProbe::EmptyAgent(place.into_key().to_owned()));
+                }
+                &*place.insert(audiences(files, agents.into_iter()))
+            }
             None => &affected,
         };
         let before = flips.changes.len();
-        flips
-            .changes
-            .extend(audiences.iter().filter_map(|audience| audience.flip(files, probe.url)));
+        for audience in audiences {
+            flips.changes.extend(audience.flip(files, probe.url)?);
+        }
         flips.flipped += usize::from(flips.changes.len() > before);
     }
-    flips
+    Ok(flips)
 }
 
 fn affected_agents<'d>(diff: &'d Diff<'_>) -> impl Iterator<Item = &'d str> {
@@ -71,8 +98,12 @@ fn affected_agents<'d>(diff: &'d Diff<'_>) -> impl Iterator<Item = &'d str> {
     let names = shifts.flat_map(|shift| {
         shift.agents.iter().map(String::as_str).chain(shift.followers.iter().copied())
     });
+    // A search that stopped early may have missed a change for any of these.
+    let major = ["*"].into_iter().chain(CRAWLERS.iter().map(|crawler| -> &str { crawler.token }));
     let mut seen = HashSet::new();
-    names.filter(move |name| seen.insert(name.to_ascii_lowercase()))
+    names
+        .chain(major.filter(|_| !diff.is_complete()))
+        .filter(move |name| seen.insert(name.to_ascii_lowercase()))
 }
 
 fn audiences<'p, 'a>(
@@ -94,15 +125,15 @@ fn audiences<'p, 'a>(
 }
 
 impl Audience<'_> {
-    fn flip(&self, files: [Served<'_>; 2], url: &str) -> Option<Flip> {
-        let [old, new] = [self.visits[0].ask(url).ok()?, self.visits[1].ask(url).ok()?];
-        (old.verdict != new.verdict).then(|| Flip {
+    fn flip(&self, files: [Served<'_>; 2], url: &str) -> Result<Option<Flip>, NotAUrl> {
+        let [old, new] = [self.visits[0].ask(url)?, self.visits[1].ask(url)?];
+        Ok((old.verdict != new.verdict).then(|| Flip {
             agents: self.agents.clone(),
             change: Change {
                 url: redact(url),
                 old: files[0].outcome(old, &self.visits[0].selection),
                 new: files[1].outcome(new, &self.visits[1].selection),
             },
-        })
+        }))
     }
 }
