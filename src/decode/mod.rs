@@ -29,6 +29,7 @@ pub(crate) use chain::Excerpt;
 pub(crate) use input::Input;
 pub(crate) use layer::Family;
 pub use layer::Layer;
+pub(crate) use layers::entities::references;
 pub(crate) use layers::written_breaks::WRITTEN_BREAKS;
 pub(crate) use origin::Origin;
 pub(crate) use search::find;

@@ -1,5 +1,7 @@
 //! Sitemaps and indicators as they are shown. They are read from the body as they are written.
 
+use std::borrow::Cow;
+
 use super::ReportView;
 use crate::document::Indicator;
 use crate::span::Span;
@@ -8,7 +10,7 @@ use crate::span::Span;
 pub(crate) struct Mention<'a> {
     pub kind: &'static str,
     /// Not escaped.
-    pub value: &'a [u8],
+    pub value: Cow<'a, [u8]>,
     pub span: Span,
     /// Whether `span` is that of the bytes that it was decoded from.
     pub is_decoded: bool,
@@ -20,11 +22,15 @@ impl ReportView<'_> {
     }
 
     fn indicator<'v>(&'v self, Indicator { kind, value, span }: Indicator<'v>) -> Mention<'v> {
-        self.mention(kind.name(), value.as_bytes(), span)
+        let value = match value {
+            Cow::Borrowed(text) => text.as_bytes().into(),
+            Cow::Owned(text) => text.into_bytes().into(),
+        };
+        self.mention(kind.name(), value, span)
     }
 
-    fn mention<'v>(&'v self, kind: &'static str, value: &'v [u8], span: Span) -> Mention<'v> {
-        let is_decoded = span.of(self.report.document.body) != value;
+    fn mention<'v>(&'v self, kind: &'static str, value: Cow<'v, [u8]>, span: Span) -> Mention<'v> {
+        let is_decoded = span.of(self.report.document.body) != &*value;
         Mention { kind, value, span, is_decoded }
     }
 }
@@ -36,7 +42,7 @@ impl ReportView<'_> {
         let document = &self.report.document;
         let values = document.sitemap_lines().filter_map(|line| Some(line.record?.value));
         let values = values.filter(|value| !value.is_empty());
-        values.map(|value| self.mention("sitemap", value.of(document.body), value))
+        values.map(|value| self.mention("sitemap", value.of(document.body).into(), value))
     }
 
     pub(crate) fn outside_hosts(&self) -> impl Iterator<Item = Mention<'_>> {

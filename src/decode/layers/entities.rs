@@ -63,7 +63,7 @@ pub(super) fn replace_references(output: &mut Output<'_>, bytes: &[u8], span: Sp
 }
 
 /// The references that end in `;`, each with its text. Without that, `&copy=1` is a parameter.
-fn references(bytes: &[u8], span: Span) -> impl Iterator<Item = (Span, Vec<u8>)> {
+pub(crate) fn references(bytes: &[u8], span: Span) -> impl Iterator<Item = (Span, Vec<u8>)> {
     let text = span.of(bytes);
     memchr_iter(b'&', text).filter_map(move |at| {
         let name_len = NAME_BYTES.run_len(until(from(text, at + 1), MAX_NAME_LEN));

@@ -7,7 +7,7 @@ mod compression;
 mod docx;
 mod ebcdic;
 mod echo;
-mod entities;
+pub(super) mod entities;
 mod html;
 mod iso2022;
 mod lost_breaks;

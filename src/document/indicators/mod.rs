@@ -5,6 +5,7 @@
 
 mod search;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 pub(crate) use search::IndicatorKind;
@@ -17,11 +18,11 @@ use crate::payload::Payload;
 use crate::span::Span;
 
 /// Something that names a place or a person outside the file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Indicator<'a> {
     pub kind: IndicatorKind,
     /// As it is written, after any decoding. Not escaped.
-    pub value: &'a str,
+    pub value: Cow<'a, str>,
     /// The bytes of the body that it is, or that it was decoded from.
     pub span: Span,
 }
@@ -43,14 +44,15 @@ impl Document<'_> {
         let own = url.map(|url| domain(urls::Parts::of(url).host));
         let mentions = self.free_text().flat_map(|text| {
             search::find(text.bytes(), Content::Text).map(move |found| {
-                Indicator::new(found, text.view.to_body(found.span.shift(text.span.start)))
+                let span = text.view.to_body(found.span.shift(text.span.start));
+                Indicator::new(found, span)
             })
         });
         let mut seen = HashSet::new();
         mentions
             .filter(|it| matches!(it.kind, IndicatorKind::Host | IndicatorKind::Address))
             .filter(move |it| seen.insert(hash(it.value.to_lowercase())))
-            .filter(move |it| own.as_ref().is_none_or(|own| *own != domain(it.value)))
+            .filter(move |it| own.as_ref().is_none_or(|own| *own != domain(&it.value)))
     }
 }
 
@@ -61,7 +63,10 @@ impl<'a> Indicator<'a> {
 }
 
 fn in_view(view: View<'_>, content: Content) -> impl Iterator<Item = Indicator<'_>> {
-    search::find(view.bytes, content).map(move |it| Indicator::new(it, view.to_body(it.span)))
+    search::find(view.bytes, content).map(move |it| {
+        let span = view.to_body(it.span);
+        Indicator::new(it, span)
+    })
 }
 
 /// A file that had to be decoded has no chunks, and so no view, unless it is unpacked text.

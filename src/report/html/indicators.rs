@@ -31,7 +31,7 @@ impl List {
     ) -> Self {
         let mut numbers = view.report.document.line_numbers();
         let entries = mentions.by_ref().take(ENTRIES).map(|Mention { value, span, .. }| {
-            (numbers.at(span.start), escape::excerpt(value, 300).to_string())
+            (numbers.at(span.start), escape::excerpt(&value, 300).to_string())
         });
         Self { heading, noun, entries: entries.collect(), omitted: mentions.count() }
     }

@@ -31,7 +31,7 @@ impl Page<'_> {
                 self.heading(heading, "")?;
             }
             let line = padded(format_args!("line {}", numbers.at(mention.span.start)), 9);
-            let value = escape::excerpt(mention.value, self.room(120));
+            let value = escape::excerpt(&mention.value, self.room(120));
             let remark = if mention.is_decoded { "  (decoded)" } else { "" };
             writeln!(self.out, "  {}  {value}{remark}", self.palette.paint(Tone::Faint, line))?;
         }

@@ -32,6 +32,18 @@ impl<'a> From<&'a [u8]> for Value<'a> {
     }
 }
 
+impl<'a> From<Cow<'a, [u8]>> for Value<'a> {
+    fn from(bytes: Cow<'a, [u8]>) -> Self {
+        match bytes {
+            Cow::Borrowed(bytes) => bytes.into(),
+            Cow::Owned(bytes) => {
+                let Value { value, value_base64 } = bytes.as_slice().into();
+                Self { value: value.into_owned().into(), value_base64 }
+            }
+        }
+    }
+}
+
 /// An array that is written as its items are made, so that it is never held whole.
 pub(crate) struct Streamed<I>(Cell<Option<I>>);
 
