@@ -5,7 +5,8 @@ use serde::Serialize;
 use crate::digest::sha256;
 use crate::document::{Document, Stamp, VERSION};
 use crate::limits::Truncation;
-use crate::payload::Payload;
+use crate::payload::{Payload, head_len};
+use crate::span::Span;
 
 /// The name of the file that describes the others.
 pub const MANIFEST: &str = "manifest.json";
@@ -27,7 +28,17 @@ pub struct Carving<'a> {
 
 /// The stretches of binary data that are no payload, as files of the format `unknown`.
 pub fn unknown_files(document: &Document<'_>) -> Vec<Payload> {
-    document.encoding.binary.iter().map(|&span| Payload::unknown(document.body, span)).collect()
+    let (binary, payloads) = (&document.encoding.binary, &document.inventory.payloads);
+    let mut ends: Vec<usize> = payloads.iter().map(|it| it.span.end).collect();
+    ends.extend(binary.iter().map(|span| span.end));
+    ends.sort_unstable();
+    let with_head = |span: &Span| {
+        let earlier = &ends[..ends.partition_point(|&end| end <= span.start)];
+        let free = Span::new(earlier.last().copied().unwrap_or(0), span.end);
+        let head = head_len(free.of(document.body), span.start - free.start);
+        Payload::unknown(document.body, Span::new(span.start - head, span.end))
+    };
+    binary.iter().map(with_head).collect()
 }
 
 /// The caps that were hit, and that may have kept a file from being found.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use encoded::Encoding;
 use encoded::{Run, SearchTarget};
-pub(crate) use formats::unknown::guess;
+pub(crate) use formats::unknown::{guess, head_len};
 pub use formats::{FORMATS, Format, Kind};
 use scan::Scanner;
 

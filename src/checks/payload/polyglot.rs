@@ -58,9 +58,9 @@ fn describe_payload(document: &Document<'_>, found: &PayloadDirectives<'_>) -> D
 
     let risk = match payload.format.kind {
         payload::Kind::Sound => Some("Re-encoding the sound would drop every rule in it."),
-        payload::Kind::Picture | payload::Kind::Video => {
-            Some("Optimising the picture would drop every rule in it.")
-        }
+        payload::Kind::Picture => Some("Optimising the picture would drop every rule in it."),
+        // These containers may hold sound alone.
+        payload::Kind::Video => Some("Re-encoding the file would drop every rule in it."),
         _ => None,
     };
     Description::new(message)

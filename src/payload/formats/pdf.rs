@@ -1,9 +1,13 @@
 //! PDF: a header line, numbered objects, and one or more trailers that end in `%%EOF`.
 
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
 use memchr::memmem;
-use nom::bytes::complete::tag;
-use nom::character::complete::{multispace0, one_of, space0, u32 as number};
+use nom::bytes::complete::{tag, take_while};
+use nom::character::complete::{one_of, space0, u32 as number};
 use nom::combinator::recognize;
+use percent_encoding::percent_decode;
 
 use super::{Format, Kind, Magic, facts};
 use crate::byte_set::ByteSet;
@@ -21,6 +25,10 @@ pub static PDF: Format = Format {
     magics: &[Magic::text(b"%PDF-")],
     ..Format::new("pdf", Kind::Document, walk)
 };
+
+/// White space (ISO 32000-1 §7.2.2), and the part of it that ends no line.
+const SPACE: &[u8] = b" \t\0\x0c\r\n";
+const INDENT: ByteSet = ByteSet::of(b" \t\0\x0c");
 
 const END: &[u8] = b"%%EOF";
 /// How far past its start a keyword is looked for, where only white space can come between.
@@ -53,7 +61,7 @@ fn sections(walk: &mut Walk, contents: &mut Contents) -> Option<()> {
         between_objects(walk)?;
         if let Some(id) = object_number(walk.rest()) {
             let dictionary = object(walk, id)?;
-            contents.has_script |= memmem::find(dictionary, b"/JavaScript").is_some();
+            contents.has_script |= memmem::find(&plain_names(dictionary), b"/JavaScript").is_some();
             contents.objects += 1;
             continue;
         }
@@ -69,9 +77,9 @@ fn sections(walk: &mut Walk, contents: &mut Contents) -> Option<()> {
 
 /// Whether more objects or another table come next, after any white space and comments.
 fn update_follows(walk: &mut Walk) -> bool {
-    let mut next = walk.rest().trim_ascii_start();
+    let mut next = skip_space(walk.rest());
     while next.starts_with(b"%") && !next.starts_with(b"%PDF-") {
-        next = read::from(next, first_line(next).len()).trim_ascii_start();
+        next = skip_space(read::from(next, first_line(next).len()));
     }
     walk.spend(walk.rest().len() - next.len());
     object_number(next).is_some() || next.starts_with(b"xref")
@@ -90,7 +98,8 @@ fn last_line_end(rest: &[u8]) -> usize {
 
 /// The number of the object that starts here, as in `12 0 obj`.
 fn object_number(input: &[u8]) -> Option<u32> {
-    let header = (number, multispace0, number, multispace0, tag("obj"));
+    let space = || take_while(|byte| SPACE.contains(&byte));
+    let header = (number, space(), number, space(), tag("obj"));
     read::at(read::until(input, NEARBY), 0, header).map(|(id, ..)| id)
 }
 
@@ -100,7 +109,7 @@ fn between_objects(walk: &mut Walk) -> Option<()> {
     let line_starts = memchr::memchr2_iter(b'\n', b'\r', rest).map(|line_end| line_end + 1);
     let keywords: [&[u8]; 4] = [b"xref", b"trailer", b"startxref", b"%PDF-"];
     let found = std::iter::once(0).chain(line_starts).find_map(|start| {
-        let indent = const { ByteSet::of(b" \t") }.run_len(read::from(rest, start));
+        let indent = INDENT.run_len(read::from(rest, start));
         let line = read::from(rest, start + indent);
         let starts =
             object_number(line).is_some() || keywords.iter().any(|word| line.starts_with(word));
@@ -109,7 +118,7 @@ fn between_objects(walk: &mut Walk) -> Option<()> {
     walk.spend(found.unwrap_or(rest.len()));
     let gap = read::until(rest, found?);
     require(memmem::find(read::until(rest, gap.len() + 5), b"%PDF-").is_none())?;
-    if gap.trim_ascii().is_empty() {
+    if skip_space(gap).is_empty() {
         walk.extend(gap.len());
         return Some(());
     }
@@ -135,7 +144,8 @@ fn object<'a>(walk: &mut Walk<'a>, id: u32) -> Option<&'a [u8]> {
         return walk.stop_in_chunk(&path, "a stream in it has no end").map(|()| dictionary);
     };
     let end = walk.find(data_end, b"endobj")? + 6;
-    let has = |name: &[u8]| memmem::find(dictionary, name).is_some();
+    let names = plain_names(dictionary);
+    let has = |name: &[u8]| memmem::find(&names, name).is_some();
     let role = if has(b"/Filter") { Role::Data } else { Role::Metadata };
     walk.chunk(Frame::new(dictionary.len(), data_end - data, end - data_end), role, path)?;
     if has(b"/EmbeddedFile") && has(b"/FlateDecode") {
@@ -161,9 +171,20 @@ fn stream_end(walk: &mut Walk, dictionary: &[u8], data: usize) -> Option<usize> 
     let stated = memmem::find(dictionary, b"/Length ")
         .and_then(|key| read::at(dictionary, key + 8, number).map(|len| data + read::size(len)));
     let ends_there = |&end: &usize| {
-        read::until(read::from(walk.input, end), NEARBY)
-            .trim_ascii_start()
-            .starts_with(b"endstream")
+        skip_space(read::until(read::from(walk.input, end), NEARBY)).starts_with(b"endstream")
     };
     stated.filter(ends_there).or_else(|| walk.find(data, b"endstream"))
+}
+
+fn skip_space(bytes: &[u8]) -> &[u8] {
+    read::from(bytes, const { ByteSet::of(SPACE) }.run_len(bytes))
+}
+
+/// A dictionary without its escapes: any byte of a name may be written as `#` and two hex digits
+/// (ISO 32000-1 §7.3.5).
+fn plain_names(dictionary: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'#', dictionary).is_none() {
+        return dictionary.into();
+    }
+    percent_decode(&dictionary.replace("#", "%")).collect()
 }

@@ -4,7 +4,7 @@ use infer::{MatcherType, Type};
 
 use super::{Format, Kind};
 use crate::payload::Role;
-use crate::payload::read::until;
+use crate::payload::read::{from, until};
 use crate::payload::walk::Walk;
 
 /// Data that was not proved to be anything.
@@ -16,6 +16,10 @@ pub static UNKNOWN: Format = Format {
 
 /// How many bytes are given to `infer`, some of whose tests search all that they get.
 const SAMPLE_LEN: usize = 64 << 10;
+
+/// How far before binary data its magic number is looked for, and how many bytes that may take.
+const MAX_HEAD_LEN: usize = 512;
+const MAGIC_LEN: usize = 32;
 
 /// The format that `bytes` start like.
 pub fn guess(bytes: &[u8]) -> Option<Type> {
@@ -33,6 +37,13 @@ pub fn has_long_magic(start: &[u8]) -> bool {
         guess(&changed) != Some(kind)
     };
     (0..start.len()).filter(matters).count() >= 4
+}
+
+/// How many of the bytes before `data` belong to its file, since a head may read like text. The
+/// file begins at the nearest long magic number in `bytes`, if there is one.
+pub fn head_len(bytes: &[u8], data: usize) -> usize {
+    let starts_file = |len: &usize| has_long_magic(until(from(bytes, data - len), MAGIC_LEN));
+    (0..=data.min(MAX_HEAD_LEN)).find(starts_file).unwrap_or(0)
 }
 
 /// The extension that the [`guess`] suggests, unless a system would run such a file.

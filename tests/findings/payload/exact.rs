@@ -100,13 +100,31 @@ fn a_universal_program_holds_one_for_each_machine() {
 #[test]
 fn an_update_that_starts_with_comments_belongs_to_its_pdf() {
     let update = "3 0 obj\n<</S/JavaScript/JS(1)>>\nendobj\ntrailer\n<</Prev 100>>\n%%EOF";
-    for gap in ["\n% update\n", "\r\n%a\r\n\r\n  %b\r", &"\n".repeat(200)] {
+    for gap in ["\n% update\n", "\r\n%a\r\n\r\n  %b\r", &"\n".repeat(200), "\0", "\n\0\x0c%a\n\0"] {
         let file = [&tiny("pdf"), gap.as_bytes(), update.as_bytes()].concat();
         assert_exact(gap, "pdf", &file);
         assert!(find(&file).payloads[0].facts.ends_with("3 objects, with JavaScript"));
     }
     let alone = [("pdf", Span::at(0, tiny("pdf").len()), true)];
     assert_eq!(outline(&find(&[&tiny("pdf"), &b"\n% x\n"[..], RULES].concat()).payloads), alone);
+}
+
+#[test]
+fn a_name_in_a_pdf_may_be_escaped() {
+    let update = b"\n3 0 obj\n<</S/J#61va#53cript/JS(1)>>\nendobj\ntrailer\n<<>>\n%%EOF";
+    assert!(
+        find(&[&tiny("pdf"), &update[..]].concat()).payloads[0].facts.ends_with("with JavaScript")
+    );
+}
+
+#[test]
+fn a_container_for_video_or_sound_is_not_called_a_picture() {
+    // A Matroska header, and a segment of open size with one Void element.
+    let head = b"\x1a\x45\xdf\xa3\x8b\x42\x82\x88matroska\x18\x53\x80\x67\xff\xec\x9c";
+    let body = [&head[..], b"\nUser-agent: *\nDisallow: /a\n"].concat();
+    let report = robotscope::analyze(&body, None);
+    let polyglot = report.findings.iter().find(|it| it.code.name == "polyglot").unwrap();
+    assert!(polyglot.notes.iter().any(|note| note.starts_with("Re-encoding the file")));
 }
 
 #[test]
