@@ -10,8 +10,6 @@ pub mod text;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod diff;
-mod diff_text;
-mod diff_urls;
 mod evidence;
 pub(crate) mod fix;
 #[cfg(feature = "cli")]

@@ -58,6 +58,45 @@ fn added_and_removed_text_is_shown_and_is_not_called_equivalent() {
 }
 
 #[test]
+fn a_line_that_changes_no_verdict_is_listed() {
+    let closed = "User-agent: *\nDisallow: /\n";
+    for (old, line) in [
+        (BASE, "Allow: /Hacked-by-MrX"),
+        (closed, "Disallow: /owned-by-XX"),
+        (BASE, "Disallow: /a"),
+        (BASE, "User-agent: *"),
+    ] {
+        let new = format!("{old}{line}\n");
+        assert_eq!(diff(old, &new).1["directives"]["added"][0]["value"], line);
+        let page = run("txt", &new, old, &[]).stdout;
+        assert!(page.contains(&format!("- {line}  (line 3)")), "{page}");
+        assert!(page.contains("The bytes differ: 1 directive removed."), "{page}");
+    }
+    let (_, report) = diff(BASE, format!("{BASE}Disallow: /b\nAllow: /x\nCrawl-delay: 1\n"));
+    let added: Vec<_> =
+        items(&report["directives"], "added").iter().map(|it| text(it, "value")).collect();
+    assert_eq!(added, ["Allow: /x"]);
+}
+
+#[test]
+fn other_bytes_are_never_passed_over() {
+    let notes = |count| format!("{BASE}{}", "# x\n".repeat(count));
+    assert!(run("txt", notes(1), notes(500), &[]).stdout.contains("499 lines added"));
+    assert!(run("txt", BASE, BASE.replace('\n', "\r\n"), &[]).stdout.contains("The bytes differ."));
+    assert!(!run("txt", BASE, BASE, &[]).stdout.contains("differ"));
+    assert_eq!(diff(BASE, BASE).1["identical"], true);
+}
+
+#[test]
+fn the_part_of_a_long_line_that_changed_is_shown() {
+    for start in ["# ", "Disallow: /", "Sitemap: https://example.com/"] {
+        let file = |end| format!("{BASE}{start}{}{end}\n", "long".repeat(100));
+        let page = run("txt", file("good"), file("evil"), &[]).stdout;
+        assert!(page.contains("longgood  (line") && page.contains("longevil  (line"), "{page}");
+    }
+}
+
+#[test]
 fn the_text_of_a_page_is_compared_too() {
     let page = |words| format!("<!DOCTYPE html>\n<html><body>\n{words}\n</body></html>\n");
     assert_eq!(diff(page("Welcome"), page("Goodbye")).1["text"]["added"][0]["value"], "Goodbye");

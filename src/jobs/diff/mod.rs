@@ -10,6 +10,7 @@
 //! assert_eq!(diff(&old, &new).raw.equivalent(), Some(false));
 //! ```
 
+mod directives;
 pub(super) mod findings;
 mod other_parsers;
 mod records;
@@ -41,6 +42,8 @@ pub const LIMITS: Limits =
 /// How a new file differs from an old one.
 #[derive(Clone, Debug)]
 pub struct Diff<'r> {
+    /// Whether the bodies are the same, byte for byte.
+    pub is_identical: bool,
     /// The verdicts of Google's parser, for `*` and every agent that either file names.
     pub raw: Verdicts,
     /// What only shows for a crawler: through its fallbacks, its whole token, or the status.
@@ -51,6 +54,8 @@ pub struct Diff<'r> {
     pub sitemaps: Delta,
     /// All other records, such as `Crawl-delay`.
     pub records: Delta,
+    /// The directives that were added or removed, except for those that the other fields show.
+    pub directives: TextDelta,
     /// Comments, and all other text that is no directive.
     pub text: TextDelta,
     /// The findings that the old file does not have, worst first.
@@ -72,7 +77,20 @@ pub fn diff<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Diff<'r> {
     let new_payloads = payloads.filter(|p| !known.contains(p.bytes(new.document.body))).collect();
     let new_findings = findings::new(old, new);
     let text = text::compare(&old.document, &new.document);
-    Diff { raw, crawlers, other_parsers, sitemaps, records, text, new_findings, new_payloads }
+    let mut diff = Diff {
+        is_identical: old.document.unmasked_body() == new.document.unmasked_body(),
+        raw,
+        crawlers,
+        other_parsers,
+        sitemaps,
+        records,
+        directives: TextDelta::default(),
+        text,
+        new_findings,
+        new_payloads,
+    };
+    diff.directives = directives::compare(&old.document, &new.document, &diff);
+    diff
 }
 
 impl Diff<'_> {

@@ -1,7 +1,7 @@
-//! The lines of comments and other text that only one of the files has.
+//! The lines that one file has more often than the other.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash, RandomState};
 
 use crate::document::{Document, FreeText};
 use crate::span::Span;
@@ -9,7 +9,7 @@ use crate::span::Span;
 /// The most lines that are kept of each file.
 const MAX_LINES: usize = 100_000;
 
-/// The text that was added and removed. Its order, indentation and repetition do not count.
+/// The text that was added and removed. Its order and indentation do not count.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TextDelta {
     /// What only the old file has.
@@ -27,7 +27,7 @@ pub struct TextLines {
     pub omitted: usize,
 }
 
-/// A line that is no directive, or the part of one that follows a directive.
+/// A directive, a line that is none, or the part of a line that follows one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextLine {
     /// After any decoding. Not escaped.
@@ -43,6 +43,34 @@ impl TextLines {
     pub fn count(&self) -> usize {
         self.lines.len() + self.omitted
     }
+
+    pub(super) fn push(&mut self, line: impl FnOnce() -> TextLine) {
+        if self.lines.len() < MAX_LINES {
+            self.lines.push(line());
+        } else {
+            self.omitted += 1;
+        }
+    }
+}
+
+/// How often a file has each line. With a random key, no file can be made to hide a line behind
+/// another's hash.
+#[derive(Default)]
+pub(super) struct Counts {
+    hasher: RandomState,
+    counts: HashMap<u64, usize>,
+}
+
+impl Counts {
+    pub fn add(&mut self, line: impl Hash) {
+        *self.counts.entry(self.hasher.hash_one(line)).or_default() += 1;
+    }
+
+    /// Removes one such line, and says whether one was left.
+    pub fn take(&mut self, line: impl Hash) -> bool {
+        let count = self.counts.get_mut(&self.hasher.hash_one(line));
+        count.filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    }
 }
 
 pub(super) fn compare(old: &Document<'_>, new: &Document<'_>) -> TextDelta {
@@ -50,23 +78,16 @@ pub(super) fn compare(old: &Document<'_>, new: &Document<'_>) -> TextDelta {
 }
 
 fn only_in(own: &Document<'_>, other: &Document<'_>) -> TextLines {
-    // With a random key, no file can be made to hide a line behind another's hash.
-    let (hasher, mut known) = (RandomState::new(), HashSet::new());
-    for_each_line(other, |text, line| {
-        known.insert(hasher.hash_one(text.get(line)));
-    });
+    let mut known = Counts::default();
+    for_each_line(other, |text, line| known.add(text.get(line)));
     let (mut found, mut numbers) = (TextLines::default(), own.line_numbers());
     for_each_line(own, |text, line| {
-        if known.contains(&hasher.hash_one(text.get(line))) {
-            return;
+        if !known.take(text.get(line)) {
+            found.push(|| {
+                let span = text.view.to_body(line);
+                TextLine { text: text.get(line).to_vec(), line: numbers.at(span.start), span }
+            });
         }
-        if found.lines.len() == MAX_LINES {
-            found.omitted += 1;
-            return;
-        }
-        let span = text.view.to_body(line);
-        let text = text.get(line).to_vec();
-        found.lines.push(TextLine { text, line: numbers.at(span.start), span });
     });
     found
 }
