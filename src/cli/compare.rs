@@ -58,7 +58,7 @@ impl Args {
         let conclusion = comparison.conclusion(self.ignore_gaps);
         self.output.write(&[&self.input], |out, palette| match self.format {
             Format::Text => write_text(out, &loaded.source, &document, &comparison, palette),
-            Format::Json => write_json(out, &loaded.source, &comparison, conclusion),
+            Format::Json => write_json(out, &loaded.source, &document, &comparison, conclusion),
         })?;
         Ok(match conclusion {
             Conclusion::NoneFound => Exit::Done,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::json;
 use super::style::{Palette, Tone, padded};
 use super::text::{write_evidence, write_remark};
-use crate::document::{Document, LineNumbers};
+use crate::document::{Document, LineNumbers, Stamp, VERSION};
 use crate::jobs::compare::{Comparison, Conclusion, Disagreement, Extent, Recovered};
 use crate::policy::Verdict;
 use crate::policy::equivalence::with_origin;
@@ -62,7 +62,8 @@ pub fn write_text(
     if !comparison.disagreements.is_empty() {
         writeln!(out, "To reproduce one: robotscope check INPUT AGENT URL --raw --parser NAME")?;
     }
-    Ok(())
+    let stamp = format!("robotscope {VERSION} · {}", document.stamp());
+    writeln!(out, "{}", palette.paint(Tone::Faint, stamp))
 }
 
 /// The result in a sentence.
@@ -173,13 +174,16 @@ pub(super) fn question(found: &Disagreement) -> String {
 pub fn write_json(
     out: &mut dyn Write,
     source: &str,
+    document: &Document<'_>,
     comparison: &Comparison,
     conclusion: Conclusion,
 ) -> io::Result<()> {
     let Extent { agents, unfinished_agents, urls, unsearched_bytes } = comparison.extent;
     let bounded = comparison.extent.is_bounded();
     let line = ComparisonJson {
+        version: VERSION,
         source,
+        stamp: document.stamp(),
         inconclusive: conclusion == Conclusion::Inconclusive,
         parsers: comparison.recovered.iter().map(RecoveredJson::from).collect(),
         disagreements: comparison.disagreements.iter().map(DisagreementJson::from).collect(),
@@ -190,7 +194,10 @@ pub fn write_json(
 
 #[derive(Serialize)]
 struct ComparisonJson<'a> {
+    version: &'static str,
     source: &'a str,
+    #[serde(flatten)]
+    stamp: Stamp,
     inconclusive: bool,
     parsers: Vec<RecoveredJson>,
     disagreements: Vec<DisagreementJson<'a>>,

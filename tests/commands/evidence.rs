@@ -35,6 +35,36 @@ fn every_format_has_the_version_the_hash_the_time_and_the_address() {
 }
 
 #[test]
+fn compare_has_them_too() {
+    let warc = format!(
+        "WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: https://example.com/robots.txt\r\n\
+         WARC-Date: 2026-01-05T10:00:00Z\r\nWARC-IP-Address: 192.0.2.10\r\nContent-Length: {}\r\n\r\n\
+         HTTP/1.1 200 OK\r\n\r\n{RULES}\r\n\r\n",
+        19 + RULES.len()
+    );
+    let hash = robotscope::digest::sha256(RULES.as_bytes());
+    for format in ["--format=text", "--format=json"] {
+        let run = robotscope_with_stdin(["compare", "-", "--input=warc", format], warc.as_bytes());
+        for fact in [env!("CARGO_PKG_VERSION"), &hash, "2026-01-05T10:00:00Z", "192.0.2.10"] {
+            assert!(run.stdout.contains(fact), "{run:?} lacks {fact}");
+        }
+    }
+}
+
+#[test]
+fn extract_keeps_the_head_of_an_unknown_file_that_reads_like_text() {
+    let noise: Vec<u8> = (0..=255).rev().collect();
+    let deb = b"!<arch>\ndebian-binary   1342943816  0     0     100644  4         `\n2.0\n";
+    for (before, head) in [("# ", &b"Rar!\x1a\x07\x01\x00"[..]), ("", deb), ("# see ", deb)] {
+        let (folder, file) = (tempfile::tempdir().unwrap(), [head, &noise].concat());
+        let body = [RULES.as_bytes(), before.as_bytes(), &file].concat();
+        let run = robotscope_in(folder.path(), ["extract", "-", "-o", "."], &body);
+        let name = run.stdout.split(' ').next().unwrap();
+        assert_eq!(std::fs::read(folder.path().join(name)).unwrap(), file, "{run:?}");
+    }
+}
+
+#[test]
 fn a_har_entry_has_its_time_in_utc_and_its_address() {
     let har = |started: Value, address: Value| {
         let response = json!({ "status": 200, "content": { "text": RULES } });
