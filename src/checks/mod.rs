@@ -56,6 +56,14 @@ pub(crate) fn run(document: &Document<'_>) -> Results {
     run_in_order(document, &ORDERED)
 }
 
+/// The codes whose checks have what they need in this document, so that to find none means that
+/// there is none.
+pub(crate) fn able_to_run(document: &Document<'_>) -> impl Iterator<Item = &'static Code> {
+    let scope = Scope::of(document);
+    let codes = all().filter(move |check| check.scope >= scope).map(|check| &check.code);
+    codes.filter(|code| code.family != Family::Http || http::has_evidence(code, document.response))
+}
+
 /// Runs only the checks of the `security` family.
 pub(crate) fn run_security(document: &Document<'_>) -> Results {
     run_in_order(document, &check::causes_first(security::CHECKS.to_vec()))

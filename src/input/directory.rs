@@ -1,10 +1,12 @@
 //! The files under a directory, and what a walk leaves out.
 
+use std::cmp::Ordering;
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
+use bstr::ByteSlice;
 use globset::GlobSet;
 use walkdir::{DirEntry, WalkDir};
 
@@ -49,6 +51,35 @@ impl Omission {
     }
 }
 
+/// How the names in a directory are sorted.
+#[derive(Clone, Copy, Debug)]
+pub enum NameOrder {
+    Bytes,
+    /// With numbers by their value: `v9` before `v10`.
+    Natural,
+}
+
+impl NameOrder {
+    fn compare(self, a: &OsStr, b: &OsStr) -> Ordering {
+        match self {
+            Self::Bytes => a.cmp(b),
+            Self::Natural => natural_key(a).cmp(natural_key(b)).then_with(|| a.cmp(b)),
+        }
+    }
+}
+
+/// A key for each number and each other byte. Among the other bytes, a number sorts as `0` does.
+fn natural_key(name: &OsStr) -> impl Iterator<Item = (u8, usize, &[u8])> {
+    let parts = name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    parts.map(|part| match *part {
+        [byte] if !byte.is_ascii_digit() => (byte, 0, part),
+        _ => {
+            let digits = part.trim_start_with(|c| c == '0');
+            (b'0', digits.len(), digits)
+        }
+    })
+}
+
 /// The input itself or, for a directory, what is under it in the order of the names. Links to
 /// files are followed. Unless `globs` is empty, a file's name or its path from the directory must
 /// match one. `roots` are all the directories of the scan, as canonical paths.
@@ -56,11 +87,13 @@ pub fn expand<'a>(
     root: OsString,
     globs: &'a GlobSet,
     roots: &'a [PathBuf],
+    order: NameOrder,
 ) -> Box<dyn Iterator<Item = Found> + Send + 'a> {
     if !is_directory(&root) {
         return Box::new([Found::Input(Ok(root))].into_iter());
     }
-    let walk = WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
+    let by_name = move |a: &DirEntry, b: &DirEntry| order.compare(a.file_name(), b.file_name());
+    let walk = WalkDir::new(&root).min_depth(1).sort_by(by_name).into_iter();
     Box::new(walk.filter_map(move |entry| match entry {
         Ok(entry) => {
             let is_wanted = globs.is_empty()

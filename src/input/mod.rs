@@ -144,7 +144,8 @@ pub struct Loader {
     pub described: Option<Response>,
     /// Whether to take every response in an archive, and not only those for a robots.txt.
     pub all_records: bool,
-    /// Whether to take WARC `revisit` records too. They come with an empty body.
+    /// Whether to take WARC `revisit` records too. They come with an empty body. A `resource`
+    /// record is then a failure, and is not skipped.
     pub revisits: bool,
     /// The name whose response is wanted, in place of our own, from a test for cloaking.
     pub variant: Option<String>,

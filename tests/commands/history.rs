@@ -184,6 +184,128 @@ fn an_unreadable_input_is_never_an_all_clear() {
     assert!(run.stderr.contains("missing.txt: no such file"));
 }
 
+/// Each site with the states of its snapshots.
+fn sites(records: &[String]) -> Value {
+    run(records, "json").json().iter().map(|it| json!([it["site"], states(it)])).collect()
+}
+
+#[test]
+fn a_redirect_is_not_joined_to_a_later_fetch_of_its_target() {
+    let other = "https://other.example";
+    let hop = record(SITE, 2, &server::redirect(&format!("{other}/robots.txt")));
+    let spam = |day| record(other, day, &server::plain(&hacked()));
+    assert_eq!(
+        sites(&[served(1, CLEAN), hop.clone(), spam(20)]),
+        json!([[SITE, "first unknown"], [other, "first"]])
+    );
+    assert_eq!(
+        sites(&[hop.clone(), served(2, CLEAN), spam(2)]),
+        json!([[SITE, "unknown first"], [other, "first"]])
+    );
+    assert_eq!(sites(&[hop, spam(2).replace("T00:00", "T00:04")]), json!([[SITE, "first"]]));
+}
+
+#[test]
+fn fetches_that_share_their_hops_are_each_followed() {
+    let hop = |from, to| record(from, 1, &server::redirect(&format!("{to}/robots.txt")));
+    let (a, b, via) = ("http://a.example", "http://b.example", "http://via.example");
+    let hops = [hop(a, via), hop(b, via), hop(via, SITE), hop(via, SITE)];
+    let records = [&hops[..], &[served(1, CLEAN), served(1, CLEAN)]].concat();
+    assert_eq!(sites(&records), json!([[a, "first"], [b, "first"]]));
+}
+
+/// The history of files with these names and contents, in a directory.
+fn of_files(files: &[(&str, &str)]) -> Value {
+    let folder = tempfile::tempdir().expect("a folder");
+    for (name, content) in files {
+        std::fs::write(folder.path().join(name), content).expect("a file");
+    }
+    robotscope_in(folder.path(), ["history", ".", "--format=json"], b"").json().remove(0)
+}
+
+#[test]
+fn a_file_without_headers_says_nothing_about_them() {
+    let html = served(1, CLEAN).replace("text/plain", "text/html ");
+    let site =
+        of_files(&[("1.txt", CLEAN), ("2.warc", &html), ("3.txt", CLEAN), ("4.warc", &html)]);
+    assert_eq!(dates(&site, "content-type"), json!([[null, 1, 3, null]]));
+}
+
+#[test]
+fn a_capture_without_variants_says_nothing_about_cloaking() {
+    let server = Server::answering(|request| {
+        server::plain(if request.contains("Googlebot") {
+            "User-agent: *\nDisallow: /\n"
+        } else {
+            CLEAN
+        })
+    });
+    let (folder, url) = (tempfile::tempdir().unwrap(), server.url(""));
+    for flags in ["--save 1.http", "--save 2.http --cloaking", "--save 3.http"] {
+        robotscope_in(folder.path(), ["scan", &url].into_iter().chain(flags.split(' ')), b"");
+    }
+    let site = &robotscope_in(folder.path(), ["history", ".", "--format=json"], b"").json()[0];
+    assert_eq!(dates(site, "cloaking"), json!([[null, 1, 1, null]]));
+}
+
+#[test]
+fn a_change_in_how_the_file_is_served_is_a_change() {
+    let target = record("https://evil.example", 2, &server::plain(CLEAN));
+    let moved = record(SITE, 2, &server::redirect("https://evil.example/robots.txt")) + &target;
+    for (second, what, new) in [
+        (moved, "location", "https://evil.example"),
+        (served(2, CLEAN).replace("text/plain", "text/html "), "content type", "text/html"),
+        (record(SITE, 2, &server::response("404 Not Found", "")), "answer", "status 404"),
+    ] {
+        let records = [served(1, CLEAN), second, served(3, CLEAN), served(4, CLEAN)];
+        let change = &history(&records).1["snapshots"][1]["serving"][0];
+        assert!(change["what"] == what && text(change, "new").starts_with(new), "{change}");
+        let page = run(&records, "text").stdout;
+        assert!(page.contains("2 changes in 4") && page.contains("The same in 1 more"), "{page}");
+    }
+}
+
+#[test]
+fn another_status_ends_an_outage() {
+    let status = |day, status| record(SITE, day, &server::response(status, ""));
+    let (code, site) = history(&[status(1, "503 x"), status(2, "404 x"), status(3, "503 x")]);
+    let errors = items(&site, "findings").iter().filter(|it| it["severity"] == "error");
+    let errors: Value =
+        errors.map(|it| json!([it["first_seen"]["index"], it["gone"]["index"]])).collect();
+    assert_eq!((code, errors), (1, json!([[0, 1], [2, null]])));
+}
+
+#[test]
+fn a_changed_link_at_the_end_of_a_farm_is_a_new_finding() {
+    let farm: String = (0..400).map(|n| LINK.replace("spam", &format!("p{n}"))).collect();
+    let old = format!("{CLEAN}{farm}");
+    let (code, site) = history(&[served(1, &old), served(2, &old.replace("p399", "evil"))]);
+    assert_eq!(
+        (code, dates(&site, "hidden-links")),
+        (1, json!([[null, 0, 0, 1], [null, 1, 1, null]]))
+    );
+}
+
+#[test]
+fn a_resource_record_is_unreadable_and_the_history_incomplete() {
+    let resource = record(SITE, 2, &hacked()).replace("Type: response", "Type: resource");
+    let run = run(&[served(1, CLEAN), resource], "json");
+    assert_eq!((run.code, &run.json()[0]["complete"]), (2, &json!(false)));
+    assert!(run.stderr.contains("`resource` record"), "{run:?}");
+}
+
+#[test]
+fn a_date_that_cannot_be_read_is_named() {
+    let run = run(&[served(1, CLEAN).replace("T00:00:00Z", " noon")], "text");
+    assert!(run.stderr.contains("its date, `2026-01-01 noon`,"), "{run:?}");
+}
+
+#[test]
+fn numbers_in_the_names_of_a_directory_sort_by_value() {
+    let site = of_files(&[("r.10.txt", &hacked()), ("r.9.txt", CLEAN), ("r.008.txt", "")]);
+    assert_eq!(dates(&site, "hidden-links"), json!([[1, 2, 2, null]]));
+}
+
 /// The shell block of the manual that has `mark` in it.
 fn recipe(mark: &str) -> String {
     let page = std::fs::read_to_string(in_package("docs/evidence.md")).expect("the page");

@@ -12,6 +12,9 @@ mod malformed_header;
 mod redirect;
 mod status;
 
+use super::Code;
+use crate::http::{Provenance, Response};
+
 pub(super) static CHECKS: &[&super::Check] = &[
     &content_type::CHECK,
     &charset::CHECK,
@@ -25,3 +28,13 @@ pub(super) static CHECKS: &[&super::Check] = &[
     &location::CHECK,
     &cloaking::CHECK,
 ];
+
+/// Whether `response` has what the check of `code` looks at.
+pub(super) fn has_evidence(code: &Code, response: Option<&Response>) -> bool {
+    let Some(response) = response else { return false };
+    if *code == cloaking::CHECK.code {
+        let variants = &response.variants;
+        return !variants.is_empty() && variants.iter().all(|variant| variant.outcome.is_ok());
+    }
+    response.provenance != Provenance::Described || !response.headers.is_empty()
+}

@@ -12,7 +12,7 @@ use globset::{Glob, GlobSet};
 
 use self::collection::Collection;
 use super::{Exit, Format, Output, SourceArgs, Trust, complain};
-use crate::input::directory::{self, Found};
+use crate::input::directory::{self, Found, NameOrder};
 use crate::input::{Failure, Loader, Skipped, wildcards};
 use crate::jobs::diff::LIMITS;
 use crate::jobs::history::{Series, Timeline};
@@ -25,9 +25,9 @@ use crate::report::text::Options;
 /// Show each change in a series of snapshots, and when each finding came and went
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Files are taken in the order given, and those in a directory by name. Captures and the records of \
-archives are taken by their time, for each site. Exits with 1 if an error appears after the first \
-snapshot, and else with 2 if a snapshot could not be read or judged.
+Files are taken in the order given, and those in a directory by name (9 before 10). Captures and \
+the records of archives are taken by their time, for each site. Exits with 1 if an error appears \
+after the first snapshot, and else with 2 if a snapshot could not be read or judged.
 
 Examples:
   robotscope history monday.txt tuesday.txt https://example.com
@@ -80,7 +80,7 @@ impl Args {
         }
         self.output.write(&files, |out, palette| {
             for timeline in &timelines {
-                self.write(out, History { timeline, limits }, palette)?;
+                self.write(out, History { timeline, limits, unreadable: failures.len() }, palette)?;
             }
             match self.format {
                 Format::Text => totals.write(out, palette),
@@ -109,7 +109,8 @@ impl Args {
         let globs = GlobSet::new(&self.globs)?;
         let directories = self.inputs.iter().filter(|input| directory::is_directory(input));
         let roots: Vec<PathBuf> = directories.flat_map(std::fs::canonicalize).collect();
-        let expand = |input: &OsString| directory::expand(input.clone(), &globs, &roots);
+        let expand =
+            |input: &OsString| directory::expand(input.clone(), &globs, &roots, NameOrder::Natural);
         let (mut files, mut skipped) = (Vec::new(), Skipped::default());
         for found in self.inputs.iter().flat_map(expand) {
             match found {

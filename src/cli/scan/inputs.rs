@@ -50,7 +50,9 @@ impl Named {
 
     /// Everything to scan, in order. What a walk leaves out is sent to `left_out`.
     pub fn expand(&self, left_out: Sender<LeftOut>) -> Inputs<'_> {
-        let expand = |input| directory::expand(input, &self.globs, &self.directories);
+        let expand = |input| {
+            directory::expand(input, &self.globs, &self.directories, directory::NameOrder::Bytes)
+        };
         Box::new(self.inputs.iter().cloned().flat_map(expand).filter_map(
             move |found| match found {
                 Found::Input(Ok(path)) if self.has_draft && is_draft(Path::new(&path)) => None,

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Archive;
+use super::{Archive, Date};
 use crate::encoding::Bom;
 use crate::http::{self, Fields, Head, Header, Loss, Message, urls};
 
@@ -143,19 +143,19 @@ fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
     };
     let Request { url, method } = request;
     // The answer to these has no body, and would pass for an empty file.
-    if matches!(method.as_deref(), Some("HEAD" | "OPTIONS")) || !archive.wants(&url) {
+    let date = started.as_str().map_or(Date::Missing, Date::parse);
+    if matches!(method.as_deref(), Some("HEAD" | "OPTIONS")) || !archive.wants(&url, &date) {
         archive.skipped.responses += 1;
         return ControlFlow::Continue(());
     }
-    let mut message = message(archive, &url, response.unwrap_or(RawValue::NULL));
+    let mut message = message(archive, &url, &date, response.unwrap_or(RawValue::NULL));
     if let Ok(Message { response, .. }) = &mut message {
-        response.captured = started.as_str().and_then(|time| time.parse().ok());
         response.address = address.as_str().and_then(urls::address_of);
     }
-    archive.add(archive.place(index), &url, message)
+    archive.add(archive.place(index), &url, &date, message)
 }
 
-fn message(archive: &mut Archive, url: &str, response: &RawValue) -> Result<Message> {
+fn message(archive: &mut Archive, url: &str, date: &Date, response: &RawValue) -> Result<Message> {
     let Response { status, headers, content, redirect_url, error } =
         Response::deserialize(response).context("the entry is damaged")?;
     let status = u16::try_from(status).ok().filter(|status| (100..1000).contains(status));
@@ -171,7 +171,7 @@ fn message(archive: &mut Archive, url: &str, response: &RawValue) -> Result<Mess
     let fields = Fields { headers, malformed: Vec::new() };
     let is_plain = fields.get("content-encoding").is_none();
     let length = fields.content_length().filter(|_| is_plain);
-    let mut response = archive.response(url, Head { status, fields });
+    let mut response = archive.response(url, date, Head { status, fields });
     let (body, loss) = content.into_body(length)?;
     ensure!(body.len() <= archive.max_size, http::Error::TooLarge(archive.max_size));
     if response.is_success() {

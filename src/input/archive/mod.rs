@@ -8,11 +8,37 @@ pub(super) mod warc;
 use std::ops::{AddAssign, ControlFlow};
 
 use anyhow::Result;
+use jiff::Timestamp;
 
 use self::redirects::PendingRedirects;
 use super::{Failure, LoadedInput, Loader, Place, Sink};
 use crate::http::{Head, MAX_REDIRECTS, Message, Provenance, Redirect, Response, urls};
-use crate::words;
+use crate::{escape, words};
+
+/// When an archive says that a response was captured.
+#[derive(Default)]
+enum Date {
+    #[default]
+    Missing,
+    Known(Timestamp),
+    Unreadable(String),
+}
+
+impl Date {
+    fn parse(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::Unreadable(text.to_owned()), Self::Known)
+    }
+
+    const fn time(&self) -> Option<Timestamp> {
+        if let Self::Known(time) = self { Some(*time) } else { None }
+    }
+
+    fn hint(&self) -> Option<String> {
+        let Self::Unreadable(text) = self else { return None };
+        let text = escape::quoted(text);
+        Some(format!("its date, {text}, is not like 2026-01-31T12:00:00Z, so it has no time"))
+    }
+}
 
 /// An archive that is being read, and where its documents go.
 pub(super) struct Archive<'a> {
@@ -39,29 +65,47 @@ impl<'a> Archive<'a> {
         }
     }
 
-    fn wants(&self, url: &str) -> bool {
+    fn wants(&mut self, url: &str, date: &Date) -> bool {
         urls::is_http(url)
-            && (self.all_records || urls::is_robots_txt(url) || self.pending.lead_to(url))
+            && (self.all_records
+                || urls::is_robots_txt(url)
+                || self.pending.lead_to(url, date.time()))
     }
 
     /// The response for `url`, with the redirects that led to it from a robots.txt URL.
-    fn response(&mut self, url: &str, head: Head) -> Response {
-        let redirects = self.pending.take(url);
+    fn response(&mut self, url: &str, date: &Date, head: Head) -> Response {
+        let captured = date.time();
+        let redirects = self.pending.take(url, captured);
         let started_at_robots_txt = !redirects.is_empty() || urls::is_robots_txt(url);
         let url = urls::redact(url);
+        if redirects.is_empty() {
+            self.pending.end_fetch_of(&url);
+        }
         if started_at_robots_txt
             && redirects.len() <= 2 * MAX_REDIRECTS
             && let Some(next) = Redirect::new(Some(&url), &head)
         {
-            self.pending.insert(&redirects, next);
+            self.pending.insert(&redirects, next, captured);
         }
-        Response { url: Some(url), redirects, ..Response::new(head, Provenance::Archived) }
+        Response {
+            url: Some(url),
+            captured,
+            redirects,
+            ..Response::new(head, Provenance::Archived)
+        }
     }
 
-    fn add(&mut self, place: Place, url: &str, message: Result<Message>) -> ControlFlow<()> {
+    fn add(
+        &mut self,
+        place: Place,
+        url: &str,
+        date: &Date,
+        message: Result<Message>,
+    ) -> ControlFlow<()> {
         match message {
             Ok(message) => (self.sink)(Ok(LoadedInput {
                 place: Some(place),
+                hint: date.hint(),
                 ..LoadedInput::served(urls::redact(url), message)
             })),
             Err(error) => self.fail(place.offset, url, &error),

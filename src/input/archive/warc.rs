@@ -4,11 +4,10 @@ use std::io::{self, Read};
 use std::net::IpAddr;
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, bail, ensure};
-use jiff::Timestamp;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::Archive;
 use super::stream::Stream;
+use super::{Archive, Date};
 use crate::http::{self, Fields, Head, Loss, MAX_HEAD_SIZE, Message, number, urls};
 use crate::input::Place;
 
@@ -22,7 +21,7 @@ struct Record {
     length: Option<u64>,
     loss: Option<Loss>,
     digest: String,
-    captured: Option<Timestamp>,
+    date: Date,
     address: Option<IpAddr>,
 }
 
@@ -81,14 +80,20 @@ impl Reader {
         let length = self.record.length.context("the record has no Content-Length")?;
         let is_revisit = self.record.kind == RecordType::Revisit && archive.takes_revisits;
         let is_response = self.record.kind == RecordType::Response || is_revisit;
-        let wanted = is_response && archive.wants(&self.record.url);
+        let wanted = is_response && archive.wants(&self.record.url, &self.record.date);
         let fits = length <= archive.max_size.saturating_add(MAX_HEAD_SIZE) as u64;
         self.read_block(length, wanted && fits)?;
         if !wanted {
             match self.record.kind {
                 _ if is_response => archive.skipped.responses += 1,
                 RecordType::Revisit => archive.skipped.revisits += 1,
-                RecordType::Resource if archive.wants(&self.record.url) => {
+                RecordType::Resource if archive.wants(&self.record.url, &self.record.date) => {
+                    // A history needs every capture, so one that is missing is a failure.
+                    if archive.takes_revisits {
+                        let error =
+                            anyhow!("it is a `resource` record, which has no HTTP response");
+                        return Ok(archive.fail(self.offset, &self.record.url, &error));
+                    }
                     archive.skipped.resources += 1;
                 }
                 _ => {}
@@ -100,7 +105,7 @@ impl Reader {
         let has_digest = archive.takes_revisits && !self.record.digest.is_empty();
         let digest = has_digest.then(|| self.record.digest.clone());
         let place = Place { digest, is_revisit, ..archive.place(self.offset) };
-        Ok(archive.add(place, &self.record.url, message.map_err(Into::into)))
+        Ok(archive.add(place, &self.record.url, &self.record.date, message.map_err(Into::into)))
     }
 
     /// Moves past the next version line; false at the end of the file.
@@ -188,9 +193,9 @@ impl Reader {
         let is_bare = self.record.kind == RecordType::Revisit && self.scratch.is_empty();
         let bare = is_bare.then(|| (Head { status: 304, fields: Fields::default() }, &[][..]));
         let (head, body) = Head::parse_final(&self.scratch).or(bare).ok_or(http::Error::NoHead)?;
-        let mut response = archive.response(&self.record.url, head);
+        let mut response = archive.response(&self.record.url, &self.record.date, head);
         response.loss = self.record.loss.take();
-        (response.captured, response.address) = (self.record.captured, self.record.address);
+        response.address = self.record.address;
         if body.is_empty() && response.loss.is_none() {
             response.loss = response.loss_if_empty();
         }
@@ -222,7 +227,7 @@ impl Record {
         } else if let Some(digest) = value("WARC-Payload-Digest:") {
             self.digest.push_str(&String::from_utf8_lossy(digest));
         } else if let Some(date) = value("WARC-Date:") {
-            self.captured = String::from_utf8_lossy(date).parse().ok();
+            self.date = Date::parse(&String::from_utf8_lossy(date));
         } else if let Some(address) = value("WARC-IP-Address:") {
             self.address = urls::address_of(&String::from_utf8_lossy(address));
         } else if let Some(reason) = value("WARC-Truncated:") {

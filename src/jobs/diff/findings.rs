@@ -7,11 +7,11 @@ use memchr::{memchr2, memrchr2};
 
 use crate::Report;
 use crate::bytes::{from, is_break, until};
-use crate::checks::{Family, Finding, Severity, Tally};
+use crate::checks::{Code, Family, Finding, Severity, Tally};
 use crate::span::Span;
 
-/// How many bytes of a finding's evidence are compared.
-const MAX_EVIDENCE: usize = 16 << 10;
+/// A finding's code, and a digest of what it is about.
+type Identity = (&'static str, u64);
 
 /// The findings of `new` that have no counterpart in `old`, worst first.
 pub(in crate::jobs) fn new<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r Finding> {
@@ -31,14 +31,14 @@ pub(in crate::jobs) fn new<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r
 /// Those that `old` does not have, at the same severity or a worse one.
 fn unmatched<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Vec<&'r Finding> {
     let mut known: HashMap<_, Vec<Severity>> = HashMap::new();
-    for finding in old.findings.iter().rev() {
-        known.entry(identity(old, finding)).or_default().push(finding.severity);
+    for (finding, identity) in old.findings.iter().zip(identities(old)).rev() {
+        known.entry(identity).or_default().push(finding.severity);
     }
-    let is_new = |finding: &&Finding| {
-        let worst_last = known.get_mut(&identity(new, finding));
+    let is_new = |(finding, identity): &(&Finding, Identity)| {
+        let worst_last = known.get_mut(identity);
         worst_last.and_then(|old| old.pop_if(|old| *old >= finding.severity)).is_none()
     };
-    new.findings.iter().filter(is_new).collect()
+    new.findings.iter().zip(identities(new)).filter(is_new).map(|(finding, _)| finding).collect()
 }
 
 /// A repeated fault is reported on one of its lines, which depends on their order. So a finding is
@@ -79,22 +79,28 @@ fn occurrences(report: &Report<'_>, kind: &Tally) -> usize {
     found.chain(repeats).sum()
 }
 
-/// A finding's code, and a digest of what it is about.
-pub(in crate::jobs) fn identity(report: &Report<'_>, finding: &Finding) -> (&'static str, u64) {
-    let code = finding.code;
-    let Some(span) = finding.span else { return (code.name, digest(finding.message.as_bytes())) };
-    let evidence = span.of(report.document.body);
+/// One for each finding of `report`.
+pub(in crate::jobs) fn identities(report: &Report<'_>) -> Vec<Identity> {
+    // Every finding inside a compressed stream has all of it for evidence, which is read only once.
+    let mut digests = HashMap::new();
+    let identity = |Finding { code, span, message, .. }: &Finding| {
+        let Some(span) = *span else { return (code.name, digest(message.as_bytes())) };
+        let compute = || digest_of_evidence(code, span.of(report.document.body));
+        (code.name, *digests.entry((code.name, span)).or_insert_with(compute))
+    };
+    report.findings.iter().map(identity).collect()
+}
+
+fn digest_of_evidence(code: &Code, evidence: &[u8]) -> u64 {
     if code.name.starts_with("embedded-") {
-        return (code.name, digest(evidence));
+        return digest(evidence);
     }
-    // Every finding inside a compressed stream has all of it for evidence.
-    let evidence = until(evidence, MAX_EVIDENCE);
     let is_about_content = code.family == Family::Security || code.name == "encoded-payload";
     // The evidence of these includes rules or the whole file, so unrelated edits change it.
     let is_about_file = code.family == Family::Limits
         || code.name == "polyglot"
         || (!is_about_content && evidence.trim_ascii().iter().copied().any(is_break));
-    (code.name, if is_about_file { 0 } else { digest(evidence) })
+    if is_about_file { 0 } else { digest(evidence) }
 }
 
 /// A hash that ignores the order of the lines, white space and case.

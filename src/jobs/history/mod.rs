@@ -1,19 +1,22 @@
 //! How a file changed over many snapshots, and when each finding came and went.
 //!
-//! Any snapshot can show that a finding was there. Only a whole file that was served can show that
-//! it was not, or that the rules had changed.
+//! Any snapshot can show that a finding was there. Only one on which its check ran in full can
+//! show that it was not, and only a whole file can show that the rules had changed.
 
 mod findings;
 mod series;
+mod serving;
 
 use std::sync::{Arc, OnceLock};
 
 pub use findings::Occurrence;
 pub use series::{Order, Series};
+pub use serving::ServingChange;
 
+use self::findings::Coverage;
 use super::check::Obstacle;
 use crate::Report;
-use crate::checks::Severity;
+use crate::checks::{Family, Severity};
 use crate::http::Response;
 use crate::limits::Limits;
 
@@ -33,7 +36,12 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn analyze(&self, limits: Limits) -> Report<'_> {
-        Report::new(&self.body, self.response.as_ref(), limits).masked(&self.masked)
+        self.analyze_with(None, limits)
+    }
+
+    /// The same, with an `assumed` response in place of its own.
+    fn analyze_with<'a>(&'a self, assumed: Option<&'a Response>, limits: Limits) -> Report<'a> {
+        Report::new(&self.body, assumed.or(self.response.as_ref()), limits).masked(&self.masked)
     }
 }
 
@@ -51,6 +59,8 @@ pub struct Timeline<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub state: State,
+    /// How it was served otherwise than before.
+    pub serving: Vec<ServingChange>,
     /// Whether a search stopped early, so that it may have more findings.
     pub is_partial: bool,
 }
@@ -73,10 +83,12 @@ pub enum State {
 impl<'a> Timeline<'a> {
     /// Analyses each snapshot once, and holds two reports at a time.
     pub fn new(series: Series<'a>, limits: Limits, trusts_status: bool) -> Self {
+        let assumed = series.assumed_responses();
         let (mut entries, mut tracker) = (Vec::new(), findings::Tracker::default());
+        let mut last_serving = serving::Serving::default();
         let mut last_file: Option<(usize, &[u8])> = None;
         for (index, snapshot) in series.snapshots.iter().enumerate() {
-            let report = snapshot.analyze(limits);
+            let mut report = snapshot.analyze_with(assumed[index].as_ref(), limits);
             let state = without_file(&report, trusts_status).unwrap_or_else(|| {
                 match last_file.replace((index, &snapshot.body)) {
                     None => State::First(report.summary().headline),
@@ -86,14 +98,20 @@ impl<'a> Timeline<'a> {
             });
             let is_file = !matches!(state, State::NoFile(_) | State::Unknown(_));
             let is_partial = is_file && !report.is_exhaustive();
-            match state {
-                State::Unknown(_) => tracker.add_doubtful(index, report),
-                _ if is_file && !is_partial => tracker.add_whole(index, report),
-                _ => tracker.add_part(index, &report),
+            let mut serving = Vec::new();
+            if matches!(state, State::Unknown(_)) {
+                // These are about the capture that failed, not about the site.
+                report.retain(|code| code.family != Family::Http);
+                tracker.add(index, report, Coverage::Nothing);
+            } else {
+                serving = last_serving.update(snapshot.response.as_ref(), is_file);
+                let is_whole = is_file && !is_partial;
+                tracker.add(index, report, if is_whole { Coverage::File } else { Coverage::Head });
             }
-            entries.push(Entry { state, is_partial });
+            entries.push(Entry { state, serving, is_partial });
         }
-        Self { series, entries, occurrences: tracker.finish() }
+        let occurrences = tracker.finish();
+        Self { series, entries, occurrences }
     }
 
     /// How many errors came after the first snapshot, or else were there in it.
@@ -109,6 +127,11 @@ impl<'a> Timeline<'a> {
 }
 
 impl Entry {
+    /// Whether the bytes changed, or how they are served.
+    pub fn is_change(&self) -> bool {
+        matches!(self.state, State::Changed(_)) || !self.serving.is_empty()
+    }
+
     pub fn is_doubtful(&self) -> bool {
         self.is_partial || matches!(self.state, State::Unknown(_))
     }

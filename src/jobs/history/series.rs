@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use url::Url;
 
 use super::Snapshot;
-use crate::http::{Access, urls};
+use crate::http::{Fields, Response, urls};
 
 /// The snapshots of one site, in order.
 #[derive(Debug)]
@@ -46,6 +46,22 @@ impl<'a> Series<'a> {
         by_site.into_iter().map(|(site, snapshots)| Self::new(site, snapshots)).collect()
     }
 
+    /// For each snapshot that lacks the URL that others have, a response with that URL. Without
+    /// it, a finding such as a sitemap on another host would seem to come and go.
+    pub(super) fn assumed_responses(&self) -> Vec<Option<Response>> {
+        let url = self.snapshots.iter().find_map(|it| it.response.as_ref()?.requested_url());
+        let assume = |snapshot: &&Snapshot| {
+            let url = url?.to_owned();
+            let response = match &snapshot.response {
+                Some(response) if response.url.is_some() => return None,
+                Some(response) => response.clone(),
+                None => Response::described(200, Fields::default()),
+            };
+            Some(Response { url: Some(url), ..response })
+        };
+        self.snapshots.iter().map(assume).collect()
+    }
+
     fn new(site: Option<String>, mut snapshots: Vec<&'a Snapshot>) -> Self {
         let mut timed = snapshots.clone();
         timed.retain(|it| it.time().is_some());
@@ -71,7 +87,7 @@ impl Snapshot {
     }
 }
 
-fn site_of(url: &str) -> String {
+pub(super) fn site_of(url: &str) -> String {
     let parsed = Url::parse(url).ok().filter(|_| urls::is_robots_txt(url));
     parsed.map_or_else(|| url.to_owned(), |url| url.origin().ascii_serialization())
 }
@@ -83,10 +99,14 @@ fn without_followed_redirects(snapshots: &[Snapshot]) -> Vec<&Snapshot> {
         let (Some((archive, _)), Some(response)) = (&snapshot.archive, &snapshot.response) else {
             continue;
         };
-        let hops = response.redirects.iter().filter_map(|hop| hop.from.as_ref());
-        followed.extend(hops.filter_map(|url| unfollowed.remove(&(archive, url))));
-        if response.access() == Access::Elsewhere {
-            unfollowed.insert((archive, &snapshot.source), index);
+        // An archive joins a hop only to the latest fetch that began at the same URL.
+        let Some(start) = response.requested_url() else { continue };
+        let hops = response.redirects.len();
+        if let Some(before) = hops.checked_sub(1) {
+            followed.extend(unfollowed.remove(&(archive, start, before)));
+        }
+        if response.next_url().is_some() {
+            unfollowed.insert((archive, start, hops), index);
         }
     }
     let kept = snapshots.iter().enumerate().filter(|(index, _)| !followed.contains(index));

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{History, origin, stamp};
 use crate::document::{Stamp, VERSION};
-use crate::jobs::history::{Occurrence, State};
+use crate::jobs::history::{Occurrence, ServingChange, State};
 use crate::report::json;
 use crate::view::json::Streamed;
 
@@ -43,9 +43,17 @@ struct SnapshotJson<'a> {
     status: Option<u16>,
     state: &'static str,
     reason: Option<&'a str>,
+    serving: Vec<ServingJson<'a>>,
     exhaustive: bool,
     compared_with: Option<usize>,
     diff: Option<ChangeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ServingJson<'a> {
+    what: &'static str,
+    old: &'a str,
+    new: &'a str,
 }
 
 /// The object of `diff` for two snapshots.
@@ -91,7 +99,7 @@ impl History<'_> {
             untimed: series.order.untimed,
             tied: series.order.tied,
             new_errors: timeline.errors(true),
-            complete: timeline.doubtful() == 0,
+            complete: timeline.doubtful() + self.unreadable == 0,
             snapshots: Streamed::new(snapshots),
             findings: Streamed::new(findings),
         };
@@ -113,6 +121,11 @@ impl History<'_> {
             status: self.snapshot(index).response.as_ref().map(|response| response.status),
             state,
             reason,
+            serving: entry
+                .serving
+                .iter()
+                .map(|ServingChange { what, old, new }| ServingJson { what, old, new })
+                .collect(),
             exhaustive: !entry.is_doubtful(),
             compared_with,
             diff: changed_from.map(|old| ChangeJson { history: self, old, new: index }),

@@ -18,6 +18,8 @@ pub use text::Totals;
 pub struct History<'a> {
     pub timeline: &'a Timeline<'a>,
     pub limits: Limits,
+    /// How many inputs and records could not be read. Any may belong to this site.
+    pub unreadable: usize,
 }
 
 impl History<'_> {

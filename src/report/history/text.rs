@@ -1,11 +1,12 @@
 //! A history for a terminal: each change in turn, then the dates of each finding.
 
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use super::{History, origin, stamp};
 use crate::checks::Severity;
 use crate::document::VERSION;
-use crate::jobs::history::{Entry, Occurrence, State, Timeline};
+use crate::jobs::history::{Entry, Occurrence, ServingChange, State, Timeline};
 use crate::report::diff::finding_line;
 use crate::report::style::{Palette, Tone};
 use crate::report::text::Options;
@@ -17,16 +18,20 @@ const PER_KIND: usize = 10;
 impl History<'_> {
     /// Writes the report for a terminal.
     pub fn write_text(&self, out: &mut dyn Write, options: Options) -> io::Result<()> {
-        let Timeline { series, entries, .. } = self.timeline;
+        let Timeline { series, entries, occurrences } = self.timeline;
         let site = escape::text(series.site.as_deref().unwrap_or("Files"));
         let (site, count) = (options.palette.paint(Tone::Strong, site), entries.len());
         writeln!(out, "{site} · {}, {}", words::count(count, "snapshot"), self.order())?;
-        let mut index = 0;
-        for run in entries.chunk_by(|a, b| !options.all && repeats(a, b)) {
-            self.write_entry(out, index, options)?;
-            index += run.len();
-            if run.len() > 1 {
-                let (more, last) = (words::count(run.len() - 1, "more snapshot"), index - 1);
+        let dates = occurrences.iter().flat_map(|it| [Some(it.first_seen), it.gone]);
+        let dates: HashSet<usize> = dates.flatten().collect();
+        let adds_nothing = |&before: &usize, &index: &usize| {
+            !options.all && !dates.contains(&index) && repeats(&entries[before], &entries[index])
+        };
+        let indices: Vec<usize> = (0..count).collect();
+        for run in indices.chunk_by(adds_nothing) {
+            self.write_entry(out, run[0], options)?;
+            if let [_, .., last] = *run {
+                let more = words::count(run.len() - 1, "more snapshot");
                 writeln!(out, "    The same in {more}, up to {}", self.label(last))?;
             }
         }
@@ -36,7 +41,7 @@ impl History<'_> {
 
     fn write_entry(&self, out: &mut dyn Write, index: usize, options: Options) -> io::Result<()> {
         let (palette, snapshot) = (options.palette, self.snapshot(index));
-        let Entry { state, is_partial } = &self.timeline.entries[index];
+        let Entry { state, serving, is_partial } = &self.timeline.entries[index];
         writeln!(out, "\n{}", palette.paint(Tone::Strong, self.label(index)))?;
         let stamp = stamp(snapshot);
         let address = stamp.address.map(|it| format!(" · from {it}")).unwrap_or_default();
@@ -47,12 +52,19 @@ impl History<'_> {
         }
         let (tone, sentence) = match state {
             State::First(headline) => (Tone::Plain, headline.clone()),
+            State::Same(old) if !serving.is_empty() => (
+                Tone::Caution,
+                format!("The bytes of #{}, after a change in how they are served.", old + 1),
+            ),
             State::Same(old) => (Tone::Plain, format!("The same bytes as #{}.", old + 1)),
             State::Changed(old) => (Tone::Caution, format!("Changed since {}", self.label(*old))),
             State::NoFile(effect) => (Tone::Caution, effect.clone()),
             State::Unknown(why) => (Tone::Caution, format!("Not compared: {why}.")),
         };
         writeln!(out, "    {}", palette.paint(tone, escape::text(&sentence)))?;
+        for ServingChange { what, old, new } in serving {
+            writeln!(out, "    The {what} changed: {} → {}", escape::text(old), escape::text(new))?;
+        }
         if *is_partial {
             writeln!(out, "    It was analysed only in part, so it never counts as clean.")?;
         }
@@ -69,7 +81,7 @@ impl History<'_> {
     fn write_occurrences(&self, out: &mut dyn Write, options: Options) -> io::Result<()> {
         let mut all: Vec<&Occurrence> = self.timeline.occurrences.iter().collect();
         all.retain(|it| options.all || it.finding.severity > Severity::Note);
-        let mut counts = std::collections::BTreeMap::new();
+        let mut counts = BTreeMap::new();
         for occurrence in all {
             let Occurrence { finding, line, .. } = occurrence;
             let count = counts.entry((finding.code.name, finding.severity)).or_insert(0);
@@ -121,10 +133,11 @@ impl History<'_> {
 
 /// Whether `next` adds nothing to the entry before it.
 fn repeats(entry: &Entry, next: &Entry) -> bool {
-    match (&entry.state, &next.state) {
+    let has_same_state = match (&entry.state, &next.state) {
         (State::First(_) | State::Same(_) | State::Changed(_), State::Same(_)) => true,
-        _ => entry == next,
-    }
+        (state, next) => state == next,
+    };
+    has_same_state && !next.is_change()
 }
 
 /// What all the timelines add up to.
@@ -144,10 +157,10 @@ pub struct Totals {
 
 impl Totals {
     pub fn add(&mut self, timeline: &Timeline<'_>) {
-        for Entry { state, .. } in &timeline.entries {
+        for entry in &timeline.entries {
             self.snapshots += 1;
-            self.changes += usize::from(matches!(state, State::Changed(_)));
-            self.without_file += usize::from(matches!(state, State::NoFile(_)));
+            self.changes += usize::from(entry.is_change());
+            self.without_file += usize::from(matches!(entry.state, State::NoFile(_)));
         }
         self.new_errors += timeline.errors(true);
         self.old_errors += timeline.errors(false);
