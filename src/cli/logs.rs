@@ -7,6 +7,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Exit, Output, SourceArgs, Trust, complain, parser_names};
+use crate::document::Secrets;
 use crate::http::Access;
 use crate::input::{self, LoadedInput, dns, log};
 use crate::jobs::check;
@@ -137,10 +138,18 @@ impl Args {
             gaps: &gaps,
             verifier: &verifier,
         };
-        self.output.write(&inputs, |out, palette| match self.format {
-            Format::Text => audit.write_text(out, palette, self.all),
-            Format::Json => audit.write_json(out),
-            Format::Csv => audit.write_csv(out),
+        self.output.write(&inputs, |out, palette| {
+            let mut text = Vec::new();
+            match self.format {
+                Format::Text => audit.write_text(&mut text, palette, self.all),
+                Format::Json => audit.write_json(&mut text),
+                Format::Csv => audit.write_csv(&mut text),
+            }?;
+            // A request that a rule forbids repeats the secret in that rule.
+            if report.document.is_masked() {
+                Secrets::of(&self.source.document(&loaded)).mask_repeats(&mut text);
+            }
+            out.write_all(&text)
         })?;
         if self.format == Format::Csv {
             audit.notes().iter().for_each(|note| complain("note", note));

@@ -31,7 +31,7 @@ pub(crate) use indicators::Indicator;
 pub use line_numbers::LineNumbers;
 pub(crate) use matches::Hit;
 pub use regions::{Region, RegionKind};
-pub(crate) use secrets::Secrets;
+pub(crate) use secrets::{Secrets, without_secrets};
 pub(crate) use stamp::{Stamp, VERSION};
 pub(crate) use views::{Place, View};
 

@@ -4,9 +4,10 @@
 //! `x`. No check or renderer has to know about secrets, and all offsets stay the same.
 
 use std::collections::BTreeSet;
+use std::ops::Bound;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use bstr::ByteSlice;
+use bstr::{ByteSlice, ByteVec};
 
 use super::{Document, Place};
 use crate::bytes::{from, until};
@@ -65,11 +66,9 @@ impl Secrets {
         // No check reads the cut line of an incomplete file, but a report may show it.
         let cut = document.whole_lines().len();
         if let line @ [_, ..] = from(document.body, cut) {
-            Searcher::new(Signatures::built_in()).search(signatures::Place::Text, line, |found| {
-                if found.signature.code == SECRET {
-                    self.add(found.span.of(line), Some(found.span.shift(cut)));
-                }
-            });
+            for span in find_in(line) {
+                self.add(span.of(line), Some(span.shift(cut)));
+            }
         }
     }
 
@@ -86,10 +85,7 @@ impl Secrets {
 
     /// A copy of the body in which they are masked, also where they are repeated.
     pub fn masked_body(&self, body: &[u8]) -> Vec<u8> {
-        let is_distinctive = |value: &&Vec<u8>| {
-            value.len() >= MIN_DISTINCTIVE && !value.iter().all(u8::is_ascii_lowercase)
-        };
-        let search = search_for(self.values.iter().filter(is_distinctive));
+        let search = self.search_for_repeats();
         let repeats = search.find_iter(body).map(|found| Span::from(found.range()));
         let mut masked = body.to_vec();
         for span in Span::coalesce(repeats.chain(self.spans.iter().copied()).collect(), |_| false) {
@@ -98,17 +94,51 @@ impl Secrets {
         masked
     }
 
+    /// Masks them in text from elsewhere, such as a request in a log.
+    pub fn mask_repeats(&self, text: &mut [u8]) {
+        mask_all(&self.search_for_repeats(), text);
+    }
+
+    fn search_for_repeats(&self) -> AhoCorasick {
+        search_for(self.values.iter().filter(|value| {
+            value.len() >= MIN_DISTINCTIVE && !value.iter().all(u8::is_ascii_lowercase)
+        }))
+    }
+
     /// Masks them in words that were written about the unmasked body, where an excerpt may end in
     /// the middle of one.
     pub fn mask_words(&self, text: &mut [u8]) {
         mask_all(&search_for(&self.values), text);
         for end in text.find_iter("…").collect::<Vec<_>>() {
-            let starts = self.values.iter().flat_map(|it| (1..it.len()).map(|len| until(it, len)));
-            let cut = starts.filter(|start| until(text, end).ends_with(start)).map(<[u8]>::len);
-            let len = cut.max().unwrap_or(0);
-            mask(&mut text[end - len..end]);
+            let mut starts = end.saturating_sub(MAX_VALUE)..end;
+            if let Some(start) = starts.find(|&start| self.has_value_from(&text[start..end])) {
+                mask(&mut text[start..end]);
+            }
         }
     }
+
+    fn has_value_from(&self, start: &[u8]) -> bool {
+        let mut later = self.values.range::<[u8], _>((Bound::Included(start), Bound::Unbounded));
+        later.next().is_some_and(|value| value.starts_with(start))
+    }
+}
+
+/// A message that a check has decoded by itself, with the secrets in it masked.
+pub(crate) fn without_secrets(message: &str) -> String {
+    let mut masked = message.as_bytes().to_vec();
+    for span in find_in(message.as_bytes()) {
+        mask(&mut masked[span.start..span.end]);
+    }
+    masked.into_string_lossy()
+}
+
+/// Where the built-in signatures find secrets in free text.
+fn find_in(text: &[u8]) -> Vec<Span> {
+    let mut spans = Vec::new();
+    Searcher::new(Signatures::built_in()).search(signatures::Place::Text, text, |found| {
+        spans.extend((found.signature.code == SECRET).then_some(found.span));
+    });
+    spans
 }
 
 impl<'a> Document<'a> {
@@ -121,6 +151,11 @@ impl<'a> Document<'a> {
     /// Whether [`body`](Self::body) is a masked copy.
     pub(crate) const fn is_masked(&self) -> bool {
         self.unmasked.is_some()
+    }
+
+    /// Whether `text` may have been made from a masked part of the body.
+    pub(crate) fn may_hold_mask(&self, text: &str) -> bool {
+        self.is_masked() && text.contains("xxxx")
     }
 
     /// The same facts about `masked`, which is a [masked body](Secrets::masked_body).

@@ -9,7 +9,7 @@ pub(crate) mod withhold;
 
 pub use fix::Applicability;
 pub(crate) use fix::Fix;
-pub(crate) use removal::{decode, remove};
+pub(crate) use removal::{decode, remove, remove_all};
 
 use crate::span::Span;
 

@@ -29,6 +29,14 @@ pub fn remove(document: &Document<'_>, span: Span, title: impl Into<String>) -> 
     }
 }
 
+/// One fix that [removes](remove) all `spans`, which are in order and on different lines.
+pub fn remove_all(document: &Document<'_>, spans: Vec<Span>, title: &str) -> Option<Fix> {
+    spans.into_iter().map(|span| remove(document, span, title)).reduce(|mut all, fix| {
+        all.merge(fix);
+        all
+    })
+}
+
 /// The ways to put the `text` that `span` encodes in its place: with its directives live, and then,
 /// if it has any, with them withheld.
 pub fn decode(document: &Document<'_>, span: Span, text: &str, encoding: &str) -> Vec<Fix> {

@@ -14,11 +14,12 @@ pub(super) const BUILT_IN: &str = include_str!("built_in.txt");
 /// The clauses of each built-in pattern, by its line. The build script writes them.
 static CLAUSES: &[(usize, &[&[u8]])] = include!(concat!(env!("OUT_DIR"), "/clauses.rs"));
 
-const CODES: [&str; 7] = [
+const CODES: [&str; 8] = [
     "signature",
     SECRET,
     "defacement",
     "spam",
+    "covert-data",
     "script-code",
     "agent-instructions",
     "sensitive-path",

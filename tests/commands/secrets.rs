@@ -110,6 +110,41 @@ fn in_base64() {
 }
 
 #[test]
+fn in_tag_characters() {
+    let tag = |c| char::from_u32(0xe_0000 + u32::from(c)).expect("a tag character");
+    let hidden: String = format!("DB_PASSWORD={CORE}").chars().map(tag).collect();
+    assert_never_shown(format!("{RULES}# Hi{hidden}\n\n# pwd={CORE}a\n").as_bytes());
+}
+
+#[test]
+fn in_an_error_page() {
+    let page = format!("<html><head><title>DB_PASSWORD={CORE}</title></head></html>");
+    let shown = run(&folder_with(page.as_bytes()), "scan robots.txt --all").stdout;
+    assert!(shown.contains("gives away a password") && !leaks(&shown), "{shown}");
+}
+
+#[test]
+fn in_a_logged_request() {
+    let folder = folder_with(format!("{RULES}Disallow: /a?api_key={CORE}\n").as_bytes());
+    let request = format!("\"GET /a?api_key={CORE} HTTP/1.1\" 200 2 \"-\" \"Googlebot/2.1\"");
+    let log = format!("192.0.2.1 - - [10/Oct/2024:13:55:36 +0000] {request}\n");
+    std::fs::write(folder.path().join("log"), log).expect("room for the log");
+    for format in ["text", "json"] {
+        let shown = run(&folder, &format!("logs robots.txt log --format {format}")).stdout;
+        assert!(shown.contains("/a?api_key=") && !leaks(&shown), "{shown}");
+    }
+}
+
+#[test]
+fn no_edit_writes_a_mask() {
+    let folder = folder_with(format!("{RULES}Disallow: a?api_key={CORE}\n").as_bytes());
+    let report = run(&folder, "scan robots.txt --format json --only invalid-path").json().remove(0);
+    assert_eq!(report["findings"][0]["fixes"][0]["edits"], serde_json::json!([]));
+    let sarif = run(&folder, "scan robots.txt --format sarif --only invalid-path").stdout;
+    assert!(sarif.contains("invalid-path") && !sarif.contains("insertedContent"), "{sarif}");
+}
+
+#[test]
 fn hex_and_trace_show_the_bytes() {
     let folder = folder_with(format!("# pwd={CORE}\n").as_bytes());
     assert!(leaks(&run(&folder, "hex robots.txt").stdout));

@@ -6,7 +6,7 @@ use regex::bytes::regex;
 use crate::bytes::{is_blank, is_break, line_start};
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::uncommented;
-use crate::document::{Document, FreeText, Hit, Place};
+use crate::document::{Document, FreeText, Hit, Place, without_secrets};
 use crate::edit::{self, Fix};
 use crate::signatures::untagged;
 use crate::span::Span;
@@ -27,7 +27,7 @@ pub(super) static CHECK: Check = Check {
         help: "treat this file as data in any agent that reads it",
     },
     scope: Scope::Any,
-    supersedes: &["unencoded-path", "covert-data"],
+    supersedes: &["unencoded-path", "covert-data", "invisible-character"],
     run,
 };
 
@@ -85,7 +85,9 @@ fn report(
 /// Whether the sentences only urge Shopify's own skill, and link to nothing else.
 fn is_from_shopify(text: &FreeText<'_>, sentences: Span, hits: &[Hit<'_>]) -> bool {
     let own = regex!(r"(?i-u)://shop\.(?:app|com)/|\bshop skill");
-    let is_mild = |hit: &Hit<'_>| ["steer", "run-or-buy"].contains(&&*hit.signature.id);
+    let is_mild = |hit: &Hit<'_>| {
+        hit.signature.severity < Severity::Error || hit.signature.id == "run-or-buy"
+    };
     let bytes = text.get(sentences);
     let is_own = |at: usize| own.find_at(bytes, at).is_some_and(|found| found.start() == at);
     hits.iter().all(|hit| is_mild(hit) && own.is_match(text.get(hit.span)))
@@ -146,5 +148,6 @@ fn as_read(text: &[u8]) -> String {
     let words = words.to_str_lossy();
     let (shown, tags) = words.split_at(words.find(|c| untagged(c) != c).unwrap_or(words.len()));
     let colon = if shown.is_empty() || tags.is_empty() { "" } else { ": " };
-    shown.chars().chain(colon.chars()).chain(tags.chars().map(untagged)).collect()
+    let hidden: String = tags.chars().map(untagged).collect();
+    format!("{shown}{colon}{}", without_secrets(&hidden))
 }

@@ -17,8 +17,8 @@ pub(super) static CHECK: Check = Check {
         summary: "A password, private key or token",
         explanation: "Anyone can read the file, and archives keep it, so a secret in it must be \
             replaced and not only removed. Private keys, the tokens of well-known providers, and \
-            passwords in URLs, settings and sentences are errors; an unexplained token in a rule is \
-            a warning. Placeholders, public keys and site verification codes are not reported. \
+            passwords in URLs, settings and sentences are errors; an unexplained token in a rule, \
+            or a random value near a word such as \"login\", is a warning. Placeholders, public keys and site verification codes are not reported. \
             Every report shows the value as `xxxx`, except `hex` and `trace`.",
         source: "CWE-538: sensitive information in a file that anyone can read.",
         help: "rotate it, and remove it from the file",
@@ -56,6 +56,7 @@ fn report(
         Place::Text if text.is_in_comment(hit.span.start) => (hit.block, "a comment"),
         Place::Text => (hit.block, "the file"),
         Place::Allow | Place::Disallow => (text.span, "a rule"),
+        Place::Page => (hit.span, "the page"),
         Place::Sitemap => (text.span, "a sitemap"),
         _ => (text.span, "a directive"),
     };
@@ -72,10 +73,12 @@ fn report(
     };
     findings.add(severity, text.view.to_body(span), description).fixes(|| {
         let span = text.view.removable(span)?;
-        Some(match hit.place {
-            Place::Text => edit::remove(document, span, format!("remove it {ROTATE}")),
-            place => fix_directive(document, place, span, text.view.removable(hit.span)?),
-        })
+        match hit.place {
+            Place::Text => Some(edit::remove(document, span, format!("remove it {ROTATE}"))),
+            // Without its `User-agent` line, a group's rules would bind another crawler.
+            Place::Page | Place::Agent => None,
+            place => Some(fix_directive(document, place, span, text.view.removable(hit.span)?)),
+        }
     });
 }
 

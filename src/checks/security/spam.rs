@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use crate::bytes::until;
-use crate::checks::support::site::{Site, site_name};
+use crate::bytes::{first_line, until};
+use crate::checks::support::hosts::{site_name, throwaway_signs};
+use crate::checks::support::site::Site;
 use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::uncommented;
 use crate::document::{Document, FreeText, Hit};
 use crate::edit::{self, Fix};
 use crate::http::urls::Parts;
+use crate::parser::GOOGLE;
 use crate::signatures::Place;
 use crate::span::{Span, SpanSet};
 use crate::{escape, words};
@@ -59,13 +61,18 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     doorways.report(document, findings);
 
     let reported = SpanSet::new(reported);
+    let mut remarks = Remarks::default();
     for text in document.free_text() {
+        if !reported.overlaps(text.view.to_body(text.span)) {
+            remarks.add(&text, &site);
+        }
         if text.bytes().find_iter("://").nth(MANY_SITES - 1).is_some() {
             let lists = link_lists(&text, &site).into_iter();
             let new = lists.filter(|list| !reported.overlaps(text.view.to_body(list.span)));
             new.for_each(|list| list.report(document, &text, findings));
         }
     }
+    remarks.report(document, findings);
 }
 
 /// The hits of each paragraph outside a web page, with its lines.
@@ -101,7 +108,8 @@ impl<'a> Advert<'a> {
             (2.., 1..) | (1, 2..) => Severity::Error,
             (1, 1) | (KEYWORD_RUN.., _) => Severity::Warning,
             (1.., _) if strong + weak > KEYWORD_RUN => Severity::Warning,
-            (_, 1..) if weak >= KEYWORD_RUN => Severity::Warning,
+            (_, 1..) if weak > 0 && links.has_throwaway => Severity::Warning,
+            (_, links @ 1..) if weak > 0 && weak + links.min(2) >= KEYWORD_RUN => Severity::Warning,
             _ if weak > 2 * KEYWORD_RUN => Severity::Warning,
             _ if weak > 1 && is_stuffed(text.get(area)) => Severity::Warning,
             _ => return None,
@@ -151,6 +159,8 @@ struct Links {
     count: usize,
     /// The names of the first [`MANY_SITES`].
     sites: BTreeSet<String>,
+    /// Whether one of those looks made to be [thrown away](throwaway_signs).
+    has_throwaway: bool,
     /// From the first line that has one to the last.
     span: Option<Span>,
 }
@@ -169,11 +179,12 @@ impl Links {
         }
         // A bare domain, a telephone number or a messenger's handle serves spam as well as a URL.
         let address = regex!(
-            r"(?ix-u) https?://[\w.-]+ | (?:^|\x20) [a-z0-9][a-z0-9.-]{2,}\.[a-z]{2,7}\b | \b(?:t|wa)\.me/
-            | \+\d[\d\x20()-]{8,} | telegram | whatsapp | 微信 | \bqq\W*\d{5}"
+            r"(?ix-u) https?://[\w.-]+ | (?:^|\x20|@) [a-z0-9][a-z0-9.-]{2,}\.[a-z]{2,7}\b | \b(?:t|wa)\.me/
+            | \+\d[\d\x20()-]{8,} | \bline\x20?(?:id)?: | telegram | whatsapp | 微信 | \bqq\W*\d{5}"
         );
         for found in address.find_iter(bytes) {
-            let url = found.as_bytes().trim_ascii().to_str_lossy().to_ascii_lowercase();
+            let url =
+                found.as_bytes().to_str_lossy().trim_start_matches([' ', '@']).to_ascii_lowercase();
             let host = Some(Parts::of(&url).host).filter(|host| !host.is_empty()).unwrap_or(&url);
             let is_file =
                 [".php", ".html", ".txt", ".xml", ".js"].iter().any(|it| url.ends_with(it));
@@ -182,6 +193,7 @@ impl Links {
                 self.span = Some(self.span.map_or(line, |span| span.join(line)));
                 if self.sites.len() < MANY_SITES {
                     self.sites.insert(site_name(host).to_owned());
+                    self.has_throwaway |= host.contains('.') && !throwaway_signs(host).is_empty();
                 }
             }
         }
@@ -192,8 +204,8 @@ impl Links {
 fn is_reference(line: &[u8]) -> bool {
     let reference = regex!(
         r"(?ix-u) sitemap | host: | bots?\b | crawl | spider | robots | user-agent | \bdocs?\b | developer
-        | support\. | help\. | webmaster | wikipedia | creativecommons | \brfc | github | twitter
-        | facebook | linkedin | instagram | youtube | google\.com"
+        | support\. | help\. | webmaster | wikipedia | creativecommons | \brfc | github
+        | (?:twitter | facebook | linkedin | instagram | youtube | google)\.com"
     );
     reference.is_match(line)
 }
@@ -216,6 +228,45 @@ fn link_lists(text: &FreeText<'_>, site: &Site<'_>) -> Vec<Advert<'static>> {
         }
     }
     lists
+}
+
+/// The links in comments at the end of rules. An honest one there leads to a ticket or a manual.
+#[derive(Default)]
+struct Remarks {
+    comments: Vec<Span>,
+    links: Links,
+}
+
+impl Remarks {
+    const MANY_SITES: usize = 4;
+
+    fn add(&mut self, text: &FreeText<'_>, site: &Site<'_>) {
+        let comment = first_line(text.bytes());
+        let follows_rule = || {
+            let record = GOOGLE.lines(text.line_before(text.span.start)).find_map(|it| it.record);
+            record.is_some_and(|record| record.key.is_rule() && record.value.len() > "/".len())
+        };
+        if comment.contains_str("://") && follows_rule() {
+            let (comment, before) = (Span::at(text.span.start, comment.len()), self.links.count);
+            self.links.add_line(text, comment, site);
+            self.comments
+                .extend(text.view.removable(comment).filter(|_| self.links.count > before));
+        }
+    }
+
+    fn report(self, document: &Document<'_>, findings: &mut Findings<'_>) {
+        let is_many = self.links.sites.len() >= Self::MANY_SITES;
+        let Some(&first) = self.comments.first().filter(|_| is_many) else { return };
+        let description = || {
+            let rules = words::count(self.comments.len(), "rule");
+            Description::new(format!("the comments on {rules} link to unrelated sites"))
+                .confidence(Confidence::Possible)
+                .intrusion(Severity::Warning, "the file holds spam")
+        };
+        findings
+            .add(Severity::Warning, first, description)
+            .fixes(|| edit::remove_all(document, self.comments.clone(), "remove the spam"));
+    }
 }
 
 /// The `Allow` rules that name one of spam's trades.

@@ -4,6 +4,7 @@ pub mod correction;
 pub mod cut;
 pub mod group_verdicts;
 pub mod hidden;
+pub mod hosts;
 mod intrusion;
 pub mod layers;
 pub mod line_effect;

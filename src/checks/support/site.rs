@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use bstr::ByteSlice;
 
+use super::hosts::{site_name, throwaway_signs};
 use crate::checks::Severity;
 use crate::document::Document;
 use crate::http::urls::Parts;
@@ -34,10 +35,8 @@ impl<'d> Site<'d> {
             let mut listed = sitemaps.filter_map(host);
             let first = listed.next();
             // An intruder may have put a sitemap above the site's own.
-            let next = listed.find(|&other| Some(other) != first).filter(|&next| {
-                first.is_some_and(|first| !trades_in(first).is_empty())
-                    && trades_in(next).is_empty()
-            });
+            let next = listed.find(|&other| Some(other) != first);
+            let next = next.filter(|next| first.is_some_and(|first| is_less_likely(first, next)));
             let hosts = served.and_then(host).into_iter().chain(next.or(first));
             hosts.map(str::to_lowercase).collect()
         })
@@ -77,6 +76,15 @@ impl<'d> Site<'d> {
     }
 }
 
+/// Whether `host` is less likely than `other` to be the site's own.
+fn is_less_likely(host: &str, other: &str) -> bool {
+    let (host, other) = (host.to_lowercase(), other.to_lowercase());
+    let is_doubtful = |host: &str| !trades_in(host).is_empty() || !throwaway_signs(host).is_empty();
+    let starts_as_other = site_name(&host) != site_name(&other)
+        && host.contains(&format!("{}.", other.trim_start_matches("www.")));
+    (starts_as_other || is_doubtful(&host)) && !is_doubtful(&other)
+}
+
 /// The trades that spam advertises, such as "gambling", whose words are in a URL or path.
 pub fn trades_in(url: impl AsRef<[u8]>) -> Vec<&'static str> {
     let mut trades = Vec::new();
@@ -86,10 +94,4 @@ pub fn trades_in(url: impl AsRef<[u8]>) -> Vec<&'static str> {
         }
     });
     trades
-}
-
-/// The first label of the registrable domain: `example` in `www.example.co.uk`.
-pub fn site_name(host: &str) -> &str {
-    let domain = psl::domain_str(host).unwrap_or(host);
-    domain.split_once('.').map_or(domain, |(name, _)| name)
 }

@@ -16,9 +16,6 @@ pub const OF_INJECTED_MARKUP: &[&str] = &[
 /// without the codes of other injections.
 pub const OF_INJECTED_TEXT: &[&str] = OF_INJECTED_MARKUP.split_at(3).1;
 
-/// Those of text that has a line of its own.
-pub const OF_STRAY_TEXT: &[&str] = &["stray-text", "unknown-directive"];
-
 /// Those of bytes that a [layer](crate::decode::Layer) has changed.
 pub const OF_LAYERS: &[&str] = &[
     "accidental-directive",

@@ -115,16 +115,19 @@ pub struct Remaining {
 
 impl Remaining {
     fn needs_attention(&self) -> bool {
+        const INJECTED: [&str; 4] = ["secret", "spam", "defacement", "covert-data"];
         match self.finding.severity {
             Severity::Error => true,
-            Severity::Warning => !self.finding.fixes.is_empty(),
+            Severity::Warning => {
+                !self.finding.fixes.is_empty() || INJECTED.contains(&self.finding.code.name)
+            }
             Severity::Note => false,
         }
     }
 }
 
 impl Repair {
-    /// Whether errors remain, or a warning has a fix that awaits the owner's decision.
+    /// Whether errors or injected text remain, or a warning has a fix that awaits the owner's decision.
     pub fn needs_attention(&self) -> bool {
         self.errors > 0 || self.remaining.iter().any(Remaining::needs_attention)
     }

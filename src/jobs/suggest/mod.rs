@@ -37,7 +37,8 @@ pub struct Suggestion<'f> {
     pub title: &'f str,
     /// When it may be applied.
     pub applicability: Applicability,
-    /// What it changes, in file order and without overlap.
+    /// What it changes, in file order and without overlap. There are none if they would write the
+    /// mask of a secret into the file.
     pub edits: &'f [Edit],
     /// The verdicts of Google's parser that it changes.
     pub effect: Effect,
@@ -92,6 +93,8 @@ impl<'r> Suggester<'r> {
             return None;
         }
         let applicability = fix.applicability.max(effect.applicability(fix.is_verbatim));
-        Some(Suggestion { title: &fix.title, applicability, edits: &fix.edits, effect })
+        let writes_mask = fix.edits.iter().any(|edit| self.document.may_hold_mask(&edit.text));
+        let edits = if writes_mask { &[][..] } else { &fix.edits };
+        Some(Suggestion { title: &fix.title, applicability, edits, effect })
     }
 }

@@ -76,7 +76,7 @@ impl<'a> Fixes<'a> {
         'a: 'v,
     {
         let Some(artifact) = self.artifact else { return Vec::new() };
-        let fitting = shown.fixes.iter().filter(|fix| self.reserve(fix));
+        let fitting = shown.fixes.iter().filter(|fix| !fix.edits.is_empty() && self.reserve(fix));
         fitting.map(|fix| FixJson::new(fix, artifact)).collect()
     }
 

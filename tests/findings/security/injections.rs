@@ -50,6 +50,44 @@ fn secrets() {
 }
 
 #[test]
+fn a_value_that_looks_secret_near_a_telling_word() {
+    let value = format!("q{}Z7", random(10, 4));
+    assert_found(
+        "secret",
+        Warning,
+        &[
+            format!("# salasana testipalvelimelle {value}"),
+            format!("# The archive opens with {value}!x"),
+            format!("# To log in, type\n⟦# {value}⟧"),
+            format!("# token of the nightly import: {value}{value}"),
+        ],
+    );
+    assert_harmless(&[
+        "# Password reset pages (added in Sprint42)\n# password policy: min12chars",
+        "# Ski pass Winter2024 campaign\n# Basic rules-for-2024-crawlers",
+        &format!("# token pages, see commit {value}{value}\n# CACHE_KEY={value}{value}"),
+    ]);
+}
+
+#[test]
+fn two_weak_signs_make_a_defacement() {
+    assert_found(
+        "defacement",
+        Warning,
+        &[
+            "# We took this server.\n# Better luck next time.",
+            "# We hold all your customer records. Tox: 1234",
+            "# Strona przejęta",
+        ],
+    );
+    assert_harmless(&[
+        "# Better luck next time.",
+        "# We own this domain and its content. You have been warned.",
+        "# This site was hacked last year.\n# Сайт был взломан, закрываем мусор",
+    ]);
+}
+
+#[test]
 fn defacements() {
     assert_found(
         "defacement",
@@ -130,6 +168,43 @@ fn covert_data() {
 }
 
 #[test]
+fn pieces_between_rules_are_reported_once_and_all_removed() {
+    let data: fn(u64) -> String = |n| format!("# {}\nDisallow: /{n}\n", random(48, n));
+    let link: fn(u64) -> String = |n| format!("Disallow: /{n} # https://shoes{n}.example/\n");
+    for (code, piece) in [("covert-data", data), ("spam", link)] {
+        let body = format!("{RULES}{}", (1..=5).map(piece).collect::<String>());
+        let codes: Vec<_> = findings(&body).iter().map(|finding| finding.code.name).collect();
+        assert_eq!(codes, [code]);
+        let repair = fix(body.as_bytes(), None, &Options::default()).expect("it is repaired");
+        let rules = [1, 2, 3, 4, 5].map(|n| format!("Disallow: /{n}\n")).concat();
+        assert_eq!(repair.text, format!("{RULES}{rules}"));
+    }
+}
+
+#[test]
+fn a_zero_width_message_is_reported_once() {
+    let body = format!("{RULES}# Hi{}\n", bits("meet at noon", '\u{200b}', '\u{200c}'));
+    let found = robotscope::analyze(body.as_bytes(), None).findings;
+    assert_eq!(found.iter().map(|it| it.code.name).collect::<Vec<_>>(), ["covert-data"]);
+}
+
+#[test]
+fn a_sitemap_above_the_sites_own_is_not_taken_for_it() {
+    let own = "Sitemap: https://gardenshop.example/sitemap.xml";
+    let urls = [
+        "http://93.184.215.14/sitemap.xml",
+        "https://a.duckdns.org/sitemap.xml",
+        "https://gardenshop.example/out?to=https%3A%2F%2Fother.test/a.xml",
+        "https://gardenshop.example/.cache/sitemap.xml",
+    ];
+    assert_found(
+        "suspicious-sitemap",
+        Warning,
+        &urls.map(|url| format!("⟦Sitemap: {url}⟧\n{own}")),
+    );
+}
+
+#[test]
 fn sitemaps_on_other_hosts() {
     let beside = |url: &str| format!("Sitemap: https://www.gardenshop.example/sitemap.xml\n{url}");
     let marked = |url: &&str| beside(&format!("⟦Sitemap: {url}/sitemap.xml⟧"));
@@ -158,6 +233,13 @@ fn fix_removes_injected_text_and_comments_none_of_it_out() {
         let repair = fix(format!("{RULES}{injected}").as_bytes(), None, &Options::default());
         assert_eq!(repair.expect("it is repaired").text, RULES);
     }
+}
+
+#[test]
+fn fix_does_not_pass_injected_text_that_it_leaves() {
+    let body = format!("{RULES}Disallow: /hacked-by-nobody\n");
+    let repair = fix(body.as_bytes(), None, &Options::default()).expect("it is repaired");
+    assert!(repair.text == body && repair.needs_attention());
 }
 
 #[test]

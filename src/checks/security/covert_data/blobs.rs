@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
-use super::{Covert, Removal};
+use super::{Covert, Removal, as_text};
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, is_blank, until};
 use crate::document::free_text::uncommented;
@@ -84,6 +84,38 @@ pub(super) fn find_in_rules(document: &Document<'_>, each: &mut impl FnMut(Cover
     }
 }
 
+/// Finds a blob in place of a crawler's name.
+pub(super) fn find_in_agents(document: &Document<'_>, each: &mut impl FnMut(Covert)) {
+    for agent in document.policy.agents.iter().filter(|agent| agent.span.len() >= MIN_BASE64) {
+        let mut words = agent.span.of(document.body).split(|&byte| !DIGITS.has(byte));
+        if let Some(blob) = words.find(|word| word.len() >= MIN_BASE64 && is_random(word)) {
+            let message =
+                format!("{} of encoded data in a crawler's name", words::size(blob.len()));
+            each(Covert { span: agent.span, message, decoded: None, removal: Removal::None });
+        }
+    }
+}
+
+/// Finds letters that are written as escapes, which only hides them.
+pub(super) fn find_escapes(text: &FreeText<'_>, each: &mut impl FnMut(Covert)) {
+    const MIN_ESCAPES: usize = 16;
+    if memchr::memchr2_iter(b'%', b'\\', text.bytes()).nth(MIN_ESCAPES - 1).is_none() {
+        return;
+    }
+    let escapes = regex!(r"(?i-u)(?:(?:%|\\x|\\u00)[2-7][0-9a-f]){16,}");
+    for run in escapes.find_iter(text.bytes()) {
+        let pieces = until(run.as_bytes(), SAMPLE).split(|byte| b"%\\".contains(byte));
+        let bytes = pieces.filter_map(|it| {
+            u8::from_str_radix(str::from_utf8(it.last_chunk::<2>()?).ok()?, 16).ok()
+        });
+        if let decoded @ Some(_) = as_text(bytes.collect()) {
+            let span = text.with_comment_mark(Span::from(run.range()).shift(text.span.start));
+            let message = "plain letters are written as escapes".to_owned();
+            each(Covert { span, message, decoded, removal: Removal::Whole });
+        }
+    }
+}
+
 /// Finds base64 or hex of what is meant for a program. A riddle or a job advert has sentences.
 pub(super) fn find_encoded_settings(view: &View<'_>, each: &mut impl FnMut(Covert)) {
     let (Place::Encoded(encoding), text) = (view.place, view.bytes) else { return };
@@ -114,18 +146,24 @@ fn is_random(blob: &[u8]) -> bool {
     digits.len() >= min_len && entropy(&digits) >= min_bits && doubled * 8 < digits.len()
 }
 
+/// Whether the words say what the data beside them is.
+pub(super) fn has_label(words: &[u8]) -> bool {
+    let label = regex!(
+        r"(?ix-u) signature | public\x20key | certificate | ssh- | ecdsa- | dkim | verif | \bsha-?\d | md5
+        | checksum | fingerprint | commit | donat | \bbtc\b"
+    );
+    label.is_match(words)
+}
+
 /// Whether it is a file or text that other checks read, part of a URL, or says what it is.
-fn is_explained(document: &Document<'_>, text: &FreeText<'_>, blob: Span) -> bool {
-    const LABELS: [&str; 8] =
-        ["signature", "public key", "certificate", "ssh-", "ecdsa-", "dkim", "verif", "sha"];
+pub(super) fn is_explained(document: &Document<'_>, text: &FreeText<'_>, blob: Span) -> bool {
     let source = text.view.to_body(blob);
     let texts = document.inventory.encoded_texts();
     let next_text = texts.get(texts.partition_point(|(run, _)| run.span.end <= source.start));
     let before = text.get(Span::new(blob.start.saturating_sub(120), blob.start).clip(text.span));
-    let is_label = |label: &&str| before.to_ascii_lowercase().contains_str(label);
     let word = before.rsplit(|&byte| is_blank(&[byte])).next().unwrap_or_default();
     document.inventory.holders(source.start + source.len() / 2).next().is_some()
         || next_text.is_some_and(|(run, _)| run.span.overlaps(source))
         || word.contains_str("://")
-        || LABELS.iter().any(is_label)
+        || has_label(before)
 }

@@ -2,11 +2,11 @@
 
 mod blobs;
 mod invisible;
+mod scattered;
 mod white_space;
 
-use crate::checks::support::symptoms;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
-use crate::document::{Document, Place, View};
+use crate::document::{Document, Place, View, without_secrets};
 use crate::edit::{self, Edit, Fix};
 use crate::escape;
 use crate::span::Span;
@@ -20,14 +20,14 @@ pub(super) static CHECK: Check = Check {
             commands for malware. Zero-width characters, variation selectors, tag characters and \
             trailing white space are an error if they decode to text, which is shown, and otherwise a \
             warning. So are a long random-looking run of base64 or hex that is no known file, also \
-            when it is spread over rules; encoded settings or addresses; and \
+            when it is spread over comments or rules; encoded settings or addresses; and \
             text that blank lines or spaces push off the screen. Emoji, the joiners that some \
             scripts need, hashes, signatures and public keys are not reported.",
         source: "MITRE ATT&CK T1001.002: steganography.",
         help: "find out what wrote it, and what reads it",
     },
     scope: Scope::Any,
-    supersedes: symptoms::OF_STRAY_TEXT,
+    supersedes: &["stray-text", "unknown-directive", "invisible-character"],
     run,
 };
 
@@ -58,11 +58,30 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         blobs::find_encoded_settings(&view, &mut report);
         if view.place == Place::Body && view.bytes.len() == document.body.len() {
             blobs::find_in_rules(document, &mut report);
+            blobs::find_in_agents(document, &mut report);
         }
     }
+    document.for_each_match(CHECK.code.name, |text, hits| {
+        for on_line in hits.chunk_by(|a, b| a.block == b.block) {
+            let (span, message) = (on_line[0].block, on_line[0].signature.message.clone());
+            let covert = Covert { span, message, decoded: None, removal: Removal::Whole };
+            report(document, &text.view, covert, findings);
+        }
+    });
+    let mut scattered = scattered::Pieces::default();
     for text in document.free_text() {
-        blobs::find(document, &text, &mut |covert| report(document, &text.view, covert, findings));
+        let mut has_blob = false;
+        let mut report = |covert| {
+            has_blob = true;
+            report(document, &text.view, covert, findings);
+        };
+        blobs::find(document, &text, &mut report);
+        blobs::find_escapes(&text, &mut report);
+        if !has_blob {
+            scattered.add(document, &text);
+        }
     }
+    scattered.report(document, findings);
 }
 
 fn report(document: &Document<'_>, view: &View<'_>, covert: Covert, findings: &mut Findings<'_>) {
@@ -75,6 +94,7 @@ fn report(document: &Document<'_>, view: &View<'_>, covert: Covert, findings: &m
         None => (Severity::Warning, Confidence::Possible),
     };
     let description = || {
+        let decoded = decoded.as_deref().map(without_secrets);
         Description::new(message)
             .notes(decoded.map(|text| format!("It decodes to `{}`.", escape::excerpt(&text, 400))))
             .notes(view.place_note())

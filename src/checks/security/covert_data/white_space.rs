@@ -1,6 +1,6 @@
 //! Data in the white space at the ends of lines, and text that white space pushes out of sight.
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 use super::{Covert, MAX_SYMBOLS, Removal, decode_bits};
 use crate::bytes::{first_line, from, is_break, line_start, until};
@@ -50,7 +50,8 @@ pub(super) fn find_trailing(text: &[u8], each: &mut impl FnMut(Covert)) {
 pub(super) fn find_padding(text: &[u8], each: &mut impl FnMut(Covert)) {
     // Every run that is long enough holds one of these samples.
     const STEP: usize = OFF_SCREEN_COLUMNS / TAB_WIDTH;
-    let is_space = |byte: &&u8| byte.is_ascii_whitespace();
+    // An empty comment pushes text away as well as a blank line does.
+    let is_space = |byte: &&u8| byte.is_ascii_whitespace() || **byte == b'#';
     let mut at = 0;
     while at < text.len() {
         let after = from(text, at).iter().take_while(is_space).count();
@@ -71,13 +72,16 @@ pub(super) fn find_padding(text: &[u8], each: &mut impl FnMut(Covert)) {
 fn pushed_away(text: &[u8], run: Span) -> Option<Covert> {
     let line = Span::at(run.end, first_line(from(text, run.end)).len());
     let padding = run.of(text);
-    let indent = from(padding, line_start(padding, padding.len()));
-    let columns: usize = indent.iter().map(|&byte| if byte == b'\t' { TAB_WIDTH } else { 1 }).sum();
+    let last_line = from(padding, line_start(padding, padding.len()));
+    let indent = last_line.iter().filter(|&&byte| byte != b'#');
+    let columns: usize = indent.map(|&byte| if byte == b'\t' { TAB_WIDTH } else { 1 }).sum();
     let lines = padding.iter().filter(|&&byte| is_break(byte)).count()
         - padding.windows(2).filter(|pair| pair == b"\r\n").count();
     let distance = match (lines, columns) {
         // A template leaves white space before the first line.
-        _ if line.is_empty() || run.start == 0 => return None,
+        _ if line.is_empty() || (run.start == 0 && !padding.starts_with(b"#")) => return None,
+        // Rows of `#` do not look empty.
+        _ if memchr_iter(b'#', padding).count() > lines + OFF_SCREEN_COLUMNS => return None,
         (OFF_SCREEN_LINES.., _) => words::count(lines - 1, "blank line"),
         (_, OFF_SCREEN_COLUMNS..) => words::count(columns, "blank column"),
         _ => return None,

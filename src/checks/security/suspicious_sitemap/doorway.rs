@@ -5,7 +5,8 @@
 use std::collections::BTreeSet;
 
 use super::host;
-use crate::checks::support::site::{Site, site_name, trades_in};
+use crate::checks::support::hosts::{looks_random, site_name};
+use crate::checks::support::site::{Site, trades_in};
 use crate::http::urls::Parts;
 
 /// The weight of signs from which a sitemap is reported.
@@ -30,6 +31,10 @@ const MAIN_SCRIPTS: &[&str] =
 /// Folders that a web server can write to, or that hold no scripts.
 const ASSET_FOLDERS: &[&str] = &[
     "/uploads/",
+    "/uploadfile",
+    "/userfiles/",
+    "/default/files/",
+    "/attachments/",
     "/wp-includes/",
     "/wp-admin/",
     "/images/",
@@ -124,6 +129,21 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
     if is_search(url.query) {
         add(2, "it is a search of the site");
     }
+    if redirect_host(url.query).is_some_and(|to| to != url.host && is_unrelated(&to, site)) {
+        add(1, "it passes crawlers on to an unrelated site");
+        if !is_named_for_sitemaps(url.path) && !url.path.contains("proxy") {
+            add(1, "it is not named as a sitemap");
+        }
+    }
+    if is_attack(url) {
+        add(2, "it asks for a program, a command or a system file");
+    }
+    if has_escaped_letters(url.path) {
+        add(2, "it hides plain letters behind escapes");
+    }
+    if is_in_hidden_folder(url.path) && unexplained_script(url).is_none() {
+        add(2, "it lies in a hidden folder");
+    }
     let is_foreign_trade = |text| trades_in(text).iter().any(|trade| !site.is_in_trade(trade));
     if is_unrelated(url.host, site) {
         if all.other_sites.len() >= FLOOD {
@@ -131,9 +151,6 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
         } else if !host::is_storage(url.host) {
             add(1, "it is on an unrelated site");
             host::signs(url, site, &mut add);
-            if site_name(url.host).len() > 6 && looks_random(site_name(url.host), false) {
-                add(1, "its domain looks random");
-            }
         }
         if is_foreign_trade(url.host) || is_foreign_trade(url.path) {
             add(2, "it has the words of spam");
@@ -175,9 +192,46 @@ fn is_in_asset_folder(path: &str) -> bool {
     ASSET_FOLDERS.iter().any(|folder| path.contains(folder))
 }
 
-/// `?sitemap.xml` is no parameter. It is there to make the URL end as a sitemap's does.
+fn is_in_hidden_folder(path: &str) -> bool {
+    const OF_PLATFORMS: [&str; 5] = ["well-known", "netlify", "rest", "resources", "api"];
+    let mut folders = path.split('/').rev().skip(1).filter_map(|name| name.strip_prefix('.'));
+    folders
+        .any(|name| name.len() > 1 && !OF_PLATFORMS.contains(&name) && !is_named_for_sitemaps(name))
+}
+
+/// Whether it has a crawler fetch a program, or attack a server.
+fn is_attack(url: Parts<'_>) -> bool {
+    const PROGRAMS: [&str; 7] = ["exe", "scr", "apk", "msi", "ps1", "bat", "sh"];
+    const IN_QUERY: [&str; 5] =
+        ["../../", "/etc/passwd", "union+select", "union%20select", "' or "];
+    url.path.rsplit_once('.').is_some_and(|(_, extension)| PROGRAMS.contains(&extension))
+        || url.path.ends_with("/etc/passwd")
+        || (url.query.starts_with("cmd=") && !is_named_for_sitemaps(url.query))
+        || IN_QUERY.iter().any(|it| url.query.contains(it))
+}
+
+fn has_escaped_letters(path: &str) -> bool {
+    let escapes =
+        path.split('%').skip(1).filter_map(|it| u8::from_str_radix(it.get(..2)?, 16).ok());
+    // Some older encodings of Chinese and Japanese have such bytes among others.
+    let bytes: Vec<u8> = escapes.collect();
+    bytes.is_ascii() && bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= SEVERAL
+}
+
+/// The host of a URL that the query holds.
+fn redirect_host(query: &str) -> Option<String> {
+    let target = query[query.find("=http")? + 1..].replace("%3a", ":").replace("%2f", "/");
+    Some(Parts::of(target.split('&').next()?).host.to_owned())
+}
+
+/// `?sitemap.xml` is no parameter, and `?a=1.xml` names no file. They are there to make the URL end
+/// as a sitemap's does.
 fn query_poses_as_file(query: &str) -> bool {
-    query.contains(".xml") && !query.contains('=') && !query.starts_with('/')
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    match query.split_once('=') {
+        Some((_, value)) => value.strip_suffix(".xml").is_some_and(is_number),
+        None => query.contains(".xml") && !query.starts_with('/'),
+    }
 }
 
 /// Whether it is a file at the top of the site whose name is neither a word nor a hash.
@@ -197,14 +251,4 @@ fn is_random_file(path: &str) -> bool {
 fn is_search(query: &str) -> bool {
     let terms = ["s=", "search=", "keyword="].iter().find_map(|name| query.strip_prefix(name));
     terms.is_some_and(|terms| !terms.is_ascii() || terms.contains(['%', '+']))
-}
-
-/// Whether a name cannot be pronounced, or mixes digits in. A short one may be an abbreviation, so
-/// it counts only if the script takes a query.
-fn looks_random(name: &str, has_query: bool) -> bool {
-    let is_consonant = |c: char| c.is_ascii_alphabetic() && !"aeiouy".contains(c);
-    let most_consonants = name.split(|c| !is_consonant(c)).map(str::len).max().unwrap_or(0);
-    let pairs = name.as_bytes().array_windows();
-    let digit_edges = pairs.filter(|[a, b]| a.is_ascii_digit() != b.is_ascii_digit()).count();
-    most_consonants >= 5 || digit_edges >= 3 || (has_query && most_consonants == name.len())
 }

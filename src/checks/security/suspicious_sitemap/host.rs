@@ -2,8 +2,9 @@
 
 use unicode_security::skeleton;
 
-use crate::checks::support::site::{Site, site_name};
-use crate::http::urls::{self, Parts};
+use crate::checks::support::hosts::{site_name, throwaway_signs};
+use crate::checks::support::site::Site;
+use crate::http::urls::Parts;
 
 /// What the hosts have in their names on which sites keep their own files.
 const STORAGE: &[&str] = &[
@@ -23,28 +24,6 @@ const STORAGE: &[&str] = &[
     "edgesuite",
     "edgekey",
 ];
-/// Endings whose domains are free or nearly so, and are thrown away after use.
-const CHEAP_ENDINGS: &[&str] = &[
-    "top", "xyz", "icu", "click", "tk", "ml", "ga", "cf", "gq", "pw", "buzz", "cyou", "sbs", "cfd",
-    "monster", "rest", "bond", "lol", "vip", "win", "loan", "bid", "site", "online", "shop", "fun",
-];
-
-/// Services that give anyone a host or a short link, with no questions asked.
-const ANONYMOUS: &[&str] = &[
-    "bit.ly",
-    "tinyurl.com",
-    "is.gd",
-    "cutt.ly",
-    "duckdns.org",
-    "ddns.net",
-    "no-ip.org",
-    "ngrok.io",
-    "ngrok-free.app",
-    "trycloudflare.com",
-    "000webhostapp.com",
-    "pastebin.com",
-    "onion",
-];
 
 /// A shorter name is one letter away from many honest ones.
 const MIN_IMITATED: usize = 6;
@@ -55,19 +34,8 @@ pub fn is_storage(host: &str) -> bool {
 
 /// Adds the signs, each with its weight, that an unrelated host is an intruder's.
 pub fn signs(url: Parts<'_>, site: &Site<'_>, add: &mut impl FnMut(u8, &'static str)) {
-    if urls::address_of(url.host).is_some() {
-        return add(1, "its host is a bare address");
-    }
-    if url.host.rsplit('.').next().is_some_and(|ending| CHEAP_ENDINGS.contains(&ending)) {
-        add(1, "its domain is of a throwaway kind");
-    }
-    let is_under =
-        |domain| url.host.strip_suffix(domain).is_some_and(|it| it.is_empty() || it.ends_with('.'));
-    if ANONYMOUS.iter().any(is_under) {
-        add(1, "its host hides who runs it");
-    }
-    if site_name(url.host).bytes().filter(u8::is_ascii_digit).count() >= 2 {
-        add(1, "its domain is numbered");
+    for sign in throwaway_signs(url.host) {
+        add(1, sign);
     }
     if site.hosts().iter().any(|own| url.query.contains(own.trim_start_matches("www."))) {
         add(1, "it is told the site's name");
@@ -98,6 +66,9 @@ pub fn is_look_alike(host: &str, site: &Site<'_>) -> bool {
         let is_prefixed = ours != theirs
             && host.contains(&format!("{}.", own.trim_start_matches("www.")))
             && !is_storage(&host);
-        is_typo || is_homograph || is_prefixed
+        let is_lure = theirs.strip_prefix(ours).is_some_and(|rest| {
+            rest.split('-').any(|word| ["login", "secure", "verify", "signin"].contains(&word))
+        });
+        is_typo || is_homograph || is_prefixed || is_lure
     })
 }

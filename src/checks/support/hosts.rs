@@ -1,0 +1,76 @@
+//! What the name of a host says about it.
+
+use crate::http::urls;
+
+/// Endings whose domains are free or nearly so, and are thrown away after use.
+const CHEAP_ENDINGS: &[&str] = &[
+    "top", "xyz", "icu", "click", "tk", "ml", "ga", "cf", "gq", "pw", "buzz", "cyou", "sbs", "cfd",
+    "monster", "rest", "bond", "lol", "vip", "win", "loan", "bid", "site", "online", "shop", "fun",
+];
+
+/// Services that give anyone a host or a short link, with no questions asked.
+const ANONYMOUS: &[&str] = &[
+    "bit.ly",
+    "tinyurl.com",
+    "is.gd",
+    "cutt.ly",
+    "duckdns.org",
+    "ddns.net",
+    "no-ip.org",
+    "ngrok.io",
+    "ngrok-free.app",
+    "trycloudflare.com",
+    "000webhostapp.com",
+    "pastebin.com",
+    "hopto.org",
+    "zapto.org",
+    "sytes.net",
+    "dynu.net",
+    "mooo.com",
+    "nip.io",
+    "sslip.io",
+    "serveo.net",
+    "loca.lt",
+    "glitch.me",
+    "repl.co",
+    "rf.gd",
+    "epizy.com",
+    "t.co",
+    "onion",
+];
+
+/// The first label of the registrable domain: `example` in `www.example.co.uk`.
+pub fn site_name(host: &str) -> &str {
+    let domain = psl::domain_str(host).unwrap_or(host);
+    domain.split_once('.').map_or(domain, |(name, _)| name)
+}
+
+/// The signs that a host, in lower case, was set up to be thrown away. Honest hosts show them too,
+/// so none is enough.
+pub fn throwaway_signs(host: &str) -> Vec<&'static str> {
+    if urls::address_of(host).is_some() {
+        return vec!["its host is a bare address"];
+    }
+    let is_under = |domain: &&str| {
+        host.strip_suffix(domain).is_some_and(|it| it.is_empty() || it.ends_with('.'))
+    };
+    let name = site_name(host);
+    let signs = [
+        (CHEAP_ENDINGS.iter().any(is_under), "its domain is of a throwaway kind"),
+        (ANONYMOUS.iter().any(is_under), "its host hides who runs it"),
+        (name.bytes().filter(u8::is_ascii_digit).count() >= 2, "its domain is numbered"),
+        (name.len() > 6 && looks_random(name, false), "its domain looks random"),
+    ];
+    signs.into_iter().filter_map(|(is_shown, sign)| is_shown.then_some(sign)).collect()
+}
+
+/// Whether a name cannot be pronounced, or mixes digits in. A short one may be an abbreviation, so
+/// it counts only if the script takes a query.
+pub fn looks_random(name: &str, has_query: bool) -> bool {
+    let is_consonant = |c: char| c.is_ascii_alphabetic() && !"aeiouy".contains(c);
+    let sounds = name.replace("sch", "s");
+    let most_consonants = sounds.split(|c| !is_consonant(c)).map(str::len).max().unwrap_or(0);
+    let pairs = name.as_bytes().array_windows();
+    let digit_edges = pairs.filter(|[a, b]| a.is_ascii_digit() != b.is_ascii_digit()).count();
+    most_consonants >= 5 || digit_edges >= 3 || (has_query && most_consonants == name.len())
+}
