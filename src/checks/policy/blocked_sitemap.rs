@@ -2,6 +2,7 @@
 
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::support::group_verdicts::{BoundedVerdicts, Rules};
+use crate::checks::support::hosts::is_storage;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::{Fix, lines, spelling};
@@ -27,10 +28,6 @@ pub(super) static CHECK: Check = Check {
     supersedes: &[],
     run,
 };
-
-/// Parts of the names of hosts that keep files for other sites.
-const STORES: [&str; 8] =
-    ["amazonaws", "cloudfront", "googleapis", "windows.net", "cdn", "static", "assets", "sitemap"];
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let sitemaps = || document.values(|key| key == Key::Sitemap);
@@ -81,7 +78,7 @@ fn own_host<'d>(
     if let Some(site) = document.response.and_then(|response| response.requested_url()) {
         return host(site);
     }
-    let own = host(first).filter(|host| !STORES.iter().any(|store| host.contains(store)))?;
+    let own = host(first).filter(|host| !is_storage(&host.to_ascii_lowercase()))?;
     sitemaps.all(|url| is_on(url, own)).then_some(own)
 }
 

@@ -39,6 +39,30 @@ const ANONYMOUS: &[&str] = &[
     "onion",
 ];
 
+/// What the hosts have in their names on which sites keep their own files.
+const STORAGE: &[&str] = &[
+    "amazonaws",
+    "cloudfront",
+    "googleapis",
+    "windows.net",
+    "azure",
+    "akamai",
+    "fastly",
+    "cdn",
+    "static",
+    "storage",
+    "assets",
+    "sitemap",
+    "digitalocean",
+    "edgesuite",
+    "edgekey",
+];
+
+/// Whether a host, in lower case, seems to keep files for other sites, as a CDN does.
+pub fn is_storage(host: &str) -> bool {
+    STORAGE.iter().any(|word| host.contains(word))
+}
+
 /// The first label of the registrable domain: `example` in `www.example.co.uk`.
 pub fn site_name(host: &str) -> &str {
     let domain = psl::domain_str(host).unwrap_or(host);

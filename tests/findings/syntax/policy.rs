@@ -156,6 +156,7 @@ fn only_the_sites_own_sitemap_can_be_closed() {
             "",
         ),
         ("Disallow: /\nSitemap: https://example.com/a.xml", "warning blocks-everything", ""),
+        ("Disallow: /a\nSitemap: https://shop.AzureEdge.net/a.xml", "", ""),
         ("Disallow: /a\nSitemap: https://bucket.s3.amazonaws.com/a.xml", "", ""),
         (
             "Disallow: /a\nSitemap: https://a.example/b.xml\nSitemap: https://b.example/a.xml",

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::host;
-use crate::checks::support::hosts::{looks_random, site_name};
+use crate::checks::support::hosts::{is_storage, looks_random, site_name};
 use crate::checks::support::site::{Site, trades_in};
 use crate::http::urls::Parts;
 
@@ -148,7 +148,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
     if is_unrelated(url.host, site) {
         if all.other_sites.len() >= FLOOD {
             add(2, "the file lists sitemaps on many unrelated sites");
-        } else if !host::is_storage(url.host) {
+        } else if !is_storage(url.host) {
             add(1, "it is on an unrelated site");
             host::signs(url, site, &mut add);
         }

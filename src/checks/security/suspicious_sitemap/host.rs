@@ -2,35 +2,12 @@
 
 use unicode_security::skeleton;
 
-use crate::checks::support::hosts::{site_name, throwaway_signs};
+use crate::checks::support::hosts::{is_storage, site_name, throwaway_signs};
 use crate::checks::support::site::Site;
 use crate::http::urls::Parts;
 
-/// What the hosts have in their names on which sites keep their own files.
-const STORAGE: &[&str] = &[
-    "amazonaws",
-    "cloudfront",
-    "googleapis",
-    "windows.net",
-    "azure",
-    "akamai",
-    "fastly",
-    "cdn",
-    "static",
-    "storage",
-    "assets",
-    "sitemap",
-    "digitalocean",
-    "edgesuite",
-    "edgekey",
-];
-
 /// A shorter name is one letter away from many honest ones.
 const MIN_IMITATED: usize = 6;
-
-pub fn is_storage(host: &str) -> bool {
-    STORAGE.iter().any(|word| host.contains(word))
-}
 
 /// Adds the signs, each with its weight, that an unrelated host is an intruder's.
 pub fn signs(url: Parts<'_>, site: &Site<'_>, add: &mut impl FnMut(u8, &'static str)) {
