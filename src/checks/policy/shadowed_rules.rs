@@ -260,8 +260,8 @@ fn add_rules(
         return Some(("this group", lines::insert_below(document, agents.last()?.span, rules)));
     }
     // The group is shared, perhaps with AdsBot, which never had the rules for `*`.
-    let names = named.tokens.iter().map(|token| spelling::directive("User-agent", token));
+    let header = named.tokens.iter().map(|token| spelling::directive("User-agent", token));
     let ending = document.line_ending();
-    let group: String = names.chain(rules).map(|line| line + ending).collect();
+    let group: String = header.chain(rules).map(|line| line + ending).collect();
     Some(("a new group", Edit::insert(agents.first()?.span.start, group + ending)))
 }
