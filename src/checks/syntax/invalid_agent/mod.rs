@@ -80,9 +80,11 @@ fn report_invalid_token(document: &Document<'_>, value: Value<'_>, findings: &mu
         // Lists of bad bots have carried such names for decades, and no crawler is missed.
         Flaw::List => Severity::warning_if(listed_names(name).any(is_name_of_crawler)),
         Flaw::Header => Severity::warning_if(token_in_header(name).is_some()),
-        // As the only name, it leaves the file without effect.
+        // As the only name, one that names nobody leaves the file without effect.
         Flaw::Wildcard => Severity::warning_if(
-            would_match_known_crawler(name) || document.policy.agents.len() == 1,
+            would_match_known_crawler(name)
+                || (document.policy.agents.len() == 1
+                    && Agent::read_name(name.as_bytes()).is_empty()),
         ),
         Flaw::Garbled(meant) => Severity::warning_if(
             Agent::read_name(name.as_bytes()) != meant.as_bytes()
