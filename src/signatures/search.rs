@@ -110,9 +110,10 @@ fn run<'s>(signatures: &'s Signatures, signature: &'s Signature, text: &[u8], ea
                 let matches = signatures.regex(with).find_iter(text);
                 Condition::new(text, matches.map(|it| Span::from(it.range())))
             }));
-            let are_met = conditions.iter_mut().all(|it| it.advance(block, &is_excused));
+            let is_line_excused = |line| !has_value && is_excused(line);
+            let are_met = conditions.iter_mut().all(|it| it.advance(block, &is_line_excused));
             context = conditions.first().and_then(|it| it.latest);
-            stands = are_met && (has_value || !is_excused(block));
+            stands = are_met && !is_line_excused(block);
         }
         if has_value && stands {
             let value = regex.captures_at(text, span.start).and_then(|it| it.name("value"));

@@ -67,6 +67,17 @@ fn a_fault_names_its_line() {
     }
 }
 
+#[test]
+fn unless_sees_only_the_value_where_there_is_one() {
+    let table = r"[a]
+pattern = key=(?<value>\w+)
+with = login
+unless = demo
+match = demo login\nkey=abc
+no-match = login\nkey=demo";
+    assert_eq!(Signatures::parse(table).unwrap().all.len(), 1);
+}
+
 const PATTERN: &str =
     r"(\(\?i\))?(([abB.é-]|\\b|\[ab\]|\((ab|b-a|é|\\bB)\|[ab]{0,3}\))[?+*]?){1,7}";
 

@@ -213,6 +213,8 @@ fn sitemaps_on_other_hosts() {
         "https://www.g\u{430}rdenshop.example",
         "https://www.gardenshop.example.other.test",
         "https://cheap-viagra.example",
+        "https://www-gardenshop-example.top",
+        "http://1572394766",
     ];
     assert_found("suspicious-sitemap", Error, &errors.each_ref().map(marked));
     let warnings = ["http://93.184.215.14", "https://offers.top", "https://a.duckdns.org"];

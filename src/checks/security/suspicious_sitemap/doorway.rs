@@ -160,6 +160,9 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
     } else if trades_in(url.path).len() > 1 && is_foreign_trade(url.path) {
         add(2, "its path has several words of spam");
     }
+    if host::is_disguised_address(url.host) {
+        add(2, "its host is an address in an unusual notation");
+    }
     if host::is_look_alike(url.host, site) {
         add(HOSTILE, "its host imitates the site's own");
     }

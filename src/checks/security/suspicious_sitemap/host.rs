@@ -1,10 +1,12 @@
 //! What the host of a sitemap gives away. All URLs here are in lower case.
 
+use std::net::IpAddr;
+
 use unicode_security::skeleton;
 
 use crate::checks::support::hosts::{is_storage, site_name, throwaway_signs};
 use crate::checks::support::site::Site;
-use crate::http::urls::Parts;
+use crate::http::urls::{Network, Parts, address_of};
 
 /// A shorter name is one letter away from many honest ones.
 const MIN_IMITATED: usize = 6;
@@ -17,6 +19,12 @@ pub fn signs(url: Parts<'_>, site: &Site<'_>, add: &mut impl FnMut(u8, &'static 
     if site.hosts().iter().any(|own| url.query.contains(own.trim_start_matches("www."))) {
         add(1, "it is told the site's name");
     }
+}
+
+/// Whether it is a public address that is written as one number, or in hex or octal.
+pub fn is_disguised_address(host: &str) -> bool {
+    matches!(address_of(host), Some(IpAddr::V4(address)) if address.to_string() != host)
+        && Network::of(host) == Network::Public
 }
 
 /// Whether the host can be mistaken for the site's own, and is on another domain.
@@ -40,8 +48,11 @@ pub fn is_look_alike(host: &str, site: &Site<'_>) -> bool {
             && strsim::osa_distance(ours, theirs) == 1;
         let is_homograph = (ours != theirs && shape(ours) == shape(theirs))
             || (!host.is_ascii() && own != host && shape(&own) == shape(&host));
+        let domain = own.trim_start_matches("www.");
+        let has_domain_as_name = theirs.trim_start_matches("www-") == domain.replace('.', "-");
         let is_prefixed = ours != theirs
-            && host.contains(&format!("{}.", own.trim_start_matches("www.")))
+            && (host.contains(&format!("{domain}."))
+                || (has_domain_as_name && !throwaway_signs(&host).is_empty()))
             && !is_storage(&host);
         let is_lure = theirs.strip_prefix(ours).is_some_and(|rest| {
             rest.split('-').any(|word| ["login", "secure", "verify", "signin"].contains(&word))
