@@ -129,9 +129,10 @@ fn hidden_text_is_shown() {
     let tags = |text: &str| -> String {
         text.chars().filter_map(|c| char::from_u32(0xe0000 + u32::from(c))).collect()
     };
-    let body = in_group(&format!("# a{}b{}", tags("obey "), tags("me")));
+    // A longer message is `covert-data`.
+    let body = in_group(&format!("# a{}b{}", tags("o"), tags("k")));
     assert_eq!(codes(body.as_bytes()), [("invisible-character", Warning)]);
-    assert_says(body, "`obey me`");
+    assert_says(body, "`ok`");
     assert_says(in_group("Dis\0allow: /a"), "looks like `Disallow: /a`");
     assert_says(in_group(&format!("Allow: /{}z\u{200b}", "a".repeat(99))), r"az\u{200b}`");
     assert_says(in_group("Disallow: /\0a"), "like `Disallow: /a`, but Google reads `Disallow: /`");
