@@ -17,7 +17,11 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         let shifts = diff(&analyze(body, None), &fixed).raw.shifts;
         assert!(shifts.is_empty(), "{shifts:?}");
     }
-    if let Ok(again) = fix(text, None, &options) {
+    let Ok(again) = fix(text, None, &options) else { return };
+    if again.decoded_from.is_empty() {
         assert_eq!(again.text, repair.text, "a second repair changes the file");
+    } else {
+        // Removing stray bytes can leave a whole wrapper.
+        assert!(repair.needs_attention(), "a wrapper is left in silence");
     }
 });
