@@ -171,9 +171,7 @@ impl SourceArgs {
     }
 
     fn read(&self, input: &OsStr) -> Result<LoadedInput> {
-        // The memory limit is per body, so what one job frees must not linger. A bulk scan does
-        // not come by here, and is quicker for reusing it.
-        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+        return_freed_memory();
         let loaded = self.loader().load(input)?;
         if let Some(hint) = &loaded.hint {
             complain("note", format_args!("{}: {hint}", loaded.source));
@@ -238,6 +236,12 @@ pub(super) fn parse_size(text: &str) -> Result<usize, &'static str> {
     let number = text.strip_suffix(unit).and_then(|digits| digits.parse::<usize>().ok());
     let size = number.zip(scale).and_then(|(number, scale)| number.checked_mul(scale));
     size.ok_or("expected a whole number and a unit, such as 500KiB or 64MiB")
+}
+
+/// The memory limit is per body, so what one job frees must not linger. A bulk scan does without
+/// this, and is quicker for reusing it.
+pub(super) fn return_freed_memory() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
 }
 
 #[cfg(test)]

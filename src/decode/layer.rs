@@ -53,6 +53,11 @@ pub(super) const OVER_LIMIT: &str =
     "the decoded text is over the size limit, so its end is missing";
 
 impl Layer {
+    /// Whether it made too many changes to keep the offset of each.
+    pub(crate) fn maps_roughly(&self) -> bool {
+        self.map.is_rough()
+    }
+
     /// The name as JSON gives it: `utf-16le`, `json-string`, `gzip`.
     pub fn kind(&self) -> String {
         self.name.to_ascii_lowercase().replace(' ', "-")

@@ -3,7 +3,7 @@
 use crate::span::Span;
 
 /// The most pieces in a map. The last takes the rest, and so maps only roughly.
-const MAX_PIECES: usize = 1 << 17;
+const MAX_PIECES: usize = 1 << 15;
 
 /// Pieces that tile the output, in the order of the input.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +52,7 @@ impl OffsetMap {
     /// Adds the piece that follows all others.
     #[inline]
     pub fn push(&mut self, next: Piece) {
-        let is_full = self.pieces.len() == MAX_PIECES;
+        let is_full = self.is_rough();
         let continues = |last: &Piece| {
             last.is_change == next.is_change
                 && (!next.is_change
@@ -64,6 +64,11 @@ impl OffsetMap {
             Some(last) if is_full => *last = last.join(next, 1),
             _ => self.pieces.push(next),
         }
+    }
+
+    /// Whether the last piece may stand for much of the input.
+    pub fn is_rough(&self) -> bool {
+        self.pieces.len() == MAX_PIECES
     }
 
     pub fn changes(&self) -> impl Iterator<Item = Piece> + Clone {

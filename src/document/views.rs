@@ -189,12 +189,16 @@ fn text_in<'a>(payload: &'a Payload, body: &'a [u8]) -> impl Iterator<Item = Vie
 }
 
 /// The text under some layers, and what they leave out. It counts as the body's own if it has the
-/// same lines, so that a fix can edit them.
+/// same lines and exact offsets, so that a fix can edit them.
 fn text_under<'a>(decoded: &'a Decoded, body: &'a [u8]) -> impl Iterator<Item = View<'a>> {
-    let changes_lines =
-        |it: &&Layer| it.traits.is_wrapper || it.traits.family == Family::LineBreaks;
-    let place =
-        decoded.layers().iter().find(changes_lines).map_or(Place::Body, |it| Place::Layer(it.name));
+    let is_unlike_body = |it: &&Layer| {
+        it.traits.is_wrapper || it.traits.family == Family::LineBreaks || it.maps_roughly()
+    };
+    let place = decoded
+        .layers()
+        .iter()
+        .find(is_unlike_body)
+        .map_or(Place::Body, |it| Place::Layer(it.name));
     let is_text = move |it: &Excerpt<'_>| {
         decoded.wrappers().is_empty() || simdutf8::basic::from_utf8(it.bytes).is_ok()
     };

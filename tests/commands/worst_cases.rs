@@ -90,6 +90,8 @@ fn run(folder: &Path, command: &str) -> (i32, usize) {
         .args(["--quiet", "--format=%M %U", "--output=usage", "timeout", &seconds])
         .arg(env!("CARGO_BIN_EXE_robotscope"))
         .args(command.split(' '))
+        // Huge pages add some 10 MiB, or nothing, as the host grants them.
+        .env("MIMALLOC_ALLOW_THP", "0")
         .current_dir(folder)
         .stdout(Stdio::null())
         .stderr(Stdio::null())

@@ -218,7 +218,7 @@ fn real_files_get_the_findings_that_they_are_known_for() {
     for (site, expected) in [
         ("store.usps.com", &["wide-encoding"][..]),
         ("www.turktelekom.com.tr", &["invalid-utf8"]),
-        ("www.opentext.com", &["invalid-utf8"]),
+        ("www.opentext.com", &["escaped-text", "invalid-utf8"]),
         ("www.toryburch.com", &["invisible-character"]),
         ("docs.oracle.com", &["cut-by-limit", "past-limit", "oversize"]),
         ("www.hermes.com", &[]),

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use crate::checks::support::assets::{ASSETS, Assets, closes_assets};
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::support::group_verdicts::ANY_URL;
 use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
@@ -29,69 +30,8 @@ pub(super) static CHECK: Check = Check {
     run,
 };
 
-/// Files that pages need.
-struct Assets {
-    name: &'static str,
-    /// What a rule about them has in its path. A rule such as `/_*` may be for another kind of site.
-    sign: Sign,
-    /// The path of one such file.
-    example: &'static str,
-    /// The paths that open them.
-    openers: &'static [&'static str],
-}
-
-#[derive(Clone, Copy)]
-enum Sign {
-    Prefix(&'static str),
-    Extension(&'static str),
-}
-
-static ASSETS: [Assets; 7] = [
-    Assets { name: "all scripts", sign: Sign::Extension(".js"), example: "/Z/Z.js", openers: &[] },
-    Assets {
-        name: "all style sheets",
-        sign: Sign::Extension(".css"),
-        example: "/Z/Z.css",
-        openers: &[],
-    },
-    Assets {
-        name: "the scripts and styles of Next.js",
-        sign: Sign::Prefix("/_next"),
-        example: "/_next/static/chunks/Z.js",
-        openers: &["/_next/static/", "/_next/image"],
-    },
-    Assets {
-        name: "the scripts and styles of Nuxt",
-        sign: Sign::Prefix("/_nuxt"),
-        example: "/_nuxt/Z.js",
-        openers: &[],
-    },
-    Assets {
-        name: "the scripts and styles of Astro",
-        sign: Sign::Prefix("/_astro"),
-        example: "/_astro/Z.css",
-        openers: &[],
-    },
-    Assets {
-        name: "the styles of the WordPress theme",
-        sign: Sign::Prefix("/wp-"),
-        example: "/wp-content/themes/Z/style.css",
-        openers: WORDPRESS_THEME,
-    },
-    Assets {
-        name: "the scripts of the WordPress theme",
-        sign: Sign::Prefix("/wp-"),
-        example: "/wp-content/themes/Z/js/Z.js",
-        openers: WORDPRESS_THEME,
-    },
-];
-
-const WORDPRESS_THEME: &[&str] = &["/wp-content/themes/*.css", "/wp-content/themes/*.js"];
-
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let policy = &document.policy;
-    let closes_assets =
-        |rule: &Rule<'_>| !rule.allows && ASSETS.iter().any(|it| it.are_closed_by(rule));
     if !policy.rules.iter().any(closes_assets) {
         return;
     }
@@ -117,17 +57,6 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
 }
 
 impl Assets {
-    fn are_closed_by(&self, rule: &Rule<'_>) -> bool {
-        let path = match &*rule.pattern {
-            [path @ .., b'$' | b'*'] | path => path,
-        };
-        let has_sign = match self.sign {
-            Sign::Prefix(prefix) => path.starts_with(prefix.as_bytes()),
-            Sign::Extension(extension) => path.ends_with(extension.as_bytes()),
-        };
-        has_sign && pattern::matches(&rule.pattern, self.example.as_bytes())
-    }
-
     /// Whether an `Allow` opens some of them, so that the owner has picked what pages need.
     fn have_exception(&self, selection: &Selection<'_>, closing: &Rule<'_>) -> bool {
         let extension = self.example.rfind('.').map_or("", |dot| &self.example[dot..]);

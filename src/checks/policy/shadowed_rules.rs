@@ -1,9 +1,11 @@
 //! `shadowed-rules`: a crawler that loses the rules for `*` by having a group of its own.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
+use crate::checks::support::assets::closes_assets;
 use crate::checks::support::group_verdicts::{ANY_URL, BoundedVerdicts, Rules, example_url};
 use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
@@ -11,6 +13,7 @@ use crate::edit::{Edit, Fix, lines, spelling};
 use crate::escape::quoted;
 use crate::parser::Key;
 use crate::policy::crawlers::{CRAWLERS, Crawler};
+use crate::policy::url::request_target;
 use crate::policy::{
     Agent, Circumstances, Policy, Rule, Selection, Verdict, Visit, pattern, witness,
 };
@@ -40,6 +43,8 @@ const MAX_LISTED: usize = 5;
 /// How many rules a fix repeats. With more, one group for both names is the better way.
 const MAX_REPEATED: usize = 1000;
 
+/// How many sitemaps each rule is tried on. `blocked-sitemap` tries them all.
+const MAX_SITEMAPS: usize = 64;
 /// A group with no more `Disallow` lines than this may have been meant to add them.
 const MAX_ADDED: usize = 2;
 
@@ -69,7 +74,9 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         return;
     }
     let mut verdicts = BoundedVerdicts::default();
-    let disallows = star.selection.rules().filter(|rule| !rule.allows);
+    let sitemaps = document.values(|key| key == Key::Sitemap).take(MAX_SITEMAPS);
+    let sitemaps: Vec<_> = sitemaps.filter_map(|it| request_target(it.text).ok()).collect();
+    let disallows = star.selection.rules().filter(|rule| is_worth_keeping(rule, &sitemaps));
     let closed: Vec<_> =
         disallows.filter_map(|rule| Some((rule, example_url(&rule.pattern)?))).collect();
     for named in &all_named {
@@ -131,6 +138,14 @@ fn candidates<'d>(policy: &'d Policy<'d>) -> impl Iterator<Item = &'d Agent<'d>>
         policy.groups.len() > 1 && !matches!(policy.rules_of(group), [only] if only.is_ban())
     });
     groups.flat_map(|group| policy.agents_of(group)).filter(|agent| !agent.is_star())
+}
+
+/// A crawler is better off without a rule that closes what it needs, or that no URL can match.
+fn is_worth_keeping(rule: &Rule<'_>, sitemaps: &[Cow<'_, str>]) -> bool {
+    !rule.allows
+        && !closes_assets(rule)
+        && !sitemaps.iter().any(|path| pattern::matches(&rule.pattern, path.as_bytes()))
+        && !rule.pattern.contains(&b'\\')
 }
 
 fn opens_everything(rule: &Rule<'_>) -> bool {

@@ -1,5 +1,6 @@
 //! What several checks need to judge and word their findings. Nothing here adds a finding.
 
+pub mod assets;
 pub mod correction;
 pub mod cut;
 pub mod group_verdicts;

@@ -17,6 +17,7 @@ use crate::input::{Failure, Loader, Skipped, wildcards};
 use crate::jobs::diff::LIMITS;
 use crate::jobs::history::{Series, Timeline};
 use crate::limits::Limits;
+use crate::parser::SIZE_LIMIT;
 use crate::report::history::{History, Totals};
 use crate::report::json::{self, FailureJson};
 use crate::report::style::Palette;
@@ -71,6 +72,9 @@ impl Args {
         let (snapshots, failures) = collection.finish();
         ensure!(!snapshots.is_empty(), "there is no snapshot of a robots.txt to read");
 
+        if snapshots.iter().any(|snapshot| snapshot.body.len() > SIZE_LIMIT) {
+            super::source::return_freed_memory();
+        }
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
         let timeline = |series| Timeline::new(series, limits, self.trust.trust_status);
         let timelines: Vec<_> = Series::all(&snapshots).into_iter().map(timeline).collect();

@@ -35,7 +35,7 @@ use crate::{escape, words};
 const HEADERS: usize = 60;
 
 /// How much of a body the parsers are compared on. No real file is as large.
-const COMPARED: usize = 4 << 20;
+const COMPARED: usize = 2 << 20;
 
 /// How many findings of one code and severity are shown.
 const PER_GROUP: usize = 5;

@@ -81,6 +81,15 @@ fn repeating_the_rules_keeps_scripts_and_styles_open() {
 }
 
 #[test]
+fn repeating_the_rules_leaves_out_those_that_would_do_harm() {
+    let fixed = after_choice(
+        "User-agent: *\nDisallow: /admin/\nDisallow: /*.css$\nDisallow: /maps/\n\n\
+         User-agent: Googlebot\nAllow: /\nSitemap: https://shop.example/maps/all.xml\n",
+    );
+    assert_googlebot(&fixed, &["/a.css", "/maps/all.xml"], &["/admin/a"]);
+}
+
+#[test]
 fn a_closed_home_page_is_reported_with_its_exceptions() {
     let warning = "warning blocks-everything";
     assert_lines(&[

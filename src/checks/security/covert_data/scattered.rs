@@ -22,7 +22,7 @@ const SEVERAL_LINES: usize = 3;
 /// How much of a line is measured.
 const SAMPLE: usize = 1024;
 /// How many lines one fix removes. `fix` goes on until none is left.
-const MAX_LINES: usize = 1000;
+const MAX_LINES: usize = 1 << 15;
 
 /// The lines of the body that hold opaque data.
 #[derive(Default)]

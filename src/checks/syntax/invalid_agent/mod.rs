@@ -189,7 +189,9 @@ impl<'a> Flaw<'a> {
     fn correction(self, name: &'a str) -> Option<(Vec<&'a str>, Applicability)> {
         Some(match self {
             Self::Empty => (vec!["*"], Applicability::Choice),
-            Self::List => (listed_names(name).collect(), Applicability::Intended),
+            Self::List if listed_names(name).any(is_name_of_crawler) => {
+                (listed_names(name).collect(), Applicability::Intended)
+            }
             Self::Garbled("*") if name.contains(char::is_alphanumeric) => {
                 (vec!["*"], Applicability::Choice)
             }
@@ -203,7 +205,7 @@ impl<'a> Flaw<'a> {
             }
             // Other parsers compare the whole name, so the group may be meant for one version.
             Self::Suffix(token) => (vec![token], Applicability::Choice),
-            Self::Wildcard | Self::OwnName | Self::Nameless => return None,
+            Self::List | Self::Wildcard | Self::OwnName | Self::Nameless => return None,
         })
     }
 }
