@@ -63,6 +63,12 @@ pub fn is_storage(host: &str) -> bool {
     STORAGE.iter().any(|word| host.contains(word))
 }
 
+/// Whether `host` is one of `domains`, or a subdomain of one.
+pub fn is_under(host: &str, domains: &[&str]) -> bool {
+    let mut rests = domains.iter().filter_map(|domain| host.strip_suffix(domain));
+    rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
 /// The first label of the registrable domain: `example` in `www.example.co.uk`.
 pub fn site_name(host: &str) -> &str {
     let domain = psl::domain_str(host).unwrap_or(host);
@@ -75,13 +81,10 @@ pub fn throwaway_signs(host: &str) -> Vec<&'static str> {
     if urls::address_of(host).is_some() {
         return vec!["its host is a bare address"];
     }
-    let is_under = |domain: &&str| {
-        host.strip_suffix(domain).is_some_and(|it| it.is_empty() || it.ends_with('.'))
-    };
     let name = site_name(host);
     let signs = [
-        (CHEAP_ENDINGS.iter().any(is_under), "its domain is of a throwaway kind"),
-        (ANONYMOUS.iter().any(is_under), "its host hides who runs it"),
+        (is_under(host, CHEAP_ENDINGS), "its domain is of a throwaway kind"),
+        (is_under(host, ANONYMOUS), "its host hides who runs it"),
         (name.bytes().filter(u8::is_ascii_digit).count() >= 2, "its domain is numbered"),
         (name.len() > 6 && looks_random(name, false), "its domain looks random"),
     ];

@@ -4,6 +4,7 @@ use url::Url;
 
 use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
+use crate::checks::support::hosts::is_under;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::Applicability;
@@ -217,9 +218,6 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
     if site.is_some_and(|site| site == host || Network::of(site) != Network::Public) {
         return None;
     }
-    let is_under = |domain: &&str| {
-        host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    };
     let subdomain = psl::domain_str(host).and_then(|it| host.strip_suffix(it)).unwrap_or_default();
     let has_word = |words: &[&str]| subdomain.split(['.', '-']).any(|word| words.contains(&word));
     let is_elsewhere = site.is_some();
@@ -229,14 +227,14 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
         Network::Private => Some("is on a private network, which crawlers cannot reach"),
         // No build writes such an address, so it is a `suspicious-sitemap`.
         Network::LinkLocal => None,
-        Network::Public if PLACEHOLDERS.iter().any(is_under) => Some(PLACEHOLDER),
-        Network::Public if is_site_real && is_under(&"example.com") => Some(PLACEHOLDER),
+        Network::Public if is_under(host, &PLACEHOLDERS) => Some(PLACEHOLDER),
+        Network::Public if is_site_real && is_under(host, &["example.com"]) => Some(PLACEHOLDER),
         Network::Public if has_word(&STAGES) || (is_elsewhere && has_word(&AMBIGUOUS_STAGES)) => {
             Some("is on a staging host, not on the live site")
         }
         Network::Public => {
             let is_preview = is_elsewhere || host.contains("-git-") || host.contains("--");
-            (is_preview && PLATFORMS.iter().any(is_under))
+            (is_preview && is_under(host, &PLATFORMS))
                 .then_some("is on a deployment's own host, not on the live site")
         }
     }

@@ -9,6 +9,7 @@ use crate::decode::input::Input;
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
 use crate::span::Span;
+use crate::terminal::ESC;
 
 static TRAITS: Traits = Traits {
     family: Family::Foreign,
@@ -17,7 +18,6 @@ static TRAITS: Traits = Traits {
     remedy: "save the file as UTF-8",
 };
 
-const ESC: u8 = 0x1b;
 const SHIFT_OUT: u8 = 0x0e;
 const SHIFT_IN: u8 = 0x0f;
 const SWITCHES: ByteSet = ByteSet::of(&[ESC, SHIFT_OUT, SHIFT_IN]);
