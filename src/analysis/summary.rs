@@ -106,15 +106,15 @@ fn overriding(response: &Response, body: &[u8]) -> Option<(String, &'static str)
             ("A redirect loop, which counts as no robots.txt.".to_owned(), GIVES_UP)
         }
         Access::Unavailable => (
-            format!("No robots.txt: the server answered {status}."),
+            format!("No robots.txt: {}.", response.status_clause()),
             "Google ignores the body and may fetch anything",
         ),
         Access::Unreachable => (
-            format!("No robots.txt for now: the server answered {status}."),
+            format!("No robots.txt for now: {}.", response.status_clause()),
             "Google ignores the body and stops crawling for a time",
         ),
         Access::Elsewhere => (
-            format!("The file is elsewhere: the server answered {status}."),
+            format!("The file is elsewhere: {}.", response.status_clause()),
             "unknown: the rules are not in this response",
         ),
     })

@@ -133,7 +133,8 @@ impl Args {
         }
         rows.sort_by_key(|&(index, _)| index);
         let rows = rows.into_iter().map(|(_, row)| row).collect();
-        Ok(CheckReport { profile: self.parser.unwrap_or(&GOOGLE), rows, contexts })
+        let overrides = report.document.overrides();
+        Ok(CheckReport { profile: self.parser.unwrap_or(&GOOGLE), rows, contexts, overrides })
     }
 
     /// Each agent in the order of its first mention, with the indices of its requests.

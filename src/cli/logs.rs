@@ -133,6 +133,7 @@ impl Args {
         let gaps = replay::gaps(&lines, &outcome, bait_is_enough);
         let audit = Audit {
             body: report.document.body,
+            overrides: report.document.overrides(),
             lines: &lines,
             outcome: &outcome,
             gaps: &gaps,

@@ -58,6 +58,8 @@ pub struct Document<'a> {
     pub response: Option<&'a Response>,
     /// Why the file is incomplete, if it is. Its cut line is in no policy and no directive.
     pub cut: Option<Incomplete>,
+    /// Whether the user has edited the body. The caller sets it, and the report then says so.
+    pub is_edited: bool,
     /// The limits under which they were read.
     pub limits: Limits,
     /// Which kinds of unusual byte there are.
@@ -175,6 +177,7 @@ impl<'a> Document<'a> {
             body,
             response,
             cut,
+            is_edited: false,
             limits,
             byte_classes,
             inventory,

@@ -11,6 +11,7 @@ mod head;
 mod loss;
 mod media_type;
 mod message;
+mod overrides;
 mod saved;
 mod scripts;
 pub(crate) mod urls;
@@ -29,6 +30,7 @@ pub(crate) use head::{MAX_HEAD_SIZE, number, take_line};
 pub use loss::Loss;
 pub(crate) use media_type::MediaType;
 pub use message::Message;
+pub use overrides::{Override, Overrides};
 
 /// What is known about the response that carried a body.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +43,8 @@ pub struct Response {
     pub malformed: Vec<Vec<u8>>,
     /// Where the evidence comes from.
     pub provenance: Provenance,
+    /// What the user set in it.
+    pub overrides: Overrides,
     /// The URL that gave the final response, without credentials.
     pub url: Option<String>,
     /// When it was asked for, by the clock of whoever captured it.
@@ -120,6 +124,7 @@ impl Response {
             headers,
             malformed,
             provenance,
+            overrides: Overrides::default(),
             url: None,
             captured: None,
             address: None,
@@ -132,7 +137,12 @@ impl Response {
 
     /// A response of which only what the user says is known.
     pub fn described(status: u16, fields: Fields) -> Self {
-        Self::new(Head { status, fields }, Provenance::Described)
+        let parts = fields.headers.iter().map(|header| {
+            if header.is("content-type") { Override::ContentType } else { Override::Headers }
+        });
+        let parts = parts.chain(fields.malformed.iter().map(|_| Override::Headers));
+        let overrides = parts.chain([Override::Status]).fold(Overrides::default(), Overrides::with);
+        Self { overrides, ..Self::new(Head { status, fields }, Provenance::Described) }
     }
 
     /// The value of the last field with this name, in any case.

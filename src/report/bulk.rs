@@ -40,7 +40,7 @@ pub fn write_line(
         write!(out, "{separator} {}", palette.paint(severity.into(), code.name))?;
     }
     let stamp = report.document.stamp();
-    if let Some(remark) = if all { Some(stamp.to_string()) } else { stamp.capture() } {
+    if let Some(remark) = if all { Some(stamp.to_string()) } else { stamp.remark() } {
         write!(out, " · {}", palette.paint(Tone::Faint, remark))?;
     }
     writeln!(out)

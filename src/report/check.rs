@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::style::{Palette, Tone, padded};
 use super::{csv, json};
 use crate::escape::{self, spreadsheet};
+use crate::http::Overrides;
 use crate::jobs::check::ExplainedVerdict;
 use crate::parser::Profile;
 use crate::policy::Verdict;
@@ -25,6 +26,8 @@ pub struct CheckReport<'a> {
     pub rows: Vec<Row<'a>>,
     /// For each agent, which group applied and why: a sentence each, escaped.
     pub contexts: HashMap<&'a str, Vec<String>>,
+    /// What the user set in the response.
+    pub overrides: Overrides,
 }
 
 /// One agent's verdict on one URL.
@@ -58,6 +61,8 @@ struct VerdictJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     remark: Option<&'a str>,
     context: &'a [String],
+    #[serde(skip_serializing_if = "Overrides::is_empty")]
+    overrides: Overrides,
 }
 
 impl CheckReport<'_> {
@@ -91,6 +96,7 @@ impl CheckReport<'_> {
         {
             writeln!(out, "{sentence}")?;
         }
+        self.overrides.sentence().map_or(Ok(()), |sentence| writeln!(out, "{sentence}"))?;
         let Profile { name, models, .. } = self.profile;
         writeln!(out, "{}", palette.paint(Tone::Faint, format!("Parser: {name} ({models}).")))?;
         self.totals()
@@ -110,6 +116,7 @@ impl CheckReport<'_> {
                 reason: &row.explained.reason,
                 remark: row.explained.remark.as_deref(),
                 context: self.context(row),
+                overrides: self.overrides,
             };
             json::write_line(out, &object)
         })
@@ -118,7 +125,10 @@ impl CheckReport<'_> {
     /// Writes a header, and a row per verdict.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(CSV_HEADER.as_bytes())?;
+        let overrides = (!self.overrides.is_empty()).then(|| self.overrides.to_string());
         let rows = self.rows.iter().map(|Row { agent, explained, expected }| {
+            let remarks: Vec<&str> =
+                explained.remark.iter().chain(&overrides).map(String::as_str).collect();
             (
                 spreadsheet(&explained.url),
                 spreadsheet(agent),
@@ -127,7 +137,7 @@ impl CheckReport<'_> {
                 expected.map(Verdict::name),
                 explained.line,
                 spreadsheet(&explained.reason),
-                explained.remark.as_deref().map(spreadsheet),
+                spreadsheet(&remarks.join("; ")),
             )
         });
         csv::write_rows(out, rows)

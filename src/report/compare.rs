@@ -27,6 +27,7 @@ pub fn write_text(
 ) -> io::Result<()> {
     let (name, size) = (escape::text(source), words::size(document.body.len()));
     writeln!(out, "{} · {size}", palette.paint(Tone::Strong, name))?;
+    super::labels::write_overrides(out, document, palette)?;
     writeln!(out, "\n{}", palette.paint(Tone::Strong, headline(comparison)))?;
 
     writeln!(out, "\n{}", palette.paint(Tone::Strong, "Recovered"))?;

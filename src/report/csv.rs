@@ -10,11 +10,12 @@ use super::labels::{cap_hit, nothing_found};
 use crate::analysis::Report;
 use crate::document::{Stamp, VERSION};
 use crate::escape::spreadsheet;
+use crate::http::Override;
 
 /// The first line, which names the fields of a row.
 pub const HEADER: &str = "source,archive,offset,status,size,sha256,conforms,\
                           severity,code,line,start,end,message,error,filter,\
-                          version,captured,address\n";
+                          version,captured,address,overrides\n";
 
 /// Every cell that holds evidence has been through [`spreadsheet`].
 #[derive(Clone, Default, Serialize)]
@@ -37,6 +38,7 @@ struct Row {
     version: &'static str,
     captured: Option<String>,
     address: Option<IpAddr>,
+    overrides: String,
 }
 
 impl Row {
@@ -49,13 +51,14 @@ impl Row {
 /// Writes the rows of one report.
 pub fn write(out: &mut dyn Write, origin: Origin<'_>, report: &Report<'_>) -> io::Result<()> {
     let document = &report.document;
-    let Stamp { sha256, captured, address } = document.stamp();
+    let Stamp { sha256, captured, address, overrides } = document.stamp();
     let input = Row {
         status: document.response.map(|response| response.status),
         size: Some(document.body.len()),
         sha256,
         captured,
         address,
+        overrides: overrides.iter().map(Override::name).collect::<Vec<_>>().join(" "),
         conforms: report.conformance(),
         // Without the dashes, which a spreadsheet would take for a formula.
         filter: report.filter.to_string().replace("--", ""),

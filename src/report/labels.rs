@@ -1,5 +1,8 @@
 //! Words for the parts of a reading, shared by the renderers.
 
+use std::io::{self, Write};
+
+use super::style::{Palette, Tone};
 use crate::analysis::Report;
 use crate::document::{Document, Region, RegionKind};
 use crate::edit::Applicability;
@@ -10,9 +13,6 @@ use crate::policy::crawlers::Purpose;
 use crate::span::Span;
 use crate::view::{FindingView, FixView, NextStep, RulesView};
 use crate::{escape, words};
-
-/// How to apply a fix that nothing applies for the user.
-pub const BY_HAND: &str = "by hand";
 
 /// What a region is (`wav JUNK`), and what it holds (`lines 3-5: 3 rules`). Both are escaped.
 pub fn region_label(document: &Document<'_>, region: &Region) -> (String, String) {
@@ -55,6 +55,16 @@ fn rules_within(document: &Document<'_>, span: Span) -> Option<String> {
     let count = words::count(rules.clone().count(), "live rule");
     let first = rules.next()?;
     Some(format!("{}: {count}", words::lines(first.line, rules.next_back().unwrap_or(first).line)))
+}
+
+/// Writes a line that names what the user set, if they set anything.
+pub fn write_overrides(
+    out: &mut dyn Write,
+    document: &Document<'_>,
+    palette: Palette,
+) -> io::Result<()> {
+    let sentence = document.overrides().sentence();
+    sentence.map_or(Ok(()), |sentence| writeln!(out, "{}", palette.paint(Tone::Caution, sentence)))
 }
 
 /// What a cap left out.
@@ -111,12 +121,17 @@ pub fn crawlers_basis(document: &Document<'_>) -> &'static str {
     }
 }
 
-/// What to do first. A fix names its command if the reader `has_terminal`.
-pub fn next_step(next: &NextStep<'_>, has_terminal: bool) -> String {
+/// Advice without the command that ends it, as in ``remove it (`robotscope fix`)``.
+pub fn without_command(advice: &str) -> &str {
+    let parts = advice.strip_suffix("`)").and_then(|it| it.rsplit_once(" (`robotscope "));
+    parts.filter(|(_, command)| !command.contains('`')).map_or(advice, |(words, _)| words)
+}
+
+/// What to do first, with the command that does it.
+pub fn next_step(next: &NextStep<'_>) -> String {
     match *next {
         NextStep::Fix(view)
-            if has_terminal
-                && view.finding.repeats == 0
+            if view.finding.repeats == 0
                 && let Some(fix) = view.fixes.first() =>
         {
             format!("{next} (`robotscope {}`)", how_to_apply(view, fix))
@@ -128,7 +143,7 @@ pub fn next_step(next: &NextStep<'_>, has_terminal: bool) -> String {
 /// How to apply one of a finding's fixes from the command line.
 pub fn how_to_apply(view: &FindingView<'_>, fix: &FixView<'_>) -> String {
     if !fix.is_automatic {
-        BY_HAND.to_owned()
+        "by hand".to_owned()
     } else if fix.applicability == Applicability::Choice && view.finding.repeats > 0 {
         format!("{}, for each line", command_for(fix.applicability, None))
     } else {

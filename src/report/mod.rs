@@ -12,18 +12,20 @@ pub(crate) mod compare;
 pub(crate) mod diff;
 mod evidence;
 pub(crate) mod fix;
+mod hex_rows;
 #[cfg(feature = "cli")]
 pub(crate) mod history;
 mod labels;
+mod layers;
 pub(crate) mod logs;
 
 // Not part of the API: these are public for the tests and the fuzzers.
 #[doc(hidden)]
 pub mod bulk;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod hex;
 #[doc(hidden)]
-mod layers;
 pub mod lessons;
 #[doc(hidden)]
 pub mod reference;

@@ -24,6 +24,7 @@ pub fn write(
     let (profile, body) = (policy.profile, document.body);
     let name = palette.paint(Tone::Strong, escape::text(source));
     writeln!(out, "{name} · {} · as {} reads it", words::size(body.len()), profile.name)?;
+    super::labels::write_overrides(out, document, palette)?;
     writeln!(out, "{}\n", palette.paint(Tone::Faint, format!("Models {}.", profile.models)))?;
     let mut table = Table { out, document, palette, offset_width: offsets(body.len())(0).len() };
     table.heading()?;

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::editor::{MAX_TEXT, Notation};
 use super::reply::Problem;
 use crate::http::capture::Capture;
-use crate::http::{self, Fields, Header, Message, Provenance, Response};
+use crate::http::{self, Fields, Message, Response};
 use crate::input::{Container, LoadedInput};
 
 /// The size of the largest request: a body, its heads, and an edit.
@@ -35,13 +35,7 @@ impl Query {
         let mut loaded = self.open(file, max_size)?;
         if let Some(body) = edit {
             loaded.body = body;
-            if let Some(response) = &mut loaded.response {
-                // What went wrong in transit was about the old body.
-                (response.loss, response.decoding) = (None, http::Decoding::Identity);
-                response
-                    .headers
-                    .retain(|it| !it.is("content-length") && !it.is("content-encoding"));
-            }
+            loaded.response.iter_mut().for_each(Response::override_body);
         }
         if loaded.body.len() > max_size {
             return Err(Problem::too_large(max_size));
@@ -89,14 +83,10 @@ impl Query {
             let status = status.parse().ok().filter(|status| (200..600).contains(status));
             let status =
                 status.ok_or_else(|| Problem::bad("A status is a number from 200 to 599."))?;
-            let response = response.get_or_insert_with(unknown);
-            // A 403 that the user asks about is not one that was meant for us alone.
-            (response.status, response.provenance) = (status, Provenance::Described);
+            response.get_or_insert_with(unknown).override_status(status);
         }
         if let Some(media_type) = self.get("type") {
-            let headers = &mut response.get_or_insert_with(unknown).headers;
-            headers.retain(|header| !header.is("content-type"));
-            headers.push(Header::new("Content-Type", media_type));
+            response.get_or_insert_with(unknown).override_content_type(media_type);
         }
         Ok(())
     }

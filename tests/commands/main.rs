@@ -25,6 +25,7 @@ mod lists;
 mod live;
 mod logs;
 mod output;
+mod overrides;
 mod real_archives;
 mod repair_corpus;
 mod responses;

@@ -216,11 +216,11 @@ fn a_browser_can_use_the_page_and_the_report() {
 }
 
 #[test]
-fn a_fix_names_the_buttons_and_no_flag() {
+fn a_fix_names_no_flag() {
     let served = Served::start(&[]);
     let scanned = served.post("scan", "User-agent: *\nDisallow: admin/\n").json();
     let details = text(&scanned, "details");
-    assert!(details.contains("and revive dead directives)") && !details.contains("--revive"));
+    assert!(details.contains("<dt>Fix</dt>") && !details.contains("--revive"));
 }
 
 #[test]

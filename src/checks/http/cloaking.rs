@@ -20,7 +20,8 @@ pub(super) static CHECK: Check = Check {
             error. Another status is a warning, as firewalls turn away borrowed names. Other bytes \
             with the same meaning are a note.",
         source: "RFC 9309 §2.2.1 gives each crawler its own rules within one file.",
-        help: "read that answer with `--variant NAME`, and look for a User-Agent test on the server",
+        help: "look for a User-Agent test on the server, and read that answer \
+            (`robotscope scan --variant NAME`)",
     },
     scope: Scope::Any,
     supersedes: &[],

@@ -14,7 +14,7 @@ pub(super) static CHECK: Check = Check {
             whole, and commands that give verdicts exit with 2. A HAR file that kept decoded text in \
             place of the bytes gets this finding too, but still gives verdicts.",
         source: "RFC 9112 §8 says when a response is incomplete.",
-        help: "fetch it again with --save, which keeps every byte",
+        help: "fetch it again, and keep every byte (`robotscope scan --save FILE.http`)",
     },
     scope: Scope::Served,
     supersedes: &[],

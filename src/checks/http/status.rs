@@ -3,6 +3,7 @@
 use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
 use crate::document::Document;
 use crate::http::{Access, Loss, Refusal, Response};
+use crate::words;
 
 pub(super) static CHECK: Check = Check {
     code: Code {
@@ -54,15 +55,16 @@ fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Des
         _ => (Severity::Warning, "counts as having no robots.txt", OPEN),
     };
     let description = Description::new(format!("status {status} {effect}")).note(note);
+    let cause = words::capitalized(&response.status_clause());
     let description = match response.access() {
         Access::Unreachable => description
             .harm(Harm::Closed)
-            .headline(format!("The server answered {status}, so Google stops crawling the site.")),
-        Access::Unavailable if rules > 0 => description.harm(Harm::RulesLost).headline(format!(
-            "The rules came with status {status}, so Google ignores them and the whole site is open."
-        )),
+            .headline(format!("{cause}, so Google stops crawling the site.")),
+        Access::Unavailable if rules > 0 => description
+            .harm(Harm::RulesLost)
+            .headline(format!("{cause}, so Google ignores the rules and the whole site is open.")),
         Access::Unavailable => description.harm(Harm::NotTheFile).headline(format!(
-            "The server answered {status}, which Google takes for no robots.txt: the whole site is open."
+            "{cause}, which Google takes for no robots.txt: the whole site is open."
         )),
         Access::Success | Access::Elsewhere => description,
     };
@@ -93,7 +95,7 @@ fn refused_another(response: &Response) -> Description {
     ))
     .note(format!("If all get this answer: {note}"))
     .harm(Harm::NotTheFile)
-    .next_step("scan the live URL with --cloaking, which asks under the names of crawlers")
+    .next_step("fetch the live URL under the names of crawlers (`robotscope scan --cloaking`)")
 }
 
 fn refused(refusal: Refusal, response: &Response) -> Description {
@@ -103,7 +105,6 @@ fn refused(refusal: Refusal, response: &Response) -> Description {
     };
     Description::new(format!("we were refused with {refusal}; crawlers may see something else"))
         .note(format!("If Google gets the same answer, it {effect}."))
-        .note("--cloaking asks again under the names of crawlers.")
         .harm(Harm::NotTheFile)
-        .next_step("scan again with --cloaking, which asks under the names of crawlers")
+        .next_step("ask again under the names of crawlers (`robotscope scan --cloaking`)")
 }

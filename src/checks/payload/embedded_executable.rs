@@ -14,8 +14,8 @@ pub(super) static CHECK: Check = Check {
             raising suspicion, which makes it a place to stage a program. It is an error also \
             inside an archive, a compressed stream or base64.",
         source: "RFC 9309 §2.3 requires UTF-8 plain text.",
-        help: "find out who wrote it there; `robotscope extract` keeps it as evidence, without \
-            running it",
+        help: "find out who wrote it there, and keep it as evidence without running it \
+            (`robotscope extract`)",
     },
     scope: Scope::Any,
     supersedes: symptoms::OF_INJECTED_TEXT,

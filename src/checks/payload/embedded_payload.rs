@@ -15,7 +15,7 @@ pub(super) static CHECK: Check = Check {
             is binary, and otherwise a warning. It is a note if \
             `polyglot` already reports it, or if the status makes crawlers ignore the body.",
         source: "RFC 9309 §2.3 requires UTF-8 plain text.",
-        help: "serve only the rules; `robotscope extract` carves the embedded file out",
+        help: "serve only the rules, and keep the embedded file apart (`robotscope extract`)",
     },
     scope: Scope::Any,
     supersedes: &[],

@@ -15,8 +15,8 @@ pub(super) static CHECK: Check = Check {
             code and programs, and a warning for anything else. Pictures and scripts inside a \
             web page are not reported.",
         source: "RFC 4648 defines base64 and hex, and RFC 2397 the `data:` URI.",
-        help: "`robotscope extract` writes out the decoded file; remove it unless you put it \
-            there",
+        help: "remove it unless you put it there, and look at the decoded file \
+            (`robotscope extract`)",
     },
     scope: Scope::Any,
     supersedes: symptoms::OF_INJECTED_TEXT,

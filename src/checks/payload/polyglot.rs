@@ -69,7 +69,7 @@ fn describe_payload(document: &Document<'_>, found: &PayloadDirectives<'_>) -> D
         .headline(format!(
             "The rules are inside {payload}, where a robots.txt should be plain text."
         ))
-        .next_step("serve the rules alone, as plain text; `robotscope fix` writes them out")
+        .next_step("serve the rules alone, as plain text (`robotscope fix`)")
 }
 
 fn describe_markup(found: &MarkupDirectives<'_>) -> Description {

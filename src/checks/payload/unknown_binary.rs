@@ -15,8 +15,7 @@ pub(super) static CHECK: Check = Check {
             allows for compressed or encrypted data, and lower for raw samples, tables or machine \
             code. It is an error, unless the status makes crawlers ignore the body.",
         source: "RFC 9309 §2.3 requires UTF-8 plain text.",
-        help: "find out where the bytes come from; `robotscope hex` shows them, and `extract` \
-            writes them out",
+        help: "look at the bytes, and find out where they come from (`robotscope hex`)",
     },
     scope: Scope::Any,
     supersedes: &[],

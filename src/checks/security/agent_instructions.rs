@@ -74,7 +74,7 @@ fn report(
             .notes((severity == Severity::Note).then_some(stock_text))
             .notes(text.view.place_note())
             .confidence(if is_sure { Confidence::Likely } else { Confidence::Possible })
-            .next_step("find out who added it; `robotscope fix` removes it")
+            .next_step("find out who added it, and remove it (`robotscope fix`)")
     };
     let added = findings.add(severity, text.view.to_body(span), description);
     if severity > Severity::Note {

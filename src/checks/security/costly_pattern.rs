@@ -15,7 +15,7 @@ pub(super) static CHECK: Check = Check {
             a URL among the wildcards before it gives up, and each wildcard multiplies the ways. \
             Google's parser does not backtrack; many small libraries and home-made crawlers do.",
         source: "CWE-1333: inefficient regular expression complexity.",
-        help: "use fewer wildcards, and check with `robotscope diff` that the same URLs match",
+        help: "use fewer wildcards, and check that the same URLs match (`robotscope diff`)",
     },
     scope: Scope::Any,
     supersedes: &[],

@@ -62,7 +62,7 @@ fn report(
     };
     let description = || {
         let description = Description::new(format!("{place} gives away {what}"))
-            .note("It is masked here; `robotscope hex` shows it.")
+            .note("It is masked in this report.")
             .notes(text.view.place_note())
             .harm(Harm::Exposed)
             .next_step("rotate it, since copies of the file remain; then remove it from the file");

@@ -11,7 +11,7 @@ pub(super) static CHECK: Check = Check {
         summary: "A match of one of your own signatures",
         explanation: "`scan --signatures FILE` runs your patterns over the same free text, values \
             and decoded parts as the built-in ones. Each signature sets its own severity and message.",
-        source: "The file that `--signatures` names.",
+        source: "Your own file of signatures.",
         help: "see why the signature was written",
     },
     scope: Scope::Any,

@@ -8,9 +8,11 @@ impl Description {
         if severity < Severity::Error {
             return self;
         }
-        self.harm(Harm::Compromised).headline(format!("Probably compromised: {evidence}.")).next_step(
-            "keep a copy and find what wrote it; then replace the file with what `robotscope fix` \
-            writes",
-        )
+        self.harm(Harm::Compromised)
+            .headline(format!("Probably compromised: {evidence}."))
+            .next_step(
+                "keep a copy and find what wrote it; then replace the file with the repaired one \
+            (`robotscope fix`)",
+            )
     }
 }

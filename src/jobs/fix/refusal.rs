@@ -16,7 +16,7 @@ use crate::{Report, escape, words};
 pub enum Refusal {
     /// Crawlers do not read the body.
     #[error(
-        "the server answered {0}, so the body is no robots.txt; fix the server, or give the body as a file"
+        "the status is {0}, so the body is no robots.txt; fix the server, or give the body as a file"
     )]
     NotServed(u16),
     /// The end of the body is missing.

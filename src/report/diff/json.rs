@@ -8,6 +8,7 @@ use super::Comparison;
 use super::lines::{self, TextJson};
 use super::urls::FlipsJson;
 use crate::document::VERSION;
+use crate::http::Overrides;
 use crate::jobs::diff::{Change, Delta, ParserChanges, Record, Verdicts};
 use crate::view::FindingList;
 use crate::view::json::finding::FindingJson;
@@ -43,6 +44,8 @@ impl Serialize for Comparison<'_> {
             new_captured: after.captured,
             old_address: before.address,
             new_address: after.address,
+            old_overrides: before.overrides,
+            new_overrides: after.overrides,
             identical: diff.is_identical,
             equivalent: diff.raw.equivalent(),
             different: diff.is_different(),
@@ -74,6 +77,8 @@ struct DiffJson<'a> {
     new_captured: Option<String>,
     old_address: Option<IpAddr>,
     new_address: Option<IpAddr>,
+    old_overrides: Overrides,
+    new_overrides: Overrides,
     identical: bool,
     equivalent: Option<bool>,
     different: bool,

@@ -47,6 +47,7 @@ impl History<'_> {
         let address = stamp.address.map(|it| format!(" · from {it}")).unwrap_or_default();
         let evidence = format!("SHA-256 {}{address}", stamp.sha256);
         writeln!(out, "    {}", palette.paint(Tone::Faint, evidence))?;
+        stamp.overrides.sentence().map_or(Ok(()), |sentence| writeln!(out, "    {sentence}"))?;
         if let Some(hop) = snapshot.response.as_ref().and_then(|it| it.redirects.last()) {
             writeln!(out, "    Redirected to {}", escape::text(&hop.to))?;
         }

@@ -3,10 +3,9 @@
 use super::Medium;
 use super::inspector::Hex;
 use crate::checks::{Confidence, Finding, Tally};
-use crate::edit::Applicability;
 use crate::report::evidence::{Evidence, MarkedLine};
-use crate::report::hex::whole_rows;
-use crate::report::labels::{BY_HAND, how_to_apply};
+use crate::report::hex_rows::whole_rows;
+use crate::report::labels::how_to_apply;
 use crate::span::Span;
 use crate::view::{FindingGroup, FindingView, FixView, ReportView};
 
@@ -67,19 +66,15 @@ pub fn kinds<'a>(view: &'a ReportView<'a>, medium: Medium) -> Vec<Kind<'a>> {
             fixes: shown.fixes.iter().map(|fix| describe(shown, fix, medium)).collect(),
         });
         let cases = cases.collect();
-        Kind { tally: group.tally, cases, omitted: group.omitted(), help: group.help() }
+        let help = group.help().map(|help| medium.advice(help));
+        Kind { tally: group.tally, cases, omitted: group.omitted(), help }
     };
     view.groups().into_iter().map(kind).collect()
 }
 
 fn describe(shown: &FindingView<'_>, fix: &FixView<'_>, medium: Medium) -> String {
-    let how = match (medium, fix.applicability) {
-        (Medium::File, _) => &how_to_apply(shown, fix),
-        (Medium::Served, Applicability::Safe) if fix.is_automatic => "download the repaired file",
-        (Medium::Served, Applicability::Intended) if fix.is_automatic => {
-            "download the repaired file, and revive dead directives"
-        }
-        (Medium::Served, _) => BY_HAND,
-    };
-    format!("{} ({how})", fix.description())
+    match medium {
+        Medium::File => format!("{} ({})", fix.description(), how_to_apply(shown, fix)),
+        Medium::Served => fix.description(),
+    }
 }

@@ -10,6 +10,8 @@ mod overview;
 mod picture;
 mod rules;
 pub(crate) mod shell;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 mod trace;
 
@@ -40,14 +42,32 @@ const COMPARED: usize = 2 << 20;
 /// How many findings of one code and severity are shown.
 const PER_GROUP: usize = 5;
 
-/// Where a report is read, which decides how its reader can apply a fix.
-#[derive(Clone, Copy)]
+/// Where a report is read, which decides whether it names commands.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Medium {
     /// A file, whose reader has the command line.
     File,
-    /// The page of `serve`, which has buttons.
+    /// The analyser's page, whose reader may have only a browser.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "there is no server"))]
     Served,
+}
+
+impl Medium {
+    /// A help or a next step, with its command only where the reader can run one.
+    pub fn advice(self, advice: &str) -> &str {
+        match self {
+            Self::File => advice,
+            Self::Served => labels::without_command(advice),
+        }
+    }
+
+    /// Points to the command that shows what a report leaves out.
+    fn see(self, command: &str) -> String {
+        match self {
+            Self::File => format!(": see `robotscope {command}`"),
+            Self::Served => String::new(),
+        }
+    }
 }
 
 /// The part of a report that a page shows.
@@ -85,8 +105,7 @@ pub(crate) struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub fn new(view: &'a ReportView<'a>, medium: Medium) -> Self {
         let screen = view.first_screen();
-        let has_terminal = matches!(medium, Medium::File);
-        let next = screen.next.as_ref().map(|next| labels::next_step(next, has_terminal));
+        let next = screen.next.as_ref().map(|it| medium.advice(&labels::next_step(it)).to_owned());
         Self { origin: view.origin, report: view.report, screen, next }
     }
 }
@@ -105,6 +124,7 @@ impl Sign {
 #[derive(Template)]
 #[template(path = "details.html", config = "src/report/html/askama.toml")]
 pub(crate) struct Details<'a> {
+    medium: Medium,
     view: &'a ReportView<'a>,
     report: &'a Report<'a>,
     document: &'a Document<'a>,
@@ -141,6 +161,7 @@ impl<'a> Details<'a> {
         let windows = inspector::windows(document, &spans);
         let media = media::Gallery::new(document);
         Self {
+            medium,
             view,
             report,
             document,
@@ -172,7 +193,7 @@ impl<'a> Details<'a> {
         let lists = self.indicators.iter().map(|list| (list.omitted, list.noun, "scan --all"));
         let counts = counts.into_iter().chain(lists);
         let cut = counts.filter(|&(count, ..)| count > 0).map(|(count, noun, job)| {
-            format!("{}: see `robotscope {job}`.", words::count(count, noun))
+            format!("{}{}.", words::count(count, noun), self.medium.see(job))
         });
         let capped = self.view.truncations().map(|cap| {
             let omitted = words::number(cap.omitted);
@@ -180,7 +201,10 @@ impl<'a> Details<'a> {
         });
         let uncompared = (self.compared < self.document.whole_lines().len()).then(|| {
             let size = words::size(self.compared);
-            format!("The comparison of parsers past the first {size}: see `robotscope compare`.")
+            format!(
+                "The comparison of parsers past the first {size}{}.",
+                self.medium.see("compare")
+            )
         });
         cut.chain(uncompared).chain(capped).collect()
     }

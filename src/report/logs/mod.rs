@@ -4,6 +4,7 @@ mod data;
 mod text;
 
 use crate::escape::{self, quoted};
+use crate::http::Overrides;
 use crate::jobs::replay::{
     Client, Evidence, Example, Gap, Identity, Lines, MAX_NAMES, OTHERS, Outcome, Verifier,
 };
@@ -15,6 +16,8 @@ use crate::words::{count, number};
 pub struct Audit<'a> {
     /// The robots.txt whose rules were replayed.
     pub body: &'a [u8],
+    /// What the user set in the response that carried it.
+    pub overrides: Overrides,
     /// What came of reading the logs.
     pub lines: &'a Lines,
     /// The clients.
@@ -55,6 +58,7 @@ impl Audit<'_> {
     /// What was left out or could not be judged: a sentence each, escaped.
     pub fn notes(&self) -> Vec<String> {
         [
+            Vec::from_iter(self.overrides.sentence()),
             self.notes_on_lines(),
             self.notes_on_fields(),
             self.notes_on_rules(),

@@ -197,6 +197,9 @@ fn result(finding: &Finding, place: &Value, stamp: &Stamp) -> Value {
     for note in &finding.notes {
         text.extend([" ", note]);
     }
+    if let Some(sentence) = stamp.overrides.sentence() {
+        text.extend([" ", &sentence]);
+    }
     json!({
         "ruleId": finding.code.name,
         "ruleIndex": checks::codes().position(|code| code == finding.code),

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::document::{Document, LineNumbers};
 use crate::escape;
 use crate::report::evidence::{Evidence, MarkedLine};
-use crate::report::hex::{self, Mark};
+use crate::report::hex_rows::{ROW, carets, plain_row, whole_rows};
 use crate::report::style::{Palette, Tone, wrapped};
 use crate::span::Span;
 
@@ -22,10 +22,7 @@ pub(in crate::report) fn write_evidence(
 ) -> io::Result<()> {
     let (lines, last) = match Evidence::of(document, span, numbers) {
         Evidence::Lines(lines, last) => (lines, last),
-        Evidence::Hex(window) => {
-            let mark = Mark { span, stroke: '^', tone, label: String::new() };
-            return hex::write_rows(out, document.body, window, &[mark], "  ", palette);
-        }
+        Evidence::Hex(window) => return write_hex(out, document.body, window, span, tone, palette),
     };
     let gutter = |label: &dyn Display| palette.paint(Tone::Faint, format!("{label:>6} │"));
     for MarkedLine { number, before, marked, after } in &lines {
@@ -38,6 +35,26 @@ pub(in crate::report) fn write_evidence(
     }
     let Some(last) = last else { return Ok(()) };
     writeln!(out, "{}", palette.paint(Tone::Faint, format!("{:>6} │ to line {last}", "…")))
+}
+
+/// Writes the rows that hold `window`. Of a long `span`, only the first row is underlined.
+fn write_hex(
+    out: &mut dyn Write,
+    body: &[u8],
+    window: Span,
+    span: Span,
+    tone: Tone,
+    palette: Palette,
+) -> io::Result<()> {
+    let window = whole_rows(window);
+    for start in (window.start..window.end.min(body.len())).step_by(ROW) {
+        writeln!(out, "  {}", plain_row(body, start))?;
+        let row = Span::at(start, ROW);
+        if row.contains(span.start) || (span.contains(start) && span.len() <= 4 * ROW) {
+            writeln!(out, "  {}", palette.paint(tone, carets(span, row)))?;
+        }
+    }
+    Ok(())
 }
 
 /// Writes a paragraph under the evidence.

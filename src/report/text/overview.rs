@@ -8,7 +8,9 @@ use crate::http::Provenance;
 use crate::jobs::check::access_levels;
 use crate::policy::AccessLevel;
 use crate::policy::crawlers::Purpose;
-use crate::report::labels::{crawlers_basis, next_step, purpose_label, region_label};
+use crate::report::labels::{
+    crawlers_basis, next_step, purpose_label, region_label, write_overrides,
+};
 use crate::report::style::{Tone, offsets, padded, wrapped};
 use crate::view::{FirstScreen, Sign};
 use crate::{escape, words};
@@ -32,7 +34,8 @@ impl Page<'_> {
             }
             None => write!(self.out, " · no response, so HTTP checks were not made")?,
         }
-        writeln!(self.out)
+        writeln!(self.out)?;
+        write_overrides(self.out, document, self.palette)
     }
 
     pub(super) fn first_screen(&mut self) -> io::Result<()> {
@@ -46,7 +49,7 @@ impl Page<'_> {
             };
             writeln!(self.out, "  {:<10} {}", row.label, self.palette.paint(tone, row.text))?;
         }
-        let Some(next) = next.map(|next| next_step(&next, true)) else { return Ok(()) };
+        let Some(next) = next.map(|next| next_step(&next)) else { return Ok(()) };
         writeln!(self.out, "  {:<10} {}", "Next", self.palette.paint(Tone::Strong, next))
     }
 

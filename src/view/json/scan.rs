@@ -32,10 +32,13 @@ impl Serialize for ReportView<'_> {
             map.serialize_entry("offset", &offset)?;
         }
         map.serialize_entry("size", &document.body.len())?;
-        let Stamp { sha256, captured, address } = document.stamp();
+        let Stamp { sha256, captured, address, overrides } = document.stamp();
         map.serialize_entry("sha256", &sha256)?;
         captured.map_or(Ok(()), |captured| map.serialize_entry("captured", &captured))?;
         address.map_or(Ok(()), |address| map.serialize_entry("address", &address))?;
+        if !overrides.is_empty() {
+            map.serialize_entry("overrides", &overrides)?;
+        }
         map.serialize_entry("headline", &report.summary().headline)?;
         map.serialize_entry("next_step", &self.next_step().map(|step| step.to_string()))?;
         map.serialize_entry("conforms", &report.conformance())?;

@@ -28,7 +28,7 @@ pub(super) static CHECK: Check = Check {
             download to a shell are warnings. A rule such as \
             `Disallow: /*<script>` and a sentence that quotes a call are not reported.",
         source: "RFC 9309 §2.2 admits only records and comments.",
-        help: "find out how it got there before you remove it with `robotscope fix`",
+        help: "find out how it got there before you remove it (`robotscope fix`)",
     },
     scope: Scope::Any,
     supersedes: symptoms::OF_INJECTED_MARKUP,
