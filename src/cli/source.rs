@@ -45,6 +45,10 @@ pub struct SourceArgs {
     #[arg(long)]
     all_records: bool,
 
+    /// Read only the response at this offset in an archive, as a report gives it
+    #[arg(long, value_name = "N")]
+    offset: Option<u64>,
+
     /// The User-Agent with which a URL is fetched
     #[arg(long, value_name = "TEXT", default_value = fetch::USER_AGENT, help_heading = FETCHING)]
     user_agent: String,
@@ -159,6 +163,7 @@ impl SourceArgs {
             container: self.container,
             described: self.described(),
             all_records: self.all_records,
+            offset: self.offset,
             revisits: false,
             variant: self.variant.clone(),
             fetcher,

@@ -144,6 +144,8 @@ pub struct Loader {
     pub described: Option<Response>,
     /// Whether to take every response in an archive, and not only those for a robots.txt.
     pub all_records: bool,
+    /// The [offset](Place::offset) of the one response in an archive that is wanted.
+    pub offset: Option<u64>,
     /// Whether to take WARC `revisit` records too. They come with an empty body. A `resource`
     /// record is then a failure, and is not skipped.
     pub revisits: bool,
@@ -182,7 +184,11 @@ impl Loader {
     /// Gives `sink` every document in `input`, and everything in it that cannot be read. Returns
     /// what it passed over in an archive.
     pub fn each(&self, input: &OsStr, sink: &mut Sink) -> Skipped {
-        self.read(input, sink).unwrap_or_else(|error| {
+        let read = match self.offset {
+            Some(offset) => self.read_at(input, offset, sink),
+            None => self.read(input, sink),
+        };
+        read.unwrap_or_else(|error| {
             let _ = sink(Err(Failure::new(name(input), &error)));
             Skipped::default()
         })
@@ -192,6 +198,11 @@ impl Loader {
     pub(crate) fn container_of(&self, input: &OsStr) -> Option<Container> {
         let container = self.container.unwrap_or_else(|| Container::named(input));
         as_url(input).is_none().then_some(container)
+    }
+
+    /// Whether `input` is taken for a file of many responses.
+    pub(crate) fn is_archive(&self, input: &OsStr) -> bool {
+        matches!(self.container_of(input), Some(Container::Warc | Container::Har))
     }
 
     /// The document that a fetch brought.
@@ -226,6 +237,22 @@ impl Loader {
             }
         };
         let _ = sink(Ok(loaded));
+        Ok(Skipped::default())
+    }
+
+    fn read_at(&self, input: &OsStr, offset: u64, sink: &mut Sink) -> Result<Skipped> {
+        ensure!(self.is_archive(input), "--offset is for a WARC or HAR file");
+        let mut found = None;
+        self.read(input, &mut |item| {
+            let place = item.as_ref().map_or_else(|failure| &failure.place, |loaded| &loaded.place);
+            if place.as_ref().is_none_or(|place| place.offset != offset) {
+                return ControlFlow::Continue(());
+            }
+            found = Some(item);
+            ControlFlow::Break(())
+        })?;
+        let missing = || format!("it has no response for a robots.txt at offset {offset}");
+        let _ = sink(found.with_context(missing)?);
         Ok(Skipped::default())
     }
 

@@ -1,7 +1,9 @@
 //! Which bytes to show for a span: its lines if they are text, or else a few rows of hex.
 
-use memchr::{memchr2, memrchr2};
+use memchr::memchr2;
 
+use super::fold::{Folded, MAX_LINE, fold};
+use crate::bytes::{first_line, from, line_start, until};
 use crate::document::{Document, LineNumbers};
 use crate::escape;
 use crate::span::Span;
@@ -25,6 +27,8 @@ pub(super) struct MarkedLine {
     pub before: String,
     pub marked: String,
     pub after: String,
+    /// Whether some of the line is left out.
+    pub is_cut: bool,
 }
 
 impl Evidence {
@@ -34,9 +38,9 @@ impl Evidence {
             start.iter().all(|&byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
         let is_opaque = document.is_wrapped()
             || document.foreign_at(span.start).is_some_and(|region| region.kind.is_opaque());
-        let line_start =
+        let starts_line =
             span.start == 0 || matches!(document.body.get(span.start - 1), Some(b'\n' | b'\r'));
-        if is_opaque && !(is_legible && line_start) {
+        if is_opaque && !(is_legible && starts_line) {
             // Show what a legible span is glued to.
             let before = if is_legible { 8 } else { 0 };
             let len = HEX_BYTES.min(span.len() + before);
@@ -64,24 +68,24 @@ impl Evidence {
 
 impl MarkedLine {
     fn new(body: &[u8], piece: Span, number: usize) -> Self {
-        let before = Span::new(piece.start.saturating_sub(CONTEXT), piece.start).of(body);
-        let before = match memrchr2(b'\n', b'\r', before) {
-            Some(at) => escape::text(&before[at + 1..]).to_string(),
-            None if piece.start <= CONTEXT => escape::text(before).to_string(),
-            None => {
-                let partial =
-                    before.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count();
-                format!("…{}", escape::text(&before[partial..]))
-            }
-        };
-        let marked = escape::excerpt(piece.of(body), MARKED).to_string();
-        let after = Span::at(piece.end, 4 * CONTEXT + 4).clip(Span::at(0, body.len())).of(body);
-        let after = after.split(|&byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
-        let after = if marked.ends_with('…') {
-            String::new()
-        } else {
-            escape::excerpt(after, CONTEXT).to_string()
-        };
-        Self { number, before, marked, after }
+        let marked = fold(piece.of(body), MARKED);
+        let rest =
+            if marked.is_cut { &[] } else { first_line(until(from(body, piece.end), MAX_LINE)) };
+        let (before, after) = (context_before(until(body, piece.start)), fold(rest, CONTEXT));
+        let is_cut = before.is_cut || marked.is_cut || after.is_cut;
+        Self { number, before: before.text, marked: marked.text, after: after.text, is_cut }
     }
+}
+
+/// The last line of `text`, or its end.
+fn context_before(text: &[u8]) -> Folded {
+    let near = from(text, text.len().saturating_sub(MAX_LINE));
+    let line = from(near, line_start(near, near.len()));
+    let whole = fold(line, CONTEXT);
+    if !whole.is_cut && line.len() < MAX_LINE {
+        return whole;
+    }
+    let end = from(line, line.len().saturating_sub(CONTEXT));
+    let partial = end.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count();
+    Folded { text: format!("…{}", escape::text(from(end, partial))), is_cut: true }
 }

@@ -12,6 +12,7 @@ pub(crate) mod compare;
 pub(crate) mod diff;
 mod evidence;
 pub(crate) mod fix;
+mod fold;
 mod hex_rows;
 #[cfg(feature = "cli")]
 pub(crate) mod history;

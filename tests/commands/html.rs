@@ -1,8 +1,11 @@
 //! `scan --format html`: what the report holds, what it leaves out, and that evidence stays text.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
-use crate::common::{corpus, files_in, in_package, robotscope, robotscope_with_stdin};
+use crate::common::{
+    corpus, files_in, in_package, robotscope, robotscope_in, robotscope_with_stdin,
+};
 use robotscope::analyze;
 use robotscope::report::{Origin, html};
 
@@ -19,6 +22,17 @@ fn values<'a>(page: &'a str, opening: &str) -> Vec<&'a str> {
     let markup = page.split_once("<body>").and_then(|(_, rest)| rest.split_once("<script"));
     let (markup, _) = markup.expect("a body, and then the script");
     markup.split(opening).skip(1).filter_map(|rest| rest.split('"').next()).collect()
+}
+
+/// Lines that start alike and end with their index.
+fn numbered(start: &str, count: usize) -> String {
+    (0..count).map(|index| format!("{start}{index}\n")).collect::<Vec<_>>().concat()
+}
+
+/// What follows `opening`, up to `closing`.
+fn between<'a>(page: &'a str, opening: &str, closing: &str) -> &'a str {
+    let (_, rest) = page.split_once(opening).unwrap_or_else(|| panic!("no {opening}"));
+    rest.split(closing).next().unwrap_or(rest)
 }
 
 /// Nothing from the input is markup or hidden, and every link leads to a place on the page.
@@ -56,6 +70,119 @@ fn the_answer_comes_first_and_the_sound_can_be_played() {
     assert!(page.contains("<audio controls preload=\"none\" src=\"data:audio/wav;base64,UklGR"));
     assert!(page.contains("raises UnicodeDecodeError") && page.contains("GPTBot"));
     assert!(!page.contains("Left out"));
+}
+
+#[test]
+fn findings_come_before_the_picture_of_a_text_file() {
+    let page = page(b"User-agent: *\nDisalow: /a\n# b\n");
+    let order = ["<dt>Next", "id=\"findings\"", "id=\"rules\"", "id=\"picture\""];
+    assert!(order.map(|text| page.find(text).unwrap()).is_sorted());
+}
+
+#[test]
+fn every_injected_line_can_be_read_under_its_finding() {
+    let link =
+        |index| format!("<a href=https://{index}.example/{}>pills{index}</a>", "a/".repeat(90));
+    for separator in ["\n", "\r\n", ""] {
+        let links = (0..1000).map(link).collect::<Vec<_>>().join(separator);
+        let page =
+            page(format!("User-agent: *\n<div style=display:none>{links}</div>\n").as_bytes());
+        assert_sound("links", &page);
+        let finding = between(&page, "<code>hidden-links</code>", "</article>");
+        assert!((0..1000).all(|index| finding.contains(&format!("pills{index}&"))));
+    }
+}
+
+#[test]
+fn text_can_be_read_after_padding_and_without_a_finding() {
+    let (rules, comments) = (numbered("Allow: /", 400), numbered("# remark ", 400));
+    for (padding, label) in [(" ", "«300 spaces»"), ("\t ", "«600 mixed blanks»")] {
+        let line = format!("Allow: /a{}# the end\n", padding.repeat(300));
+        for before in ["", &rules, &comments] {
+            let page = page(format!("User-agent: *\n{before}{line}").as_bytes());
+            assert_sound("padding", &page);
+            let trace = between(&page, "id=\"trace\"", "</section>");
+            assert!(trace.contains(&format!("Allow: /a{label}# the end")), "{trace}");
+            assert!(before.lines().all(|line| trace.contains(&format!(">{line}<"))));
+        }
+    }
+}
+
+#[test]
+fn a_line_that_is_repeated_is_shown_once() {
+    let padding = ["Allow: /pad\n", "# pad\n", "\n"].map(|line| line.repeat(2000)).concat();
+    let page = page(format!("User-agent: *\n{padding}Disallow: /end\n").as_bytes());
+    assert_sound("repeats", &page);
+    assert!(page.matches("pad<").count() < 20);
+    assert!(page.contains("># pad<small>and 1,99") && page.contains(" empty lines<"));
+}
+
+#[test]
+fn text_that_does_not_fit_is_said_to_be_left_out() {
+    let page = page(numbered("# a remark that has the number ", 20_000).as_bytes());
+    assert!(page.len() < 1_000_000 && page.contains("no room for the rest, from line "));
+    assert!(between(&page, "id=\"omissions\"", "</section>").contains("Some of the text"));
+}
+
+#[test]
+fn a_row_of_an_overview_has_lines_counts_and_a_fix() {
+    let folder = tempfile::tempdir().unwrap();
+    let body = "User-agent: *\nDisallow: a/\nDisallow: b/\n";
+    std::fs::write(folder.path().join("it's.txt"), body).unwrap();
+    let page = robotscope_in(folder.path(), ["it's.txt", "absent", "--format=html"], b"").stdout;
+    let row = between(&page, "<details class=\"input\"", "</details>").replace("&#39;", "'");
+    for text in
+        [" error", "line 2", "write <code>Disallow: /a/</code>", r"scan 'it'\''s.txt' --format"]
+    {
+        assert!(row.contains(text), "{text}: {row}");
+    }
+    assert!(page.find("id=\"inputs\"") < page.find("id=\"chart\""));
+}
+
+#[test]
+fn an_overview_leads_to_the_report_on_one_record_and_lists_each_code() {
+    let record = |host: &str, body: &str| {
+        let response = format!("HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\n{body}");
+        format!(
+            "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://{host}/robots.txt\r\n\
+             Content-Length: {}\r\n\r\n{response}\r\n\r\n",
+            response.len()
+        )
+    };
+    let worse = record("a.example", "User-agent: *\nDisallow: a/\n").repeat(501);
+    let archive = worse.clone() + &record("b.example", "\u{feff}User-agent: *\nDisallow: /b\n");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.warc"), archive).unwrap();
+    let run = |command: &str| robotscope_in(folder.path(), command.split(' '), b"");
+
+    let overview = run("scan a.warc --format html").stdout;
+    assert!(overview.contains("501 of 502 are listed"));
+    let row = between(&overview, "data-codes=\"bom", "</details>");
+    let command = between(row, "class=\"command\">robotscope ", "</code>");
+    assert_eq!(
+        command,
+        format!("scan a.warc --offset {} --format html -o report.html", worse.len())
+    );
+    assert_eq!(run(command).code, 0);
+    let report = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
+    assert!(report.contains("Recovered rules") && report.contains("<code>/b</code>"));
+
+    assert!(
+        run("scan a.warc --offset 1").stderr.contains("no response for a robots.txt at offset 1")
+    );
+    assert!(run("scan report.html --offset 0").stderr.contains("is for a WARC or HAR file"));
+}
+
+#[test]
+#[ignore = "needs Node.js, puppeteer-core, Chromium and Firefox"]
+fn browsers_can_use_the_report_and_the_overview() {
+    let status = Command::new("node")
+        .args(["--test", "tests/browser/report.js"])
+        .current_dir(in_package(""))
+        .env("ROBOTSCOPE", env!("CARGO_BIN_EXE_robotscope"))
+        .status()
+        .expect("node is on PATH");
+    assert!(status.success());
 }
 
 #[test]
@@ -100,10 +227,12 @@ fn a_few_rules_in_much_noise_get_a_wide_part_of_the_picture() {
 #[test]
 fn a_long_list_is_cut_with_its_count_and_spares_the_next_group() {
     let body =
-        format!("User-agent: a\n{}User-agent: b\nAllow: /last\n", "Allow: /x\n".repeat(1199));
+        format!("User-agent: a\n{}User-agent: b\nAllow: /last\n", numbered("Allow: /", 1199));
     let page = page(body.as_bytes());
     assert_sound("long", &page);
     assert!(page.contains("1,000 live rules: see") && page.contains("901 lines: see"));
+    assert!(page.contains(r##"1,000 more rules, from <a href="#line-201">"##));
+    assert!(page.contains(r#"id="line-1200">Allow: /1198<"#));
     assert!(page.contains("<code>/last</code>") && page.contains("Line 1,202 in the trace"));
 }
 

@@ -66,7 +66,9 @@ fn a_fix_takes_the_place_of_the_general_advice() {
     let fix = "fix: write `Disallow: /admin/`, which closes `/admin/` to `*` (fix --revive)";
     assert!(report.contains(fix) && !report.contains("help:"), "{report}");
     let page = scan(NO_SLASH, &["--format=html"]);
-    assert!(page.contains("which closes <code>/admin/</code> to <code>*</code> (fix --revive)"));
+    assert!(page.contains(
+        "which closes <code>/admin/</code> to <code>*</code> (<code>robotscope fix --revive</code>)"
+    ));
     assert_eq!(page.matches("<dt>Fix</dt>").count(), 1);
     assert!(robotscope(["scan", "samples/incomplete-body.http"]).stdout.contains("help:"));
 }

@@ -73,7 +73,7 @@ impl Args {
     }
 
     fn why_nothing(&self) -> &'static str {
-        if self.inputs.iter().any(|input| self.is_archive(input)) {
+        if self.inputs.iter().any(|input| self.is_whole_archive(input)) {
             "no response is for a robots.txt URL; --all-records takes every response"
         } else if self.globs.is_empty() {
             "there was no file to scan"

@@ -14,7 +14,7 @@ use crate::Report;
 use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
 use crate::input::list::Column;
-use crate::input::{self, Container, Failure, LoadedInput, directory, wildcards};
+use crate::input::{self, Failure, LoadedInput, directory, wildcards};
 use crate::report::json::{self, FailureJson};
 use crate::report::style::Palette;
 use crate::report::{Origin, csv, html, sarif, text};
@@ -116,7 +116,7 @@ impl Args {
         self.signatures =
             self.signature_file.as_deref().map(input::signatures::read).transpose()?;
         match (self.inputs.as_slice(), &self.from) {
-            ([input], None) if !self.is_archive(input) && !directory::is_directory(input) => {
+            ([input], None) if !self.is_whole_archive(input) && !directory::is_directory(input) => {
                 self.scan_one(input)
             }
             _ => self.scan_many(),
@@ -143,8 +143,9 @@ impl Args {
         Ok(self.gate(report.worst(), report.is_exhaustive()))
     }
 
-    fn is_archive(&self, input: &OsStr) -> bool {
-        matches!(self.source.loader().container_of(input), Some(Container::Warc | Container::Har))
+    fn is_whole_archive(&self, input: &OsStr) -> bool {
+        let loader = self.source.loader();
+        loader.offset.is_none() && loader.is_archive(input)
     }
 
     /// The arguments that name something to read.

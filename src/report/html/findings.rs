@@ -1,11 +1,12 @@
 //! The findings, with those of one code and severity together.
 
 use super::Medium;
+use super::full_text::{FullText, Reader};
 use super::inspector::Hex;
-use crate::checks::{Confidence, Finding, Tally};
+use crate::checks::{Confidence, Family, Finding, Tally};
 use crate::report::evidence::{Evidence, MarkedLine};
 use crate::report::hex_rows::whole_rows;
-use crate::report::labels::how_to_apply;
+use crate::report::labels::{command_for, how_to_apply};
 use crate::span::Span;
 use crate::view::{FindingGroup, FindingView, FixView, ReportView};
 
@@ -14,6 +15,8 @@ pub struct Kind<'a> {
     pub cases: Vec<Case<'a>>,
     pub omitted: usize,
     pub help: Option<&'a str>,
+    /// The lines of all its findings, if they may be an intruder's and the cases do not show them.
+    pub full_text: Option<FullText>,
 }
 
 pub struct Case<'a> {
@@ -34,6 +37,12 @@ pub struct Exhibit {
     pub last: Option<usize>,
 }
 
+impl Exhibit {
+    fn is_cut(&self) -> bool {
+        self.last.is_some() || self.lines.iter().any(|line| line.is_cut)
+    }
+}
+
 impl Kind<'_> {
     pub fn spans(&self) -> impl Iterator<Item = Span> {
         self.cases.iter().filter_map(|case| case.finding.span)
@@ -48,7 +57,11 @@ impl Case<'_> {
     }
 }
 
-pub fn kinds<'a>(view: &'a ReportView<'a>, medium: Medium) -> Vec<Kind<'a>> {
+pub fn kinds<'a>(
+    view: &'a ReportView<'a>,
+    medium: Medium,
+    reader: &mut Reader<'_>,
+) -> Vec<Kind<'a>> {
     let document = &view.report.document;
     let mut numbers = document.line_numbers();
     let mut exhibit = |span| match Evidence::of(document, span, &mut numbers) {
@@ -65,16 +78,30 @@ pub fn kinds<'a>(view: &'a ReportView<'a>, medium: Medium) -> Vec<Kind<'a>> {
             exhibit: shown.finding.span.map(&mut exhibit).unwrap_or_default(),
             fixes: shown.fixes.iter().map(|fix| describe(shown, fix, medium)).collect(),
         });
-        let cases = cases.collect();
+        let cases: Vec<Case<'_>> = cases.collect();
+        let is_cut = group.omitted() > 0 || cases.iter().any(|case| case.exhibit.is_cut());
+        let is_wanted = is_cut && group.tally.code.family == Family::Security;
+        let full_text = is_wanted.then(|| reader.read(spans_of(view, group.tally)));
         let help = group.help().map(|help| medium.advice(help));
-        Kind { tally: group.tally, cases, omitted: group.omitted(), help }
+        Kind { tally: group.tally, cases, omitted: group.omitted(), help, full_text }
     };
     view.groups().into_iter().map(kind).collect()
 }
 
-fn describe(shown: &FindingView<'_>, fix: &FixView<'_>, medium: Medium) -> String {
+fn spans_of(view: &ReportView<'_>, Tally { code, severity, .. }: Tally) -> Vec<Span> {
+    let alike = view.report.findings.iter().filter(|it| it.code == code && it.severity == severity);
+    Span::coalesce(alike.filter_map(|finding| finding.span).collect(), |_| false)
+}
+
+/// A fix with its effect, and how the reader can apply it.
+pub fn describe(shown: &FindingView<'_>, fix: &FixView<'_>, medium: Medium) -> String {
+    let (description, line) =
+        (fix.description(), shown.line.filter(|_| shown.finding.repeats == 0));
     match medium {
-        Medium::File => format!("{} ({})", fix.description(), how_to_apply(shown, fix)),
-        Medium::Served => fix.description(),
+        Medium::File if fix.is_automatic => {
+            format!("{description} (`robotscope {}`)", command_for(fix.applicability, line))
+        }
+        Medium::File => format!("{description} ({})", how_to_apply(shown, fix)),
+        Medium::Served => description,
     }
 }

@@ -1,6 +1,6 @@
 //! The sitemaps and the outside hosts. They are text, never links.
 
-use crate::escape;
+use crate::report::fold::fold;
 use crate::view::{Mention, ReportView};
 
 /// How many entries each list shows.
@@ -30,9 +30,10 @@ impl List {
         mut mentions: impl Iterator<Item = Mention<'a>>,
     ) -> Self {
         let mut numbers = view.report.document.line_numbers();
-        let entries = mentions.by_ref().take(ENTRIES).map(|Mention { value, span, .. }| {
-            (numbers.at(span.start), escape::excerpt(&value, 300).to_string())
-        });
+        let entries = mentions
+            .by_ref()
+            .take(ENTRIES)
+            .map(|Mention { value, span, .. }| (numbers.at(span.start), fold(&value, 300).text));
         Self { heading, noun, entries: entries.collect(), omitted: mentions.count() }
     }
 }

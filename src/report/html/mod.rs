@@ -3,6 +3,7 @@
 //! Each section gathers a bounded part of the report for its template, and says what it left out.
 
 mod findings;
+mod full_text;
 mod indicators;
 mod inspector;
 mod media;
@@ -25,7 +26,7 @@ pub use overview::Listing;
 use self::inspector::Window;
 use super::{Origin, labels};
 use crate::analysis::Report;
-use crate::checks::Severity;
+use crate::checks::{Family, Severity};
 use crate::document::Document;
 use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
 use crate::policy::memory_estimate::fitting_prefix;
@@ -137,6 +138,8 @@ pub(crate) struct Details<'a> {
     /// How many bytes it is about.
     compared: usize,
     trace: trace::Trace,
+    /// Whether some lines could not be shown in full.
+    has_cut_text: bool,
     /// What the inspector shows for each span that can be selected.
     windows: Vec<Window>,
     /// The one that it shows before any is.
@@ -148,7 +151,9 @@ impl<'a> Details<'a> {
         let (report, document) = (view.report, &view.report.document);
         let (picture, rules) = (picture::Picture::new(view), rules::Rules::new(view));
         let compared = fitting_prefix(opening(document.whole_lines()));
-        let (findings, comparison) = (findings::kinds(view, medium), compare_briefly(compared));
+        let comparison = compare_briefly(compared);
+        let mut reader = full_text::Reader::new(document);
+        let findings = findings::kinds(view, medium, &mut reader);
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
             .chain(rules.spans())
@@ -157,7 +162,7 @@ impl<'a> Details<'a> {
         let initial = spans.first().copied();
         spans.sort_unstable();
         spans.dedup();
-        let trace = trace::Trace::new(document, &spans);
+        let trace = trace::Trace::new(document, &spans, &mut reader);
         let windows = inspector::windows(document, &spans);
         let media = media::Gallery::new(document);
         Self {
@@ -173,6 +178,7 @@ impl<'a> Details<'a> {
             comparison,
             compared: compared.len(),
             trace,
+            has_cut_text: reader.has_cut,
             windows,
             initial,
         }
@@ -186,7 +192,6 @@ impl<'a> Details<'a> {
             (self.rules.omitted, "live rule", "scan --all"),
             (self.rules.omitted_groups, "group", "trace"),
             (self.rules.omitted_dead, "dead directive", "scan --all"),
-            (self.trace.omitted, "line", "trace"),
             (self.media.omitted, "media file", "extract"),
             (headers.saturating_sub(HEADERS), "header line", "scan --format json"),
         ];
@@ -206,7 +211,18 @@ impl<'a> Details<'a> {
                 self.medium.see("compare")
             )
         });
-        cut.chain(uncompared).chain(capped).collect()
+        let text =
+            self.has_cut_text.then(|| format!("Some of the text{}.", self.medium.see("hex")));
+        let untraced = Some(self.trace.omitted()).filter(|&lines| lines > 0).map(|lines| {
+            format!("The trace of {}{}.", words::count(lines, "line"), self.medium.see("trace"))
+        });
+        cut.chain(untraced).chain(text).chain(uncompared).chain(capped).collect()
+    }
+
+    /// Whether the picture explains the headline, and so comes before the findings.
+    fn picture_leads(&self) -> bool {
+        let family = self.report.leading_finding().map(|finding| finding.code.family);
+        matches!(family, Some(Family::Payload | Family::Limits)) && self.picture.parts.len() > 1
     }
 
     fn is_initial(&self, window: &Window) -> bool {

@@ -5,6 +5,7 @@ use crate::escape;
 use crate::jobs::check::access_levels;
 use crate::policy::crawlers::{Crawler, Purpose};
 use crate::policy::{AccessLevel, Agent};
+use crate::report::fold::fold;
 use crate::report::labels::purpose_label;
 use crate::span::Span;
 use crate::view::ReportView;
@@ -28,6 +29,8 @@ pub struct Group<'a> {
     pub omitted_agents: usize,
     pub rules: Vec<Entry>,
     pub omitted: usize,
+    /// The line of the first rule that is omitted.
+    pub next_line: Option<usize>,
 }
 
 pub struct Entry {
@@ -37,20 +40,24 @@ pub struct Entry {
     pub span: Span,
     /// Where a rule lies, or why a directive is dead.
     pub remark: Option<String>,
+    /// How many times it is written in a row.
+    pub count: usize,
 }
 
 impl<'a> Rules<'a> {
     pub fn new(view: &ReportView<'a>) -> Self {
         let live_groups = view.rules.live_groups();
         let groups = groups(view, live_groups.get(..GROUPS).unwrap_or(live_groups));
-        let shown: usize = groups.iter().map(|group| group.rules.len()).sum();
+        let shown: usize =
+            groups.iter().flat_map(|group| &group.rules).map(|rule| rule.count).sum();
         let (dead, all_dead) = view.rules.dead();
         let dead = dead.take(DEAD).map(|directive| Entry {
             key: escape::excerpt(directive.name().as_ref(), 40).to_string(),
-            value: escape::excerpt(directive.value, 80).to_string(),
+            value: fold(directive.value, 80).text,
             line: directive.line,
             span: directive.span,
             remark: Some(directive.status.describe().to_owned()),
+            count: 1,
         });
         let dead: Vec<Entry> = dead.collect();
         Self {
@@ -101,19 +108,30 @@ fn groups<'a>(view: &ReportView<'a>, shown: &[crate::policy::Group]) -> Vec<Grou
         let all = view.rules.rules_of(group);
         let rules = all.clone().take(room.saturating_sub(reserved)).map(|rule| Entry {
             key: if rule.allows { "allow" } else { "disallow" }.to_owned(),
-            value: escape::excerpt(&rule.pattern, 120).to_string(),
+            value: fold(&rule.pattern, 120).text,
             line: rule.line,
             span: rule.span,
             remark: locate(rule.span).map(|path| format!("in {}", breadcrumbs(&path))),
+            count: 1,
         });
         let (rules, agents): (Vec<Entry>, _) = (rules.collect(), policy.agents_of(group));
         room -= rules.len();
         Group {
             agents: agents.get(..AGENTS).unwrap_or(agents),
             omitted_agents: agents.len().saturating_sub(AGENTS),
-            omitted: all.count() - rules.len(),
-            rules,
+            omitted: all.clone().count() - rules.len(),
+            next_line: all.clone().nth(rules.len()).map(|rule| rule.line),
+            rules: without_repeats(rules, document.body),
         }
     });
     groups.collect()
+}
+
+fn without_repeats(mut entries: Vec<Entry>, body: &[u8]) -> Vec<Entry> {
+    entries.dedup_by(|entry, first| {
+        let is_repeat = entry.span.of(body) == first.span.of(body) && entry.remark == first.remark;
+        first.count += usize::from(is_repeat);
+        is_repeat
+    });
+    entries
 }

@@ -20,6 +20,12 @@ pub const SCRIPT: &str = include_str!("assets/report.js");
 /// The shell of a report that is a file.
 pub static OFFLINE: LazyLock<Shell> = LazyLock::new(|| Shell::new(&STYLES, &[SCRIPT], "'none'"));
 
+/// The shell of an overview.
+pub static OVERVIEW: LazyLock<Shell> = LazyLock::new(|| {
+    let styles = [&STYLES[..], &[include_str!("assets/overview.css")]].concat();
+    Shell::new(&styles, &[SCRIPT, include_str!("assets/overview.js")], "'none'")
+});
+
 #[derive(Debug)]
 pub struct Shell {
     style: String,

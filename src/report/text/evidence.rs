@@ -25,7 +25,7 @@ pub(in crate::report) fn write_evidence(
         Evidence::Hex(window) => return write_hex(out, document.body, window, span, tone, palette),
     };
     let gutter = |label: &dyn Display| palette.paint(Tone::Faint, format!("{label:>6} │"));
-    for MarkedLine { number, before, marked, after } in &lines {
+    for MarkedLine { number, before, marked, after, .. } in &lines {
         writeln!(out, "{} {before}{}{after}", gutter(number), palette.paint(tone, marked))?;
         // Carets under a whole line would say nothing.
         if !(before.is_empty() && after.is_empty()) {

@@ -1,51 +1,81 @@
-// A report works without this. It selects bytes without moving the page, and filters an overview.
+// A report works without this. It selects bytes without moving the page, takes the focus along
+// each link, and opens what is closed for printing.
 
 /**
- * Marks a window of the inspector, the links to it and its line in the trace; or nothing.
- * @param {Element | null} pane
+ * The link that made the selection, to which the focus returns.
+ * @type {HTMLElement | undefined}
  */
-function select(pane) {
+let selectingLink;
+
+function clearSelection() {
   for (const old of document.querySelectorAll(".details [aria-current]")) {
     old.removeAttribute("aria-current");
   }
-  if (!pane) return;
-  const line = pane.querySelector(".step > a")?.getAttribute("href");
-  const row = line ? document.querySelector(line) : null;
-  for (const element of [pane, row, ...document.querySelectorAll(`a[href="#${pane.id}"]`)]) {
-    element?.setAttribute("aria-current", "true");
-  }
-  pane.scrollIntoView({ block: "nearest" });
-  const trace = row?.parentElement;
-  if (row && trace) {
-    const below = row.getBoundingClientRect().top - trace.getBoundingClientRect().top;
+}
+
+/**
+ * Marks a window of the inspector, the links to it and its lines in the trace.
+ * @param {HTMLElement} pane
+ * @param {HTMLElement} link
+ */
+function selectBytes(pane, link) {
+  clearSelection();
+  const rows = [...pane.querySelectorAll("a")].map((it) => document.querySelector(it.hash));
+  const links = document.querySelectorAll(`.details a[href="#${pane.id}"]`);
+  for (const element of [pane, ...rows, ...links]) element?.setAttribute("aria-current", "true");
+
+  const trace = rows[0]?.closest(".trace");
+  if (rows[0] && trace) {
+    const below = rows[0].getBoundingClientRect().top - trace.getBoundingClientRect().top;
     trace.scrollBy(0, below - trace.clientHeight / 3);
   }
+  selectingLink = link;
+  // The style sheet keeps this clear of a phone's sheet.
+  link.scrollIntoView({ block: "nearest" });
+  pane.tabIndex = -1;
+  pane.focus();
+}
+
+function closeInspector() {
+  if (!document.querySelector(".window[aria-current]")) return;
+  clearSelection();
+  selectingLink?.focus();
+}
+
+/**
+ * Lets the browser show the target of a link and give it the focus.
+ * @param {HTMLElement} target
+ */
+function prepareTarget(target) {
+  const inspector = document.querySelector(".inspector");
+  if (inspector && getComputedStyle(inspector).position === "fixed") clearSelection();
+  target.closest("details")?.setAttribute("open", "");
+  if (target.tabIndex < 0) target.tabIndex = -1;
 }
 
 document.addEventListener("click", (event) => {
   const link = event.target instanceof Element && event.target.closest('a[href^="#"]');
-  if (!(link instanceof HTMLAnchorElement)) return;
-  const pane = document.getElementById(link.hash.slice(1));
-  if (pane?.matches(".window")) {
+  if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented) return;
+  const target = document.getElementById(link.hash.slice(1));
+  if (target?.matches(".window")) {
     event.preventDefault();
-    select(pane);
+    selectBytes(target, link);
+  } else if (target) {
+    prepareTarget(target);
   } else if (link.matches(".close")) {
-    select(null);
+    // A window that the URL names closes only if the URL changes.
+    if (!document.querySelector(".window:target")) event.preventDefault();
+    closeInspector();
   }
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") select(null);
+  if (event.key === "Escape") closeInspector();
 });
 
-const filter = document.getElementById("filter");
-if (filter instanceof HTMLInputElement) {
-  filter.hidden = false;
-  filter.addEventListener("input", () => {
-    const wanted = filter.value.trim().toLowerCase();
-    for (const summary of document.querySelectorAll(".input summary")) {
-      const matches = summary.textContent?.toLowerCase().includes(wanted);
-      summary.parentElement?.toggleAttribute("hidden", !matches);
-    }
-  });
-}
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details:not([open], .media, .trace *)");
+  for (const section of closed) section.setAttribute("open", "");
+  const restore = () => closed.forEach((section) => section.removeAttribute("open"));
+  addEventListener("afterprint", restore, { once: true });
+});

@@ -1,46 +1,33 @@
-//! `scan` over many inputs: the totals, a chart of the findings, and the inputs to look at first.
+//! `scan` over many inputs: the totals, the inputs to look at first, and a chart of the findings.
+
+mod input;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use askama::Template;
 
+use self::input::{Input, shortened};
 use super::shell;
-use crate::analysis::{Report, Summary};
-use crate::checks::{Code, Finding, Harm, Severity};
-use crate::document::Stamp;
+use crate::analysis::Report;
+use crate::checks::{Code, Severity};
 use crate::report::Origin;
-use crate::report::bulk::{self, Totals};
-use crate::{escape, words};
+use crate::report::bulk::Totals;
+use crate::words;
 
 /// How many inputs are listed, and how many that could not be read.
 const INPUTS: usize = 500;
 const FAILURES: usize = 100;
 
-/// How many findings of an input are quoted.
-const QUOTED: usize = 4;
+/// How many inputs are listed for each code, even if they are not among the worst.
+const EXAMPLES: usize = 5;
 
 /// The inputs that an overview names. Its size does not grow with their number.
 #[derive(Debug, Default)]
 pub struct Listing {
     inputs: Vec<Input>,
     failures: Vec<(String, String)>,
-}
-
-#[derive(Debug)]
-struct Input {
-    name: String,
-    size: usize,
-    stamp: Stamp,
-    summary: Summary,
-    worst: Option<Severity>,
-    /// That of its leading finding.
-    rank: Option<(Harm, Severity)>,
-    /// Whether to have no findings makes it clean.
-    is_unqualified: bool,
-    codes: Vec<(Severity, &'static Code)>,
-    /// The first finding of each of the first codes.
-    quotes: Vec<(Severity, String)>,
 }
 
 #[derive(Template)]
@@ -61,22 +48,7 @@ struct Slice {
 impl Listing {
     /// Offers an input for the list.
     pub fn add(&mut self, origin: Origin<'_>, report: &Report<'_>) {
-        let codes = bulk::codes(report);
-        let quotes = codes.iter().take(QUOTED).filter_map(|&(severity, code)| {
-            let finding = report.findings.iter().find(|finding| finding.code == code)?;
-            Some((severity, shortened(&finding.message)))
-        });
-        self.inputs.push(Input {
-            name: shortened(&origin),
-            size: report.document.body.len(),
-            stamp: report.document.stamp(),
-            summary: report.summary(),
-            worst: report.worst(),
-            rank: report.leading_finding().map(Finding::rank),
-            is_unqualified: report.is_unqualified(),
-            quotes: quotes.collect(),
-            codes,
-        });
+        self.inputs.push(Input::new(origin, report));
     }
 
     /// Offers an input that could not be read.
@@ -84,11 +56,21 @@ impl Listing {
         self.failures.push((shortened(&origin), shortened(&error)));
     }
 
-    /// Takes in the inputs that came next, and keeps the worst.
+    /// Takes in the inputs that came next, and keeps the worst and a few with each code.
     pub fn merge(&mut self, later: Self) {
         self.inputs.extend(later.inputs);
         self.inputs.sort_by_key(|input| Reverse((input.rank, input.worst)));
-        self.inputs.truncate(INPUTS);
+        let (mut rank, mut examples) = (0, HashMap::<&str, usize>::new());
+        self.inputs.retain(|input| {
+            rank += 1;
+            let mut is_kept = rank <= INPUTS;
+            for code in &input.codes {
+                let count = examples.entry(code.name).or_default();
+                *count += 1;
+                is_kept |= *count <= EXAMPLES;
+            }
+            is_kept
+        });
         self.failures.extend(later.failures);
         self.failures.truncate(FAILURES);
     }
@@ -96,12 +78,14 @@ impl Listing {
     /// Writes the overview.
     pub fn write(&self, out: &mut dyn Write, totals: &Totals) -> io::Result<()> {
         let title = words::count(totals.scanned(), "input");
-        shell::OFFLINE.around(&title, &Overview { listing: self, totals }).write_into(out)
+        shell::OVERVIEW.around(&title, &Overview { listing: self, totals }).write_into(out)
     }
 }
 
-fn shortened(text: &impl ToString) -> String {
-    escape::excerpt(&text.to_string(), 240).to_string()
+impl Slice {
+    fn total(slices: &[Self]) -> usize {
+        slices.iter().map(|slice| slice.count).sum()
+    }
 }
 
 impl Overview<'_> {
@@ -123,6 +107,11 @@ impl Overview<'_> {
                 format!("{} of {inputs} {verb} {}s.", words::number(count), worst.name())
             }
         }
+    }
+
+    /// What the user set. The flags hold for every input.
+    fn overrides(&self) -> Option<String> {
+        self.listing.inputs.first()?.stamp.overrides.sentence()
     }
 
     /// All the inputs by their worst finding, each slice with its caption.
