@@ -63,6 +63,13 @@ impl Args {
         );
         let entries = self.list.read(false)?;
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
+        ensure!(
+            documents
+                .iter()
+                .all(|it| it.source != "-" || !it.body.is_empty() || it.response.is_some()),
+            "standard input is empty, so the command before the pipe may have failed; \
+             to compare with an empty file, name one"
+        );
         documents.iter().try_for_each(|loaded| self.trust.ensure_answerable(loaded, &[]))?;
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
         let [old, new] = documents.each_ref().map(|loaded| loaded.report(limits, None));

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
-use glob::{MatchOptions, Pattern};
+use regex::Regex;
 
 use super::as_url;
 
@@ -31,22 +31,34 @@ fn has_wildcard(text: &OsStr) -> bool {
 
 /// Each folder with `step`, or with each of its entries that `step` matches.
 fn extended(folders: Vec<PathBuf>, step: Component<'_>) -> Vec<PathBuf> {
-    let pattern = match step {
-        Component::Normal(name) if has_wildcard(name) => {
-            let mut signs: Vec<char> = name.to_string_lossy().chars().collect();
-            signs.dedup_by(|next, last| (*last, *next) == ('*', '*'));
-            Pattern::new(&String::from_iter(signs).replace('[', "[[]")).unwrap_or_default()
-        }
-        _ => return folders.into_iter().map(|folder| folder.join(step)).collect(),
+    let name = step.as_os_str();
+    let is_pattern = matches!(step, Component::Normal(_)) && has_wildcard(name);
+    let Some(pattern) = is_pattern.then(|| pattern(name)).flatten() else {
+        return folders.into_iter().map(|folder| folder.join(step)).collect();
     };
-    let options = MatchOptions { case_sensitive: !cfg!(windows), ..MatchOptions::new() };
     let mut paths = Vec::new();
     for folder in folders {
         let entries = Path::new(".").join(&folder).read_dir().into_iter().flatten().flatten();
         let names = entries.map(|entry| entry.file_name());
-        let matching = names.filter(|name| pattern.matches_with(&name.to_string_lossy(), options));
+        let matching = names.filter(|name| pattern.is_match(&comparable(name)));
         paths.extend(matching.map(|name| folder.join(name)));
     }
     paths.sort();
     paths
+}
+
+/// Brackets and braces are plain characters, as they are in a Windows shell.
+fn pattern(name: &OsStr) -> Option<Regex> {
+    let part = |c: char| match c {
+        '*' => ".*".to_owned(),
+        '?' => ".".to_owned(),
+        _ => regex::escape(&c.to_string()),
+    };
+    Regex::new(&format!("(?s)^{}$", comparable(name).chars().map(part).collect::<String>())).ok()
+}
+
+/// Windows ignores the case of names.
+fn comparable(name: &OsStr) -> String {
+    let name = name.to_string_lossy();
+    if cfg!(windows) { name.to_lowercase() } else { name.into_owned() }
 }

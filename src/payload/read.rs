@@ -25,6 +25,13 @@ pub fn c_string(input: &[u8]) -> &[u8] {
     until(input, memchr::memchr(0, input).unwrap_or(input.len()))
 }
 
+/// The checksum of PNG, xz and 7z.
+pub fn crc32(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
+
 /// Ends a walk, through `?`, unless the condition holds.
 pub fn require(condition: bool) -> Option<()> {
     condition.then_some(())

@@ -86,7 +86,7 @@ fn a_har_entry_has_its_time_in_utc_and_its_address() {
 
 #[test]
 fn a_capture_of_the_first_release_has_a_time_and_no_address() {
-    let path = "tests/data/capture-0.1.0.http";
+    let path = "tests/data/released-0.1.0/capture.http";
     let report = &robotscope(["scan", path, "--format=json"]).json()[0];
     assert_eq!(report["captured"], "2027-01-02T12:00:57.514Z");
     assert_eq!(report.get("address"), None);

@@ -1,12 +1,12 @@
 //! `history`: what changed and when, and what cannot be said.
 
-use std::path::Path;
-use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::common::{Run, in_package, items, robotscope_in, robotscope_with_stdin, text};
+use crate::common::{Run, items, robotscope_in, robotscope_with_stdin, text};
+#[cfg(unix)]
+use crate::recipe::{recipe, shell};
 use crate::server::{self, Server};
 
 const CLEAN: &str = "User-agent: *\nDisallow: /a\n";
@@ -306,23 +306,6 @@ fn numbers_in_the_names_of_a_directory_sort_by_value() {
     assert_eq!(dates(&site, "hidden-links"), json!([[1, 2, 2, null]]));
 }
 
-/// The shell block of the manual that has `mark` in it.
-fn recipe(mark: &str) -> String {
-    let page = std::fs::read_to_string(in_package("docs/evidence.md")).expect("the page");
-    let mut blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
-    blocks.find(|block| block.contains(mark)).expect("a recipe").to_owned()
-}
-
-/// Runs a script with the binary on its `PATH`, and gives its exit code and output.
-fn shell(folder: &Path, script: &str) -> (Option<i32>, String) {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_robotscope")).parent().expect("a folder");
-    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").expect("a PATH"));
-    let mut command = Command::new("sh");
-    command.args(["-ec", script]).current_dir(folder).env("PATH", path).env("no_proxy", "*");
-    let output = command.env("NO_PROXY", "*").output().expect("a shell");
-    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
-}
-
 #[test]
 #[cfg(unix)]
 fn the_recipe_for_git_names_the_commit() {
@@ -337,7 +320,7 @@ fn the_recipe_for_git_names_the_commit() {
         assert_eq!(shell(folder.path(), &format!("git add -A && {git} commit -qm x")).0, Some(0));
     }
     let (_, culprit) = shell(folder.path(), "git rev-parse --short HEAD");
-    let (code, page) = shell(folder.path(), &recipe("git log"));
+    let (code, page) = shell(folder.path(), &recipe("docs/evidence.md", "git log"));
     let first_seen = page.lines().find(|line| line.contains("first seen"));
     assert!(code == Some(1) && first_seen.is_some_and(|it| it.contains(culprit.trim())), "{page}");
     assert!(page.contains("10 changes in 11 snapshots"), "{page}");
@@ -353,13 +336,13 @@ fn the_recipe_for_scheduled_captures_dates_the_injection() {
         _ => server::plain(&hacked()),
     });
     let folder = tempfile::tempdir().unwrap();
-    let fetch = recipe("--save").replace(SITE, &server.url(""));
+    let fetch = recipe("docs/evidence.md", "--save").replace(SITE, &server.url(""));
     for _ in 0..3 {
         // The names of the captures count in seconds.
         let (code, output) = shell(folder.path(), &format!("{fetch}\nsleep 1"));
         assert_eq!(code, Some(0), "{output}");
     }
-    let (code, page) = shell(folder.path(), &recipe("history captures"));
+    let (code, page) = shell(folder.path(), &recipe("docs/evidence.md", "history captures"));
     assert!(code == Some(1) && page.contains("3 snapshots, by time"), "{page}");
     let site =
         &robotscope_in(folder.path(), ["history", "captures", "--format=json"], b"").json()[0];

@@ -7,6 +7,7 @@ mod all_clear;
 mod archives;
 mod basics;
 mod bulk;
+mod ci;
 mod command_cases;
 mod decompress;
 mod diff;
@@ -27,6 +28,9 @@ mod logs;
 mod output;
 mod overrides;
 mod real_archives;
+#[cfg(unix)]
+mod recipe;
+mod released;
 mod repair_corpus;
 mod responses;
 mod sarif;

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::common::{items, robotscope, robotscope_with_stdin, text};
+use crate::server::{Server, response};
 use base64::prelude::*;
 use serde_json::{Value, json};
 
@@ -38,7 +39,8 @@ fn many_inputs_make_one_run_with_the_findings_of_the_json() {
     let reports = robotscope(["scan", "samples", "--format=json"]).json();
     let findings = reports.iter().flat_map(|report| {
         let brief = |it: &Value| {
-            json!([report["source"], it["code"], it["severity"], it["start"], it["line"]])
+            let line = it["line"].as_u64().unwrap_or(1);
+            json!([report["source"], it["code"], it["severity"], it["start"], line])
         };
         items(report, "findings").iter().map(brief)
     });
@@ -78,6 +80,20 @@ fn a_saved_response_gets_no_fix() {
     let result =
         the_run(&robotscope_with_stdin(args, saved.as_bytes()).stdout)["results"][0].take();
     assert_eq!((text(&result, "ruleId"), result.get("fixes")), ("invalid-path", None));
+}
+
+/// GitHub refuses a whole log if one location has another scheme than `file`.
+#[test]
+fn a_url_becomes_a_relative_location_with_a_line() {
+    let site = Server::answering(|_| response("503 Service Unavailable", ""));
+    let url = site.url("/robots.txt?a=b:c");
+    let run = the_run(&robotscope(["scan", &url, "--format=sarif"]).stdout);
+    let place = &run["results"][0]["locations"][0]["physicalLocation"];
+    let (artifact, uri) = (&place["artifactLocation"], text(&place["artifactLocation"], "uri"));
+    assert!(uri.starts_with("127.0.0.1%3A") && uri.ends_with("/robots.txt%3Fa%3Db%3Ac"), "{uri}");
+    assert_eq!(artifact["properties"]["url"], url);
+    assert_eq!(place["region"], json!({ "startLine": 1 }));
+    assert_eq!(&run["artifacts"][0]["location"], artifact);
 }
 
 #[test]

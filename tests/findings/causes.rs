@@ -74,7 +74,8 @@ fn orders_in_base64_or_hex() {
 fn php_in_the_compressed_text_of_a_png() {
     let chunk = |content: &[u8]| {
         let len = u32::try_from(content.len() - 4).expect("it is short");
-        [&len.to_be_bytes(), content, &crc32fast::hash(content).to_be_bytes()].concat()
+        let checksum = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(content);
+        [&len.to_be_bytes(), content, &checksum.to_be_bytes()].concat()
     };
     for fields in [&b"zTXtComment\0\0"[..], b"iTXtComment\0\x01\0en\0Note\0"] {
         let (code, mut text) = (format!("{:99}", "<?php @eval($_POST['x']); ?>"), fields.to_vec());

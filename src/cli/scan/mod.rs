@@ -69,7 +69,7 @@ pub struct Args {
     signatures: Option<Signatures>,
 
     /// Exit with 1 if a finding is this bad or worse, and else with 2 if one may have been missed
-    #[arg(long, value_name = "SEVERITY")]
+    #[arg(long, value_name = "SEVERITY", overrides_with = "fail_on")]
     fail_on: Option<Severity>,
 
     /// A file that lists more inputs, one to a line or as a CSV or TSV table; `-` is standard input

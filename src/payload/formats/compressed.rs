@@ -90,7 +90,7 @@ fn bzip2(walk: &mut Walk) -> Option<()> {
 
 fn xz(walk: &mut Walk) -> Option<()> {
     let (flags, checksum) = read::at(walk.input, 6, (array::<2>, array))?;
-    require(crc32fast::hash(flags) == u32::from_le_bytes(*checksum))?;
+    require(read::crc32(flags) == u32::from_le_bytes(*checksum))?;
     walk.header(12, "header")?;
     stream(walk, Codec::Xz, |_| true)
 }

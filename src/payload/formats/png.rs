@@ -40,7 +40,7 @@ fn walk(walk: &mut Walk) -> Option<()> {
             _ => walk.chunk(frame, Role::Metadata, name),
         }?;
         walk.spend(len);
-        let checksum = read::size(crc32fast::hash(Span::at(start + 4, 4 + len).of(walk.input)));
+        let checksum = read::size(read::crc32(Span::at(start + 4, 4 + len).of(walk.input)));
         if read::at(walk.input, start + 8 + len, be32) != Some(checksum) {
             walk.damaged(format_args!("its `{name}` chunk fails its checksum"));
         }

@@ -36,5 +36,5 @@ fn walk(walk: &mut Walk) -> Option<()> {
 }
 
 fn crc(bytes: &[u8]) -> usize {
-    read::size(crc32fast::hash(bytes))
+    read::size(read::crc32(bytes))
 }

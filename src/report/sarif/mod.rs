@@ -37,8 +37,6 @@ const MAX_COLUMN: usize = 64 << 10;
 
 const IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-const IN_URL: &AsciiSet =
-    &IN_PATH.remove(b':').remove(b'?').remove(b'=').remove(b'&').remove(b'%').remove(b'+');
 
 /// What some inputs add to a [`Log`].
 #[derive(Debug, Default)]
@@ -73,10 +71,12 @@ impl Entries {
         let view = ReportView::new(origin, report);
         for shown in &view.findings.shown {
             let finding = shown.finding;
-            let mut place = json!({ "artifactLocation": artifact });
-            if let Some(span) = finding.span {
-                place["region"] = region(document.body, span, &mut numbers);
-            }
+            let region = match finding.span {
+                Some(span) => region(document.body, span, &mut numbers),
+                // GitHub requires a line, even for a finding about a header.
+                None => json!({ "startLine": 1 }),
+            };
+            let place = json!({ "artifactLocation": artifact, "region": region });
             self.results.push(b',');
             let result =
                 ResultJson { finding: result(finding, &place, &stamp), fixes: fixes.of(shown) };
@@ -220,7 +220,10 @@ fn notification(level: &str, text: &str, artifact: &Value) -> Value {
 
 fn artifact(origin: Origin<'_>, is_saved: bool) -> Value {
     let mut artifact = json!({ "uri": uri(origin.source) });
-    if origin.archive.is_some() || (is_saved && !urls::is_http(origin.source)) {
+    if urls::is_http(origin.source) {
+        artifact["properties"] = json!({ "url": origin.source });
+    }
+    if is_saved || origin.archive.is_some() {
         let text = format!(
             "The body of the response in {origin}. Lines and offsets count from its start."
         );
@@ -239,13 +242,11 @@ fn described(location: &Value, size: usize, stamp: &Stamp) -> Value {
     })
 }
 
-/// A relative path stays relative, which is how a code host finds the file in its repository.
+/// A relative path stays relative, which is how a code host finds the file in its repository. A
+/// URL loses its scheme, since GitHub refuses a log that has any but `file`.
 fn uri(source: &str) -> String {
-    if let Some(origin) = urls::origin(source).filter(|_| urls::is_http(source)) {
-        let rest = utf8_percent_encode(source.strip_prefix(origin).unwrap_or_default(), IN_URL);
-        // The brackets of an IPv6 address belong there.
-        let origin = utf8_percent_encode(origin, IN_URL).to_string();
-        return format!("{}{rest}", origin.replace("%5B", "[").replace("%5D", "]"));
+    if let Some((_, rest)) = source.split_once("://").filter(|_| urls::is_http(source)) {
+        return utf8_percent_encode(rest.trim_start_matches('/'), IN_PATH).to_string();
     }
     let path = source.replace(MAIN_SEPARATOR, "/");
     let encoded = utf8_percent_encode(path.trim_start_matches("./"), IN_PATH).to_string();

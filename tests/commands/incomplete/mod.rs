@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::common::{Run, items, robotscope, robotscope_in, robotscope_with_stdin, text};
+use crate::common::{Run, items, robotscope_in, robotscope_with_stdin, text};
 
 const HEAD: &str = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n";
 const LOG: &str = "192.0.2.1 - - [01/Oct/2026:08:00:01 +0000] \"GET /open HTTP/1.1\" 200 12 \"-\" \
@@ -182,14 +182,4 @@ fn commands_that_show_bytes_say_that_some_are_missing() {
         let run = robotscope_in(folder.path(), args, &short(b"User-agent: *\nDisallow: /"));
         assert!(run.code == 0 && run.stderr.contains("the body is incomplete"), "{run:?}");
     }
-}
-
-#[test]
-fn a_fetch_saved_by_the_first_release_opens_whole() {
-    let report = &robotscope(["scan", "tests/data/capture-0.1.0.http", "--format=json"]).json()[0];
-    assert_eq!(
-        report["sha256"],
-        "90c7fc49f2e8873f2a199965a9e82c45738c14570d108ab6871ece2b31d507d1"
-    );
-    assert!(codes(report).contains(&"cloaking") && !codes(report).contains(&"incomplete-body"));
 }
