@@ -1,14 +1,20 @@
-//! Works out which literals each built-in signature needs, so that a run parses no pattern that it
-//! does not use.
+//! Indexes the literals of the built-in signatures, so that a run parses no pattern that it does not
+//! use.
 
+#![allow(dead_code, reason = "only a part of each module is used here")]
+
+#[path = "src/finder.rs"]
+mod finder;
+#[path = "src/signatures/index.rs"]
+mod index;
 #[path = "src/signatures/literals.rs"]
 mod literals;
-#[allow(dead_code, reason = "only the patterns are read here")]
 #[path = "src/signatures/table.rs"]
 mod table;
+#[path = "src/words.rs"]
+mod words;
 
 use std::error::Error;
-use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
@@ -17,15 +23,6 @@ const TABLE: &str = "src/signatures/built_in.txt";
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={TABLE}");
     let text = fs::read_to_string(TABLE)?;
-    let table = table::Table::parse(&text)?;
-    let fields = table.entries.iter().flat_map(|entry| &entry.fields);
-    let mut rows = String::new();
-    for field in fields.filter(|field| ["pattern", "with"].contains(&field.key)) {
-        let pattern = table::expand(&field.value, &table.fragments)?;
-        let clauses =
-            literals::clauses(&pattern).map_err(|error| format!("line {}: {error}", field.line))?;
-        let clauses = clauses.iter().map(|clause| format!("b\"{}\"", clause.escape_ascii()));
-        writeln!(rows, "({}, &[{}]),", field.line, clauses.collect::<Vec<_>>().join(", "))?;
-    }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("clauses.rs"), format!("&[{rows}]"))?)
+    let indexes = index::of_table(&table::Table::parse(&text)?)?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("indexes.rs"), format!("{indexes:?}"))?)
 }

@@ -1,6 +1,5 @@
 //! Small helpers on byte slices: slicing that cannot panic, lines, and quick tests for text.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use memchr::{memchr2, memrchr2};
 
 use crate::byte_set::ByteSet;
@@ -71,14 +70,6 @@ pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
 pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &[u8]) -> bool {
     let is_same = |(a, b): (&u8, &u8)| a == b || (a ^ b == 0x20 && a.is_ascii_alphabetic());
     bytes.len() >= prefix.len() && bytes.iter().zip(prefix).all(is_same)
-}
-
-/// A search for any of some fixed, short patterns, ignoring ASCII case.
-pub(crate) fn search_ignoring_case(patterns: &[&str]) -> AhoCorasick {
-    // A DFA would take longer to build than a usual file takes to scan.
-    let kind = Some(AhoCorasickKind::ContiguousNFA);
-    let search = AhoCorasick::builder().ascii_case_insensitive(true).kind(kind).build(patterns);
-    search.expect("short patterns fit any automaton")
 }
 
 /// The keys that show that text is robots.txt, in lower case, and their commonest misspelling.

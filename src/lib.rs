@@ -71,8 +71,10 @@ pub mod signatures;
 pub mod span;
 pub mod view;
 
+mod ascii;
 mod byte_set;
 mod bytes;
+mod finder;
 mod keys;
 mod script;
 mod severity;

@@ -5,9 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
-use crate::bytes::search_ignoring_case;
+use crate::finder::Finder;
 use crate::span::Span;
 
 /// What a piece of code can do.
@@ -84,10 +82,10 @@ pub(crate) struct Mark {
 
 /// The marks in `bytes` that are not part of a longer word, as in `medieval(`.
 pub(crate) fn marks(bytes: &[u8]) -> impl Iterator<Item = Mark> {
-    static SEARCH: LazyLock<(AhoCorasick, Vec<Option<Power>>)> = LazyLock::new(|| {
+    static SEARCH: LazyLock<(Finder, Vec<Option<Power>>)> = LazyLock::new(|| {
         let all = MARKS.iter().flat_map(|&(power, list)| list.split(',').map(move |m| (m, power)));
         let (marks, powers): (Vec<_>, _) = all.unzip();
-        (search_ignoring_case(&marks), powers)
+        (Finder::new(marks), powers)
     });
     let (search, powers) = &*SEARCH;
     let splits_word = |at: usize| {
@@ -95,9 +93,9 @@ pub(crate) fn marks(bytes: &[u8]) -> impl Iterator<Item = Mark> {
             == 2
     };
     search.find_iter(bytes).filter_map(move |found| {
-        let power = *powers.get(found.pattern().as_usize())?;
-        let is_whole = !splits_word(found.start()) && !splits_word(found.end());
-        is_whole.then(|| Mark { span: found.range().into(), power })
+        let power = *powers.get(found.literal)?;
+        let is_whole = !splits_word(found.range.start) && !splits_word(found.range.end);
+        is_whole.then(|| Mark { span: found.range.into(), power })
     })
 }
 

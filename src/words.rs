@@ -62,10 +62,10 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 
 /// A [`list`] of the first `max` items, which ends in "and so on" if there are more.
 pub(crate) fn list_up_to<T: Display>(items: impl IntoIterator<Item = T>, max: usize) -> String {
-    let mut items = items.into_iter();
-    let mut listed: Vec<String> = items.by_ref().take(max).map(|item| item.to_string()).collect();
-    listed.extend(items.next().map(|_| "so on".to_owned()));
-    list(listed)
+    let shown = |(index, item): (usize, T)| {
+        fmt::from_fn(move |f| if index < max { item.fmt(f) } else { f.write_str("so on") })
+    };
+    list(items.into_iter().take(max.saturating_add(1)).enumerate().map(shown))
 }
 
 #[cfg(test)]

@@ -37,7 +37,7 @@ impl Scope {
 }
 
 impl Check {
-    fn supersedes(&self, other: &Self) -> bool {
+    pub fn supersedes(&self, other: &Self) -> bool {
         self.supersedes.contains(&other.code.name)
     }
 }

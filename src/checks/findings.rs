@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::hash::Hash;
 
+use super::Check;
 use super::finding::Description;
 use super::{Code, Family, Finding, Severity, Tally};
 use crate::bytes::is_blank;
@@ -32,17 +33,16 @@ pub(crate) struct Results {
 
 /// The bytes on which one check supersedes others.
 struct Claim {
-    by: Family,
-    codes: &'static [&'static str],
+    by: &'static Check,
     spans: SpanSet,
 }
 
-/// Collects the findings of one check.
+/// Collects the findings of one check after another.
 pub(super) struct Findings<'r> {
-    code: &'static Code,
-    supersedes: &'static [&'static str],
+    results: Results,
     document: &'r Document<'r>,
-    results: &'r mut Results,
+    /// The check that is running.
+    check: &'static Check,
     /// The spans of all findings so far, if this check supersedes another.
     claimed: Vec<Span>,
     groups: Vec<Group>,
@@ -68,13 +68,27 @@ pub(super) enum Added<'f> {
 }
 
 impl<'r> Findings<'r> {
-    pub fn new(
-        code: &'static Code,
-        supersedes: &'static [&'static str],
+    /// Runs `checks` in this order.
+    pub fn collect(
         document: &'r Document<'r>,
-        results: &'r mut Results,
-    ) -> Self {
-        Self { code, supersedes, document, results, claimed: Vec::new(), groups: Vec::new() }
+        checks: impl Iterator<Item = &'static Check>,
+    ) -> Results {
+        let mut checks = checks.peekable();
+        let results = Results { cap: document.limits.findings_per_code, ..Results::default() };
+        let Some(&check) = checks.peek() else { return results };
+        let mut findings =
+            Self { results, document, check, claimed: Vec::new(), groups: Vec::new() };
+        for check in checks {
+            findings.check = check;
+            (check.run)(document, &mut findings);
+            if !findings.groups.is_empty() {
+                findings.finish_groups();
+            }
+            if !findings.claimed.is_empty() {
+                findings.finish_claim();
+            }
+        }
+        findings.results
     }
 
     /// Adds a finding. `describe` is called only if the finding is kept.
@@ -89,7 +103,7 @@ impl<'r> Findings<'r> {
         if span.is_some_and(|span| !self.claim(span, severity)) {
             return Added::Dropped;
         }
-        let finding = self.results.add(self.code, severity, span, describe);
+        let finding = self.results.add(&self.check.code, severity, span, describe);
         finding.map_or(Added::Dropped, Added::New)
     }
 
@@ -122,7 +136,7 @@ impl<'r> Findings<'r> {
             return Added::Repeat(finding, &mut group.fixed_lines);
         }
         let index = self.results.kept.len();
-        let Some(finding) = self.results.add(self.code, severity, span, describe) else {
+        let Some(finding) = self.results.add(&self.check.code, severity, span, describe) else {
             return Added::Dropped;
         };
         self.groups.push(Group { kind, index, repeats: Vec::new(), fixed_lines: 1 });
@@ -152,8 +166,8 @@ impl<'r> Findings<'r> {
         self.results.omit(what, omitted);
     }
 
-    pub fn finish(self) {
-        for group in self.groups.iter().filter(|group| !group.repeats.is_empty()) {
+    fn finish_groups(&mut self) {
+        for group in self.groups.drain(..).filter(|group| !group.repeats.is_empty()) {
             let finding = &mut self.results.kept[group.index];
             finding.notes.push(describe_repeats(self.document, &group.repeats, finding.repeats));
             for fix in finding.fixes.iter_mut().filter(|_| group.fixed_lines > 1) {
@@ -163,26 +177,27 @@ impl<'r> Findings<'r> {
                 fix.title = format!("{}, and likewise for {more}", fix.title);
             }
         }
-        if !self.claimed.is_empty() {
-            let spans = SpanSet::new(self.claimed);
-            self.results.claims.push(Claim { by: self.code.family, codes: self.supersedes, spans });
-        }
+    }
+
+    fn finish_claim(&mut self) {
+        let spans = SpanSet::new(std::mem::take(&mut self.claimed));
+        self.results.claims.push(Claim { by: self.check, spans });
     }
 
     /// Records the bytes of a finding, and returns whether the finding stands.
     fn claim(&mut self, span: Span, severity: Severity) -> bool {
-        if !self.supersedes.is_empty() && self.claimed.last() != Some(&span) {
+        if !self.check.supersedes.is_empty() && self.claimed.last() != Some(&span) {
             self.claimed.push(span);
         }
         // A harmless cause never explains hostile content away.
-        let is_hostile = self.code.family == Family::Security && severity == Severity::Error;
-        self.claims_on(span).all(|claim| is_hostile && claim.by != Family::Security)
+        let is_hostile = self.check.code.family == Family::Security && severity == Severity::Error;
+        self.claims_on(span).all(|claim| is_hostile && claim.by.code.family != Family::Security)
     }
 
     /// The claims that supersede this check on `span`.
     fn claims_on(&self, span: Span) -> impl Iterator<Item = &Claim> {
         let claims = self.results.claims.iter();
-        claims.filter(move |it| it.spans.overlaps(span) && it.codes.contains(&self.code.name))
+        claims.filter(move |it| it.spans.overlaps(span) && it.by.supersedes(self.check))
     }
 }
 
@@ -208,10 +223,6 @@ impl Added<'_> {
 }
 
 impl Results {
-    pub fn new(cap: usize) -> Self {
-        Self { cap, ..Self::default() }
-    }
-
     /// Counts a finding, and keeps it unless it is over the cap. Each severity has its own cap, so
     /// that notes never crowd out an error.
     fn add<D: Into<Description>>(

@@ -70,13 +70,9 @@ pub(crate) fn run_security(document: &Document<'_>) -> Results {
 }
 
 fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
-    let mut results = Results::new(document.limits.findings_per_code);
     let scope = Scope::of(document);
-    for check in checks.iter().filter(|check| check.scope >= scope) {
-        let mut findings = Findings::new(&check.code, check.supersedes, document, &mut results);
-        (check.run)(document, &mut findings);
-        findings.finish();
-    }
+    let mut results =
+        Findings::collect(document, checks.iter().copied().filter(|it| it.scope >= scope));
     let is_verbatim = |finding: &Finding| finding.fixes.iter().any(|fix| fix.is_verbatim);
     if results.kept.iter().any(is_verbatim) && document.has_unreadable_agent() {
         // No ban is then known to be the author's own for the agent that it would bind.

@@ -3,7 +3,7 @@
 use std::iter;
 
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::bytes::{first_line, from, is_blank, line_start};
+use crate::bytes::{first_line, from, is_blank, line_start, until};
 use crate::encoding::{Bom, ByteClasses, EncodingScan};
 use crate::http::Response;
 use crate::payload::{Inventory, Payload};
@@ -79,10 +79,12 @@ pub(super) fn trim(bytes: &[u8], span: Span) -> Span {
 /// The words in `span` that are not ASCII. No code page has a byte below `0` inside a character,
 /// so each word can be decoded alone.
 pub(super) fn non_ascii_words(bytes: &[u8], span: Span) -> impl Iterator<Item = Span> {
-    let mut start = span.start;
-    span.of(bytes).split(|&byte| byte < b'0').filter_map(move |word| {
-        let span = Span::at(start, word.len());
-        start = span.end + 1;
-        (!word.is_ascii()).then_some(span)
+    let (bytes, mut next) = (until(bytes, span.end), span.start);
+    iter::from_fn(move || {
+        let at = next + ByteSet::NON_ASCII.find(from(bytes, next))?;
+        let is_in_word = |byte: &&u8| **byte >= b'0';
+        let start = at - Span::new(next, at).of(bytes).iter().rev().take_while(is_in_word).count();
+        next = at + from(bytes, at).iter().take_while(is_in_word).count();
+        Some(Span::new(start, next))
     })
 }

@@ -3,15 +3,14 @@
 //! People write "Warning:" too. A diagnostic also says where: a source file and a line.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::free_text::uncommented;
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::bytes::{from, is_comment, search_ignoring_case, starts_with_ignore_case, until};
+use crate::bytes::{from, is_comment, starts_with_ignore_case, until};
+use crate::finder::Words;
 
 /// The length of the shortest error message.
 pub const MIN_MESSAGE: usize = 10;
@@ -75,8 +74,8 @@ fn has_perls_form(text: &[u8]) -> bool {
 }
 
 fn has_signature(text: &[u8]) -> bool {
-    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| search_ignoring_case(SIGNATURES));
-    SEARCH.is_match(text)
+    static WORDS: Words = Words::new(SIGNATURES);
+    WORDS.any_in(text)
 }
 
 /// People write about errors too, so a comment must have the exact form of one: a label, a colon
@@ -84,15 +83,17 @@ fn has_signature(text: &[u8]) -> bool {
 fn is_message_in_comment(line: &[u8]) -> bool {
     let Some(colon) = line.find_byte(b':') else { return false };
     let label = until(line, colon);
-    let text = without_tags(line);
-    let has_absolute_path = matches!(source_file(&text), Some([b'/', ..] | [_, b':', ..]));
-    (has_absolute_path && has_label(&without_tags(label)) && !is_cross_reference(&text))
+    let names_source = || {
+        let text = without_tags(line);
+        matches!(source_file(&text), Some([b'/', ..] | [_, b':', ..])) && !is_cross_reference(&text)
+    };
+    (has_label(&without_tags(label)) && names_source())
         || starts_with_ignore_case(uncommented(line), b"Traceback (most recent call last):")
 }
 
 pub fn has_label(text: &[u8]) -> bool {
-    let lower = text.to_ascii_lowercase();
-    LABELS.iter().any(|label| lower.contains_str(label))
+    static WORDS: Words = Words::new(LABELS);
+    WORDS.any_in(text)
 }
 
 /// Whether a person points to a file, as in "see routes.php line 40".

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use memchr::memchr3;
-
 use super::syntax::Form;
 use super::{Document, ShortCuts};
+use crate::byte_set::ByteSet;
 use crate::decode::{self, Decoded, Input, Layer};
 use crate::digest::hash;
 use crate::limits::Truncation;
@@ -73,11 +72,11 @@ impl Document<'_> {
         classes.non_ascii
             || classes.angle
             || !self.is_served()
-            || self.policy.rules.is_empty()
+            || self.policy.agents.is_empty()
             || !self.syntax.stray_lines.is_empty()
             || !self.syntax.lines.iter().all(|line| is_proper(line.form))
-            // A proper value can have a character reference, UTF-7 or an escape.
-            || memchr3(b';', b'+', b'\\', body).is_some()
+            // A proper value can have a character reference, UTF-7, an escape or a written-out break.
+ || const { ByteSet::of(b";+\\`^") }.find(body).is_some()
     }
 }
 

@@ -139,11 +139,9 @@ impl Document<'_> {
             return lines.for_each(|line| search.run_on_line(text, &line));
         }
         // Nearly all rules are routine lines, which are not parsed again.
-        self.for_each_written_rule(|key, rule, _| {
-            let before = rule.of(text).iter().position(|byte| matches!(byte, b':' | b' ' | b'\t'));
-            let value = from(rule.of(text), before.map_or(0, |at| at + 1));
-            let value = value.strip_prefix(b":").unwrap_or(value).trim_ascii_start();
-            search.run(place_of(key), text, Span::new(rule.end - value.len(), rule.end), rule);
+        self.for_each_written_rule(|key, rule, path| {
+            let len = written_path(rule.of(text), path).len();
+            search.run(place_of(key), text, Span::new(rule.end - len, rule.end), rule);
         });
         for agent in &self.policy.agents {
             let value = Span::new(agent.span.end.saturating_sub(agent.name.len()), agent.span.end);
@@ -184,6 +182,17 @@ impl Search<'_> {
             _ => {}
         }
     }
+}
+
+/// The path of a `rule` as it is written, of which Google made this `pattern`.
+#[inline]
+fn written_path<'a>(rule: &'a [u8], pattern: &'a [u8]) -> &'a [u8] {
+    if rule.ends_with(pattern) {
+        return pattern;
+    }
+    let separator = rule.iter().position(|byte| matches!(byte, b':' | b' ' | b'\t'));
+    let value = from(rule, separator.map_or(0, |at| at + 1));
+    value.strip_prefix(b":").unwrap_or(value).trim_ascii_start()
 }
 
 const fn place_of(key: Key) -> Place {

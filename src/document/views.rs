@@ -1,6 +1,6 @@
 //! The text in a body and in its decoded parts, each with a map back to the body's offsets.
 
-use std::fmt;
+use std::{fmt, iter};
 
 use super::Document;
 use crate::bytes::is_control;
@@ -108,12 +108,25 @@ impl Document<'_> {
     /// All that can be read as lines of text: the body, the text under layers, base64 and hex, and
     /// the metadata of payloads.
     pub(crate) fn text_views(&self) -> impl Iterator<Item = View<'_>> {
-        let is_page = self.page_view().is_some();
-        let decoded = self.decoded.iter().flat_map(|it| Box::new(text_under(it, self.body)));
-        // These are rare, and without the box every check would copy their large iterator.
-        let payloads = self.inventory.all().flat_map(|it| Box::new(text_in(it, self.body)));
-        let views = self.body_views().chain(decoded).chain(self.encoded_views()).chain(payloads);
-        views.take_while(move |_| !is_page)
+        let has_lines = self.page_view().is_none();
+        let is_in_parts = !(self.inventory.payloads.is_empty()
+            && self.inventory.encoded_texts().is_empty()
+            && self.encoding.binary.is_empty()
+            && self.decoded.is_empty());
+        let all = Span::at(0, self.body.len());
+        let mut whole = (has_lines && !is_in_parts && !all.is_empty()).then_some(all);
+        // Parts are rare, and without the box every check would copy their large iterator.
+        let mut parts = (has_lines && is_in_parts).then(|| Box::new(self.views_of_parts()));
+        iter::from_fn(move || match &mut parts {
+            Some(parts) => parts.next(),
+            None => whole.take().map(|all| self.body_view(all)),
+        })
+    }
+
+    fn views_of_parts(&self) -> impl Iterator<Item = View<'_>> {
+        let decoded = self.decoded.iter().flat_map(|it| text_under(it, self.body));
+        let payloads = self.inventory.all().flat_map(|it| text_in(it, self.body));
+        self.body_views().chain(decoded).chain(self.encoded_views()).chain(payloads)
     }
 
     /// The other parts of the body: binary data, pixels, samples, and the files in an archive.
@@ -157,11 +170,13 @@ impl Document<'_> {
         opaque.extend(self.decoded.iter().map(|decoded| decoded.span));
         opaque.extend(&self.encoding.binary);
         opaque.sort_unstable();
-        Span::at(0, self.body.len()).without(opaque).map(|area| {
-            let page = self.markup.page.map(|page| page.clip(area));
-            let page = page.map(|page| Span::at(page.start - area.start, page.len()));
-            View { page, ..View::raw(self.body, area, Place::Body) }
-        })
+        Span::at(0, self.body.len()).without(opaque).map(|area| self.body_view(area))
+    }
+
+    fn body_view(&self, area: Span) -> View<'_> {
+        let page = self.markup.page.map(|page| page.clip(area));
+        let page = page.map(|page| Span::at(page.start - area.start, page.len()));
+        View { page, ..View::raw(self.body, area, Place::Body) }
     }
 
     /// What is written in base64 or hex, except in directives: URLs carry all sorts of text so.

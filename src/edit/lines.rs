@@ -31,7 +31,8 @@ pub fn insert_below(
     lines: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Edit {
     let ending = document.line_ending();
-    let text: String = lines.into_iter().map(|line| [ending, line.as_ref()].concat()).collect();
+    let mut text = String::new();
+    lines.into_iter().for_each(|line| text.extend([ending, line.as_ref()]));
     Edit::insert(span.end + first_line(from(document.body, span.end)).len(), text)
 }
 

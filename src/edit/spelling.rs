@@ -1,10 +1,14 @@
 //! How a fix writes a directive.
 
+use bstr::ByteSlice;
 use percent_encoding::{CONTROLS, percent_encode, percent_encode_byte};
+
+use crate::byte_set::ByteSet;
+use crate::bytes::from;
 
 /// A directive in its usual form: `Disallow: /a`.
 pub fn directive(key: &str, value: &str) -> String {
-    if value.is_empty() { format!("{key}:") } else { format!("{key}: {value}") }
+    if value.is_empty() { [key, ":"].concat() } else { [key, ": ", value].concat() }
 }
 
 /// `bytes` with control characters and all that is not ASCII percent-encoded. Google's parser does
@@ -15,7 +19,8 @@ pub fn ascii(bytes: &[u8]) -> String {
 
 /// Whether the bytes are UTF-8 that every parser takes for one line of text.
 pub fn is_plain_line(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_ok_and(|text| !text.contains(is_active))
+    let after_printable = from(bytes, ByteSet::PRINTABLE.run_len(bytes));
+    str::from_utf8(after_printable).is_ok_and(|text| !text.contains(is_active))
 }
 
 /// Whether a parser or a terminal may act on the character.
@@ -25,7 +30,7 @@ pub fn is_active(c: char) -> bool {
 
 /// The bytes as they are if they are a [plain line](is_plain_line), and otherwise as [`ascii`].
 pub fn plain(bytes: &[u8]) -> String {
-    if is_plain_line(bytes) { String::from_utf8_lossy(bytes).into_owned() } else { ascii(bytes) }
+    if is_plain_line(bytes) { bytes.to_str_lossy().into_owned() } else { ascii(bytes) }
 }
 
 /// A path with all that a URL may not hold percent-encoded.

@@ -1,9 +1,8 @@
 //! Encodings other than Unicode's: those of the Encoding Standard, and those of DOS and mainframes.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use encoding_rs::{self as web, Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{self as web, EncoderResult, Encoding, UTF_8, WINDOWS_1252};
 
 /// An encoding such as windows-1251, `Shift_JIS` or IBM037.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,17 +106,22 @@ impl CodePage {
 
     /// The bytes that were read as `text` in this code page, which must extend ASCII.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut buffer = [0; 4];
+        let mut bytes = Vec::with_capacity(text.len());
         for c in text.chars() {
             match (u8::try_from(c), self.0) {
                 // Latin-1 has controls where Windows has letters, and decoders fill gaps with them.
                 (Ok(byte @ ..0xa0), _) => bytes.push(byte),
                 (_, Source::Table(table)) => bytes.push(table.byte_of(c)?),
-                (_, Source::Web(encoding)) => match encoding.encode(c.encode_utf8(&mut buffer)) {
-                    (Cow::Owned(encoded), _, false) => bytes.extend(encoded),
-                    _ => return None,
-                },
+                (_, Source::Web(encoding)) => {
+                    let mut encoded = [0; 8];
+                    let (result, _, len) =
+                        encoding.new_encoder().encode_from_utf8_without_replacement(
+                            c.encode_utf8(&mut [0; 4]),
+                            &mut encoded,
+                            true,
+                        );
+                    (result == EncoderResult::InputEmpty).then(|| bytes.extend(&encoded[..len]))?;
+                }
             }
         }
         Some(bytes)

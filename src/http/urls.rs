@@ -3,10 +3,13 @@
 //! Unlike [`Url`], the splitting here works on URLs that do not parse, and is cheap enough for
 //! every record of a crawl.
 
+use std::borrow::Cow;
 use std::net::{IpAddr, Ipv4Addr};
 
 use url::{Host, Url};
 
+use crate::ascii;
+use crate::byte_set::ByteSet;
 use crate::bytes::starts_with_ignore_case;
 
 /// The only path at which crawlers look (RFC 9309 §2.3).
@@ -24,7 +27,7 @@ pub(crate) fn split_scheme(url: &str) -> Option<(&str, &str)> {
 /// `//authority` split from the path, query and fragment that follow it.
 pub(crate) fn split_authority(rest: &str) -> Option<(&str, &str)> {
     let rest = rest.strip_prefix("//")?;
-    let end = rest.bytes().position(|byte| matches!(byte, b'/' | b'?' | b'#'));
+    let end = memchr::memchr3(b'/', b'?', b'#', rest.as_bytes());
     Some(rest.split_at(end.unwrap_or(rest.len())))
 }
 
@@ -44,17 +47,17 @@ impl<'a> Parts<'a> {
         let (scheme, rest) = split_scheme(url).unwrap_or(("", url));
         let (authority, rest) = split_authority(rest).unwrap_or(("", rest));
         let (credentials, host) = credentials_and_host(authority);
-        let target = rest.split_once('#').map_or(rest, |(target, _)| target);
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let target = ascii::before(rest, b'#');
+        let (path, query) = ascii::split_once(target, b'?').unwrap_or((target, ""));
         Self { scheme, credentials, host, path, query }
     }
 }
 
 /// The user name and password of an authority, and its host without the port.
 pub(crate) fn credentials_and_host(authority: &str) -> (Option<&str>, &str) {
-    let (credentials, host) = authority.rsplit_once('@').unzip();
+    let (credentials, host) = ascii::rsplit_once(authority, b'@').unzip();
     let host = host.unwrap_or(authority);
-    match host.rsplit_once(':') {
+    match ascii::rsplit_once(host, b':') {
         Some((host, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => (credentials, host),
         _ => (credentials, host),
     }
@@ -68,7 +71,7 @@ pub(crate) fn after_authority(url: &str) -> Option<&str> {
 /// A link cut around its authority. Any text is accepted as its scheme, or it may have none, so
 /// that a mistyped URL loses its password too.
 fn split_link(link: &str) -> Option<(&str, &str, &str)> {
-    let (scheme, rest) = link.split_at(link.find('/')?);
+    let (scheme, rest) = link.split_at(ascii::before(link, b'/').len());
     let (authority, rest) = split_authority(rest)?;
     (scheme.is_empty() || scheme.ends_with(':')).then_some((scheme, authority, rest))
 }
@@ -128,10 +131,23 @@ pub fn target(base: Option<&str>, location: &[u8]) -> String {
 
 /// Whether this is a robots.txt URL that parsing would not change, as most redirects name.
 fn is_plain_robots_txt(url: &str) -> bool {
-    let Some(("http:" | "https:", host, ROBOTS_PATH)) = split_link(url) else { return false };
-    let last_label = host.rsplit('.').next().unwrap_or_default();
-    last_label.starts_with(|c: char| c.is_ascii_lowercase())
-        && host.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-'))
+    matches!(split_link(url), Some(("http:" | "https:", host, ROBOTS_PATH)) if is_plain_name(host))
+}
+
+/// Whether `host` is a name that parsing would neither change nor refuse, as nearly all are.
+fn is_plain_name(host: &str) -> bool {
+    const PLAIN: ByteSet = ByteSet::range(b'a', b'z').with(b"0123456789.-");
+    PLAIN.run_len(host.as_bytes()) == host.len()
+        && ascii::after_last(host, b'.').starts_with(|c: char| c.is_ascii_lowercase())
+        && !host.contains("xn--")
+}
+
+/// The host of a URL as browsers read it. `None` if they would refuse the URL.
+pub(crate) fn parsed_host(url: &str) -> Option<Cow<'_, str>> {
+    match split_link(url) {
+        Some(("http:" | "https:", host, _)) if is_plain_name(host) => Some(host.into()),
+        _ => Some(Url::parse(url).ok()?.host_str()?.to_owned().into()),
+    }
 }
 
 /// The URL as it may be shown and sent: without credentials or fragment.
@@ -158,7 +174,7 @@ impl Network {
     /// The network of a host that is written in lower case, judged by its name alone.
     pub fn of(host: &str) -> Self {
         let host = host.strip_suffix('.').unwrap_or(host);
-        match host.rsplit('.').next().unwrap_or_default() {
+        match ascii::after_last(host, b'.') {
             "localhost" => Self::Loopback,
             "localdomain" if host.starts_with("localhost.") => Self::Loopback,
             "internal" | "local" | "localdomain" if host.starts_with("metadata.") => {
@@ -182,6 +198,9 @@ impl Network {
 /// The address that a host spells, in any form that browsers accept or as logs write it. `None`
 /// if it is a name.
 pub(crate) fn address_of(host: &str) -> Option<IpAddr> {
+    if is_plain_name(host) {
+        return None;
+    }
     if let Ok(address) = host.parse::<IpAddr>() {
         return Some(address.to_canonical());
     }

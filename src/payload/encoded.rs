@@ -70,12 +70,23 @@ impl Encoding {
 
     /// The digit that a byte of a run stands for, in the standard alphabet.
     fn digit(self, byte: u8) -> Option<u8> {
-        match (self, byte) {
-            (Self::Hex, _) => byte.is_ascii_hexdigit().then_some(byte),
-            (Self::Base64, b'-') => Some(b'+'),
-            (Self::Base64, b'_') => Some(b'/'),
-            (Self::Base64, _) => BASE64_BYTES.has(byte).then_some(byte),
+        static DIGITS: [[Option<u8>; 256]; 2] = [Encoding::Base64.digits(), Encoding::Hex.digits()];
+        DIGITS[self as usize][usize::from(byte)]
+    }
+
+    const fn digits(self) -> [Option<u8>; 256] {
+        let (mut digits, mut byte) = ([None; 256], 0_u8);
+        while byte.is_ascii() {
+            digits[byte as usize] = match (self, byte) {
+                (Self::Hex, _) if byte.is_ascii_hexdigit() => Some(byte),
+                (Self::Base64, b'-') => Some(b'+'),
+                (Self::Base64, b'_') => Some(b'/'),
+                (Self::Base64, _) if BASE64_BYTES.has(byte) => Some(byte),
+                _ => None,
+            };
+            byte += 1;
         }
+        digits
     }
 
     /// The digits that make a whole number of bytes.

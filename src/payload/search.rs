@@ -1,5 +1,6 @@
 //! The vectorised pass that finds magic numbers. Each match must still be validated.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
@@ -49,18 +50,19 @@ pub fn any_in_text(text: &[u8]) -> bool {
 
 /// Whether `start` could be the first bytes of a file of a `wanted` kind.
 pub fn starts_file(start: &[u8], wanted: impl Fn(Kind) -> bool) -> bool {
-    /// For each byte, a bit for each early offset at which a magic number starts with it.
-    static OFFSETS: LazyLock<[u16; 256]> = LazyLock::new(|| {
-        let mut offsets = [0; 256];
-        for &Magic { bytes, offset, .. } in
-            signatures().map(|signature| signature.magic).filter(|it| it.offset < 16)
-        {
-            offsets[usize::from(bytes[0])] |= 1 << offset;
+    /// The magic numbers near the start of a file, by their offset and then by their first byte.
+    static EARLY: LazyLock<Vec<(usize, Vec<Vec<Signature>>)>> = LazyLock::new(|| {
+        let mut by_offset = BTreeMap::new();
+        for signature in signatures().filter(|it| it.magic.offset < 16) {
+            let Magic { bytes, offset, .. } = signature.magic;
+            let by_byte = by_offset.entry(*offset).or_insert_with(|| vec![Vec::new(); 256]);
+            by_byte[usize::from(bytes[0])].push(signature);
         }
-        offsets
+        by_offset.into_iter().collect()
     });
-    let hints =
-        (0..16).zip(start).fold(0, |all, (at, &byte)| all | (OFFSETS[usize::from(byte)] & 1 << at));
-    let mut magics = FORMATS.iter().filter(|it| wanted(it.kind)).flat_map(|format| format.magics);
-    hints != 0 && magics.any(|magic| from(start, magic.offset).starts_with(magic.bytes))
+    EARLY.iter().any(|(offset, by_byte)| {
+        let rest = from(start, *offset);
+        let mut alike = rest.first().into_iter().flat_map(|&byte| &by_byte[usize::from(byte)]);
+        alike.any(|it| rest.starts_with(it.magic.bytes) && wanted(FORMATS[it.format].kind))
+    })
 }

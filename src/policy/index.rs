@@ -4,7 +4,7 @@
 //! others. So each rule is filed under one literal, the one that the fewest rules share, and a
 //! lookup tries only the rules filed under what the path has.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -67,7 +67,7 @@ impl Index {
     pub fn new(policy: &Policy<'_>, positions: impl Iterator<Item = usize>) -> Self {
         let positions = without_repeated_patterns(policy, positions.collect());
         let rules = positions.iter().map(|&position| (position, &policy.rules[position]));
-        let mut sharers = HashMap::<Literal<'_>, usize>::new();
+        let mut sharers = foldhash::HashMap::<Literal<'_>, usize>::default();
         for (_, rule) in rules.clone().filter(|(_, rule)| rule.pattern.contains(&b'*')) {
             literals(rule).for_each(|literal| *sharers.entry(literal).or_default() += 1);
         }

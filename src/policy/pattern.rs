@@ -9,6 +9,18 @@ use memchr::memmem;
 /// Whether `pattern` matches `path`.
 #[inline]
 pub fn matches(pattern: &[u8], path: &[u8]) -> bool {
+    // Most rules fail on their second byte.
+    if let ([b'/', ours, ..], [_, theirs, ..]) = (pattern, path)
+        && ours != theirs
+        && !matches!(ours, b'*' | b'$')
+    {
+        return false;
+    }
+    matches_in_full(pattern, path)
+}
+
+#[inline(never)]
+fn matches_in_full(pattern: &[u8], path: &[u8]) -> bool {
     last_literal(pattern, path).is_some_and(|tail| match tail {
         Tail::Ends(_) => true,
         Tail::Floats { literal, from } => find(&path[from..], literal).is_some(),
@@ -54,7 +66,7 @@ enum Tail<'a> {
 #[inline]
 fn last_literal<'a>(pattern: &'a [u8], path: &[u8]) -> Option<Tail<'a>> {
     let (pattern, anchored) = split_anchor(pattern);
-    // Most rules fail on their second byte, so compare before looking for stars.
+    // Most rules fail early, so compare before looking for stars.
     let mut from = pattern.iter().zip(path).take_while(|&(a, b)| a == b && *a != b'*').count();
     let Some((&next, rest)) = pattern[from..].split_first() else {
         return (!anchored || from == path.len()).then_some(Tail::Ends(from));
@@ -76,8 +88,14 @@ fn last_literal<'a>(pattern: &'a [u8], path: &[u8]) -> Option<Tail<'a>> {
 #[inline]
 fn find(haystack: &[u8], literal: &[u8]) -> Option<usize> {
     let Some(first) = literal.first() else { return Some(0) };
-    // Setting up a substring search costs more than ruling out the first byte.
-    let start = memchr::memchr(*first, haystack)?;
+    let mut starts = memchr::memchr_iter(*first, haystack);
+    // Setting up a substring search costs more than trying a few places.
+    for start in starts.by_ref().take(4) {
+        if haystack[start..].starts_with(literal) {
+            return Some(start);
+        }
+    }
+    let start = starts.next()?;
     memmem::find(&haystack[start..], literal).map(|at| start + at)
 }
 

@@ -7,6 +7,8 @@ use std::collections::{HashMap, HashSet};
 use percent_encoding::percent_decode;
 
 use super::{Agent, Group, Policy, Rule};
+use crate::ascii;
+use crate::bytes::starts_with_ignore_case;
 use crate::parser::grammar::is_token_byte;
 use crate::parser::{AgentMatch, Key, Keys, Whitespace};
 use crate::span::Span;
@@ -69,15 +71,19 @@ impl Agent<'_> {
         if agent.is_star() { b"*" } else { &name[..agent.token().len()] }
     }
 
+    #[inline]
+    fn has_token(&self, token: &[u8]) -> bool {
+        // Most names differ in their first letter, so the end of the token is looked for last.
+        starts_with_ignore_case(self.name, token) && self.token().len() == token.len()
+    }
+
     /// Whether the name is `token`, perhaps followed by a version or a remark.
     fn has_whole_token(&self, token: &[u8]) -> bool {
-        self.name.split_at_checked(token.len()).is_some_and(|(head, rest)| {
-            let goes_on = match *rest {
-                [b'.', next, ..] | [next, ..] => is_token_byte(next) || next.is_ascii_digit(),
-                [] => false,
-            };
-            !goes_on && head.eq_ignore_ascii_case(token)
-        })
+        starts_with_ignore_case(self.name, token)
+            && match self.name[token.len()..] {
+                [b'.', next, ..] | [next, ..] => !is_token_byte(next) && !next.is_ascii_digit(),
+                [] => true,
+            }
     }
 }
 
@@ -106,11 +112,11 @@ impl Policy<'_> {
     pub(super) fn select_by(&self, method: AgentMatch, agent: &str) -> Selection<'_> {
         match method {
             AgentMatch::LettersOnly => self.named_or_star(
-                |name| !name.is_star() && name.token().eq_ignore_ascii_case(agent.as_bytes()),
+                |name| name.has_token(agent.as_bytes()) && !name.is_star(),
                 Agent::is_star,
             ),
             AgentMatch::WholeToken => self.named_or_star(
-                |name| !name.is_star() && name.has_whole_token(agent.as_bytes()),
+                |name| name.has_whole_token(agent.as_bytes()) && !name.is_star(),
                 Agent::is_star,
             ),
             AgentMatch::FirstSubstring => self.first_substring(agent),
@@ -138,10 +144,10 @@ impl Policy<'_> {
         is_named: impl Fn(&Agent<'p>) -> bool,
         is_star: impl Fn(&Agent<'p>) -> bool,
     ) -> Selection<'p> {
-        let listing = |fits: &dyn Fn(&Agent<'p>) -> bool, group| {
-            self.agents_of(group).iter().find(|name| fits(name))
-        };
-        self.first_that_fits(|group| listing(&is_named, group), |group| listing(&is_star, group))
+        self.first_that_fits(
+            |group| self.agents_of(group).iter().find(|name| is_named(name)),
+            |group| self.agents_of(group).iter().find(|name| is_star(name)),
+        )
     }
 
     /// The groups for which `named` gives a line, or else those for which `star` does.
@@ -268,7 +274,7 @@ impl Policy<'_> {
 
 /// The agent up to its version, in lower case.
 fn product(agent: &str) -> String {
-    super::url::before(agent, '/').to_lowercase()
+    ascii::before(agent, b'/').to_lowercase()
 }
 
 fn trimmed_product(agent: &str) -> String {

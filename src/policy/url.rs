@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::percent;
+use crate::ascii::before;
 use crate::byte_set::ByteSet;
 use crate::escape;
 pub(crate) use crate::http::urls::{after_authority, is_robots_txt, split_authority, split_scheme};
@@ -24,15 +25,11 @@ pub fn request_target(url: &str) -> Result<Cow<'_, str>, NotAUrl> {
     static UNSENDABLE: ByteSet = percent::NOT_GRAPHIC.with(b"\"<>");
     let rest = if url.starts_with('/') { Some(url) } else { after_authority(url) };
     let rest = rest.ok_or_else(|| NotAUrl(url.to_owned()))?;
-    let target = without_dot_segments(rooted(before(rest, '#')));
+    let target = without_dot_segments(rooted(before(rest, b'#')));
     Ok(match percent::tidy(target.as_bytes().into(), &UNSENDABLE) {
         Cow::Borrowed(_) => target,
         Cow::Owned(escaped) => String::from_utf8_lossy(&escaped).into_owned().into(),
     })
-}
-
-pub(super) fn before(text: &str, mark: char) -> &str {
-    text.split_once(mark).map_or(text, |(head, _)| head)
 }
 
 pub(super) fn rooted(target: &str) -> Cow<'_, str> {
@@ -41,7 +38,7 @@ pub(super) fn rooted(target: &str) -> Cow<'_, str> {
 
 /// RFC 3986 §5.2.4, for a target that starts with `/`.
 pub(super) fn without_dot_segments(target: Cow<'_, str>) -> Cow<'_, str> {
-    let (path, query) = target.split_at(before(&target, '?').len());
+    let (path, query) = target.split_at(before(&target, b'?').len());
     if !path.contains("/.") {
         return target;
     }

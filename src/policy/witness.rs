@@ -38,7 +38,7 @@ pub fn free_character<'a>(patterns: impl IntoIterator<Item = &'a [u8]>) -> u8 {
 /// The paths that stand for `pattern`. Usually there is one. There is none if it starts with neither
 /// `/` nor `*`, and there are two for `*/a`, whose slash may be the first of the path or a later one.
 pub fn filled(pattern: &[u8], free: u8) -> impl Iterator<Item = String> + use<> {
-    shapes(pattern).into_iter().map(move |shape| fill(&shape, free))
+    shapes(pattern).map(move |shape| fill(shape, free))
 }
 
 /// The paths that stand for all that both patterns match: the interleavings and overlaps of their
@@ -50,7 +50,7 @@ pub fn common<'b>(
     free: u8,
     budget: &'b mut Budget,
 ) -> impl Iterator<Item = String> + use<'b> {
-    let (first, second) = (shapes(first), shapes(second));
+    let [first, second] = [first, second].map(|pattern| shapes(pattern).collect::<Vec<_>>());
     let mut pending: Vec<Intersection> = first
         .iter()
         .flat_map(|first| second.iter().filter_map(|second| Intersection::new(first, second)))
@@ -58,7 +58,7 @@ pub fn common<'b>(
     std::iter::from_fn(move || {
         loop {
             match pending.last_mut()?.next(budget) {
-                Some(shape) => return Some(fill(shape, free)),
+                Some(shape) => return Some(fill(shape.to_vec(), free)),
                 None => pending.pop(),
             };
         }
@@ -111,25 +111,25 @@ impl Budget {
 
 /// The pattern as shapes: they start with `/`, match whole paths, and have no two stars in a row.
 /// A `$` in a shape is a literal.
-fn shapes(pattern: &[u8]) -> Vec<Vec<u8>> {
+fn shapes(pattern: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
     let (open, anchored) = split_anchor(pattern);
     let mut shape = [open, if anchored { b"" } else { b"*" }].concat();
     shape.dedup_by(|a, b| (*a, *b) == (b'*', b'*'));
-    match shape.as_slice() {
-        [b'/', ..] => vec![shape],
+    let shapes = match shape.as_slice() {
+        [b'/', ..] => [Some(shape), None],
         [b'*', rest @ ..] => {
-            let at_root = rest.starts_with(b"/").then(|| rest.to_vec());
-            at_root.into_iter().chain([[b"/", &*shape].concat()]).collect()
+            [rest.starts_with(b"/").then(|| rest.to_vec()), Some([b"/", &*shape].concat())]
         }
-        _ => Vec::new(),
-    }
+        _ => [None, None],
+    };
+    shapes.into_iter().flatten()
 }
 
-fn fill(shape: &[u8], free: u8) -> String {
+fn fill(mut shape: Vec<u8>, free: u8) -> String {
     // No URL holds a control character. Like a space, a tab is left for the parser to handle.
     const ESCAPED: &AsciiSet = &CONTROLS.remove(b'\t');
-    let path: Vec<u8> = shape.iter().map(|&byte| if byte == b'*' { free } else { byte }).collect();
-    percent_encode(&path, ESCAPED).to_string()
+    shape.iter_mut().filter(|byte| **byte == b'*').for_each(|star| *star = free);
+    percent_encode(&shape, ESCAPED).collect()
 }
 
 /// A depth-first search for the shapes that match only what both of two shapes match.

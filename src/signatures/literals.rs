@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
+use crate::finder::{BOUNDARY, is_word_byte};
+
 /// Parts the literals of a clause. In an outline, it stands for any text.
 pub const GAP: u8 = 0;
-/// At either end of a literal, says that a word starts or ends there.
-pub const BOUNDARY: u8 = 1;
 
-/// A pattern has at most one clause for each bit of a byte.
+/// More clauses for one pattern would rule out hardly more texts.
 const MAX_CLAUSES: usize = 8;
 const MIN_LITERAL: usize = 2;
 const MAX_LITERAL: usize = 16;
@@ -22,21 +22,36 @@ const MAX_PRODUCT: usize = 128;
 /// The forms that a match can take: lower-case text with gaps and boundaries.
 type Outlines = BTreeSet<Vec<u8>>;
 
-/// Lists of literals, such that every match holds one literal of each list, in any case.
-pub fn clauses(pattern: &str) -> Result<Vec<Vec<u8>>, String> {
+/// What every match of a pattern holds.
+#[derive(Default)]
+pub struct Needs {
+    /// One literal of each of these lists, in any case.
+    pub clauses: Vec<Vec<u8>>,
+    /// A rare byte, which is too short to be a literal.
+    pub symbol: Option<u8>,
+}
+
+pub fn parse(pattern: &str) -> Result<Hir, String> {
     let mut parser = ParserBuilder::new().unicode(false).utf8(false).build();
-    let hir = parser.parse(pattern).map_err(|error| match error {
+    parser.parse(pattern).map_err(|error| match error {
         regex_syntax::Error::Parse(error) => error.kind().to_string(),
         regex_syntax::Error::Translate(error) => error.kind().to_string(),
         other => other.to_string(),
-    })?;
+    })
+}
+
+pub fn needs(pattern: &str) -> Result<Needs, String> {
+    let hir = parse(pattern)?;
     let parts = match hir.kind() {
         HirKind::Concat(parts) => sequence(parts, true),
         _ => vec![outlines(&hir)],
     };
     let ranks = parts.iter().flat_map(|part| [clause(part, 0), clause(part, 1)]);
     let clauses: BTreeSet<_> = ranks.flatten().collect();
-    Ok(clauses.into_iter().take(MAX_CLAUSES).collect())
+    let is_needed =
+        |symbol: &u8| parts.iter().any(|part| part.iter().all(|it| it.contains(symbol)));
+    let symbol = b"@$<{(=".iter().copied().find(is_needed);
+    Ok(Needs { clauses: clauses.into_iter().take(MAX_CLAUSES).collect(), symbol })
 }
 
 fn outlines(hir: &Hir) -> Outlines {
@@ -103,7 +118,7 @@ fn product(first: &Outlines, second: &Outlines) -> Outlines {
 
 /// The literals of an outline, the most telling first.
 fn literals(outline: &[u8]) -> Vec<Vec<u8>> {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_word = |byte: &u8| is_word_byte(*byte);
     let literal = |piece: &[u8]| {
         let mut text: Vec<u8> = piece.iter().copied().filter(|&byte| byte != BOUNDARY).collect();
         text.get(MIN_LITERAL - 1)?;

@@ -40,6 +40,7 @@ pub(super) struct Paragraph {
 impl Paragraph {
     /// Calls `each` with every paragraph of `text`.
     pub fn read(&mut self, text: &[u8], mut each: impl FnMut(&Self)) {
+        self.folded.reserve(text.len().min(MAX_PARAGRAPH));
         let mut start = 0;
         while start < text.len() {
             let line = first_line(from(text, start));
@@ -86,14 +87,20 @@ impl Paragraph {
         let (mut at, mut is_in_tags) = (0, false);
         while at < line.len() {
             let rest = from(line, at);
+            if rest.starts_with(b" ") {
+                self.add_space();
+                (at, is_in_tags) = (at + 1, false);
+                continue;
+            }
             let word = rest.iter().take_while(|byte| byte.is_ascii_graphic()).count();
-            let (c, len) = match (word, sequence_len(rest)) {
-                (0, Some(len)) => ('\u{200b}', len),
-                (0, None) => {
-                    let (c, len) = bstr::decode_utf8(rest);
-                    (c.unwrap_or(char::REPLACEMENT_CHARACTER), len)
-                }
-                _ => (char::from(rest[word - 1]), word),
+
+            let (c, len) = if word > 0 {
+                (char::from(rest[word - 1]), word)
+            } else if let Some(len) = sequence_len(rest) {
+                ('\u{200b}', len)
+            } else {
+                let (c, len) = bstr::decode_utf8(rest);
+                (c.unwrap_or(char::REPLACEMENT_CHARACTER), len)
             };
             let is_tag = untagged(c) != c;
             if is_tag && !is_in_tags && spells_words(rest) {

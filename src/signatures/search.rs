@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::prose::Paragraph;
-use super::{Place, Signature, Signatures};
+use super::{Definitions, Place, Signature, Signatures};
 use crate::bytes::{first_line, from, line_start};
 use crate::span::Span;
 
@@ -23,11 +23,11 @@ pub(crate) struct Searcher<'s> {
     paragraph: Paragraph,
 }
 
-/// Which patterns the latest text can match.
+/// Runs the signatures that a text can match.
 struct Candidates<'s> {
     signatures: &'s Signatures,
-    /// For each pattern, a bit for each clause that was found. It is empty if none was.
-    found: Vec<u8>,
+    /// For each signature, a bit for each clause that was found.
+    found: Vec<u32>,
     uses_prefilter: bool,
 }
 
@@ -68,34 +68,29 @@ type Sink<'f, 's> = &'f mut dyn FnMut(Match<'s>, Option<Span>);
 impl<'s> Candidates<'s> {
     #[inline]
     fn search(&mut self, place: Place, text: &[u8], each: Sink<'_, 's>) {
-        let (signatures, mut has_candidate) = (self.signatures, false);
-        let index = signatures.index(place);
-        self.found.clear();
-        index.prefilter.search(text, |clause| {
-            self.found.resize(signatures.patterns.len(), 0);
-            self.found[clause.pattern] |= clause.bit;
-            has_candidate |=
-                self.found[clause.pattern] == signatures.patterns[clause.pattern].bits();
-        });
-        if has_candidate || index.has_unfiltered || !self.uses_prefilter {
-            for signature in index.signatures.iter().map(|&at| &signatures.all[at]) {
-                if signature.required().all(|pattern| self.can_match(pattern)) {
-                    run(signatures, signature, text, each);
-                }
-            }
+        let (signatures, index) = (self.signatures, &self.signatures.indexes[place as usize]);
+        let mut run = |at: usize| {
+            let definitions = signatures.definitions();
+            run(definitions, &definitions.signatures[at], text, each);
+        };
+        if self.uses_prefilter {
+            index.for_each_candidate(text, &mut self.found, run);
+        } else {
+            index.rows.iter().for_each(|row| run(row.signature));
         }
-    }
-
-    fn can_match(&self, pattern: usize) -> bool {
-        let found = self.found.get(pattern).copied().unwrap_or(0);
-        !self.uses_prefilter || found == self.signatures.patterns[pattern].bits()
     }
 }
 
-fn run<'s>(signatures: &'s Signatures, signature: &'s Signature, text: &[u8], each: Sink<'_, 's>) {
-    let regex = signatures.regex(signature.pattern);
+#[inline(never)]
+fn run<'s>(
+    definitions: &'s Definitions,
+    signature: &'s Signature,
+    text: &[u8],
+    each: Sink<'_, 's>,
+) {
+    let regex = definitions.regex(signature.pattern);
     let is_excused = |span: Span| {
-        signature.unless.iter().any(|&unless| signatures.regex(unless).is_match(span.of(text)))
+        signature.unless.iter().any(|&unless| definitions.regex(unless).is_match(span.of(text)))
     };
     let has_value = regex.capture_names().any(|name| name == Some("value"));
     let mut conditions = Vec::new();
@@ -107,7 +102,7 @@ fn run<'s>(signatures: &'s Signatures, signature: &'s Signature, text: &[u8], ea
             block = lines_around(text, span);
             let unstarted = signature.with.iter().skip(conditions.len());
             conditions.extend(unstarted.map(|&with| {
-                let matches = signatures.regex(with).find_iter(text);
+                let matches = definitions.regex(with).find_iter(text);
                 Condition::new(text, matches.map(|it| Span::from(it.range())))
             }));
             let is_line_excused = |line| !has_value && is_excused(line);

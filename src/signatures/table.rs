@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::words;
+
 /// How long a pattern may be once its fragments are filled in.
 const MAX_PATTERN: usize = 1 << 20;
 
@@ -27,6 +29,36 @@ pub struct Field<'t> {
     pub key: &'t str,
     pub value: Cow<'t, str>,
     pub line: usize,
+}
+
+/// What a signature can be applied to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Free text, as it is written.
+    Text,
+    /// Free text, folded to one sentence a line.
+    Prose,
+    /// The source of a web page that is served in place of the file.
+    Page,
+    Agent,
+    Allow,
+    Disallow,
+    Sitemap,
+    /// The value of any other directive.
+    Other,
+}
+
+impl Place {
+    pub const ALL: [(&str, Self); 8] = [
+        ("text", Self::Text),
+        ("prose", Self::Prose),
+        ("page", Self::Page),
+        ("agent", Self::Agent),
+        ("allow", Self::Allow),
+        ("disallow", Self::Disallow),
+        ("sitemap", Self::Sitemap),
+        ("other", Self::Other),
+    ];
 }
 
 /// What is wrong with a file of signatures.
@@ -75,6 +107,44 @@ impl<'t> Table<'t> {
             }
         }
         Ok(table)
+    }
+}
+
+impl Entry<'_> {
+    pub fn all(&self, key: &str) -> impl Iterator<Item = &Field<'_>> {
+        self.fields.iter().filter(move |field| field.key == key)
+    }
+
+    pub fn one_of<T: Copy>(
+        &self,
+        key: &str,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>, BadSignature> {
+        self.all(key).next().map(|field| choose(&field.value, field.line, choices)).transpose()
+    }
+
+    /// Without `in`, a signature applies to all that is written in the file.
+    pub fn places(&self) -> Result<Vec<Place>, BadSignature> {
+        let Some(field) = self.all("in").next() else {
+            let places = Place::ALL.into_iter().map(|(_, place)| place);
+            return Ok(places.filter(|&place| place != Place::Prose).collect());
+        };
+        let names = field.value.split([' ', ',']).filter(|name| !name.is_empty());
+        names.map(|name| choose(name, field.line, &Place::ALL)).collect()
+    }
+}
+
+pub fn choose<T: Copy>(name: &str, line: usize, choices: &[(&str, T)]) -> Result<T, BadSignature> {
+    let chosen = choices.iter().find(|(known, _)| *known == name).map(|&(_, choice)| choice);
+    chosen.ok_or_else(|| {
+        let known = words::list(choices.iter().map(|(known, _)| format!("`{known}`")));
+        BadSignature::new(line, format!("`{name}` is not one of {known}"))
+    })
+}
+
+impl Field<'_> {
+    pub fn bad_pattern(&self, cause: &str) -> BadSignature {
+        BadSignature::new(self.line, format!("bad pattern: {cause}"))
     }
 }
 

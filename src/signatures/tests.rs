@@ -27,24 +27,25 @@ fn each_built_in_signature_has_examples_and_passes_them() {
         }
     }
     let (checked, built_in) = (Signatures::parse(&text).unwrap(), Signatures::built_in());
-    for pattern in built_in.all.iter().flat_map(Signature::required) {
-        assert_eq!(checked.patterns[pattern].clauses, built_in.patterns[pattern].clauses);
-    }
+    assert!(format!("{:?}", checked.indexes) == format!("{:?}", built_in.indexes));
 }
 
 #[test]
-fn an_ordinary_file_compiles_no_pattern() {
-    let mut signatures = Signatures::parse(&with_random_text()).unwrap();
-    signatures.patterns.iter_mut().for_each(|pattern| drop(pattern.regex.take()));
+fn an_ordinary_file_reads_no_definition() {
+    let indexes = Signatures::built_in().indexes.clone();
+    let signatures = Signatures { indexes, definitions: OnceLock::new() };
     let comments = "# This file keeps crawlers out of parts of the site.\n# Directories\n# Files";
     let mut searcher = Searcher::new(&signatures);
-    let texts =
-        [(Place::Text, comments), (Place::Prose, comments), (Place::Disallow, "/wp-admin/")];
+    let texts = [
+        (Place::Text, comments),
+        (Place::Prose, comments),
+        (Place::Disallow, "/wp-admin/"),
+        (Place::Sitemap, "https://example.com/sitemap.xml"),
+    ];
     for (place, text) in texts {
         searcher.search(place, text.as_bytes(), |found| panic!("{found:?}"));
     }
-    let compiled = signatures.patterns.iter().filter(|pattern| pattern.regex.get().is_some());
-    assert_eq!(compiled.map(|pattern| &pattern.source).collect::<Vec<_>>(), [""; 0]);
+    assert!(signatures.definitions.get().is_none());
 }
 
 #[test]
@@ -75,11 +76,11 @@ with = login
 unless = demo
 match = demo login\nkey=abc
 no-match = login\nkey=demo";
-    assert_eq!(Signatures::parse(table).unwrap().all.len(), 1);
+    assert_eq!(Signatures::parse(table).unwrap().definitions().signatures.len(), 1);
 }
 
 const PATTERN: &str =
-    r"(\(\?i\))?(([abB.é-]|\\b|\[ab\]|\((ab|b-a|é|\\bB)\|[ab]{0,3}\))[?+*]?){1,7}";
+    r"(\(\?i\))?(([abB.é@-]|\\b|\[ab\]|\((ab|b-a|é|\\bB)\|[ab]{0,3}\))[?+*]?){1,7}";
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(9309), failure_persistence: None, ..ProptestConfig::default() })]
@@ -87,7 +88,7 @@ proptest! {
     #[test]
     fn the_prefilter_loses_no_match(
         pattern in PATTERN,
-        texts in prop::collection::vec("[aabbABé -]{0,10}", 60),
+        texts in prop::collection::vec("[aabbABé@ -]{0,10}", 60),
     ) {
         let Ok(signatures) = Signatures::parse(&format!("[a]\npattern = {pattern}")) else {
             return Ok(());
@@ -95,7 +96,7 @@ proptest! {
         for text in texts {
             let mut found = false;
             Searcher::new(&signatures).search(Place::Text, text.as_bytes(), |_| found = true);
-            prop_assert_eq!(found, signatures.regex(0).is_match(text.as_bytes()), "{}", text);
+            prop_assert_eq!(found, signatures.definitions().regex(0).is_match(text.as_bytes()), "{}", text);
         }
     }
 }

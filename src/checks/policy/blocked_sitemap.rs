@@ -1,5 +1,7 @@
 //! `blocked-sitemap`: a rule that closes a sitemap which the file itself lists.
 
+use std::cell::LazyCell;
+
 use crate::checks::support::correction::quoted_directive;
 use crate::checks::support::group_verdicts::{BoundedVerdicts, Rules};
 use crate::checks::support::hosts::is_storage;
@@ -31,15 +33,18 @@ pub(super) static CHECK: Check = Check {
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let sitemaps = || document.values(|key| key == Key::Sitemap);
-    let Some(host) = own_host(document, sitemaps().map(|sitemap| sitemap.text)) else { return };
-    let googlebot = Rules::new(document.policy.select("Googlebot"));
+    let host = LazyCell::new(|| own_host(document, sitemaps().map(|sitemap| sitemap.text)));
+    let googlebot = LazyCell::new(|| Rules::new(document.policy.select("Googlebot")));
     let mut verdicts = BoundedVerdicts::default();
-    for sitemap in sitemaps().filter(|it| is_on(it.text, host)) {
+    for sitemap in sitemaps() {
         let Ok(target) = request_target(sitemap.text) else { continue };
         // A parser would take the start of the path `//a` for a host.
         let url = if target.starts_with("//") { sitemap.text } else { &target };
         let deciding = verdicts.decide(&googlebot, url).and_then(|decision| decision.rule());
         let Some(rule) = deciding.filter(|rule| !rule.allows) else { continue };
+        if !host.is_some_and(|host| is_on(sitemap.text, host)) {
+            continue;
+        }
         // A ban that closes the home page too is a `blocks-everything`.
         let home = verdicts.decide(&googlebot, "/");
         if rule.is_ban() && home.is_none_or(|home| home.verdict == Verdict::Disallow) {
@@ -78,7 +83,7 @@ fn own_host<'d>(
     if let Some(site) = document.response.and_then(|response| response.requested_url()) {
         return host(site);
     }
-    let own = host(first).filter(|host| !is_storage(&host.to_ascii_lowercase()))?;
+    let own = host(first).filter(|host| !is_storage(host))?;
     sitemaps.all(|url| is_on(url, own)).then_some(own)
 }
 

@@ -1,7 +1,9 @@
 //! `shadowed-rules`: a crawler that loses the rules for `*` by having a group of its own.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::cell::{LazyCell, OnceCell};
+
+use foldhash::HashSet;
 
 use bstr::ByteSlice;
 
@@ -74,20 +76,28 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         return;
     }
     let mut verdicts = BoundedVerdicts::default();
-    let sitemaps = document.values(|key| key == Key::Sitemap).take(MAX_SITEMAPS);
-    let sitemaps: Vec<_> = sitemaps.filter_map(|it| request_target(it.text).ok()).collect();
-    let disallows = star.selection.rules().filter(|rule| is_worth_keeping(rule, &sitemaps));
-    let closed: Vec<_> =
-        disallows.filter_map(|rule| Some((rule, example_url(&rule.pattern)?))).collect();
+    let sitemaps = LazyCell::new(|| {
+        let sitemaps = document.values(|key| key == Key::Sitemap).take(MAX_SITEMAPS);
+        sitemaps.filter_map(|it| request_target(it.text).ok()).collect::<Vec<_>>()
+    });
+    let disallows = star.selection.rules().filter(|rule| !rule.allows);
+    let closing: Vec<_> = disallows.map(|rule| (rule, OnceCell::new())).collect();
     for named in &all_named {
-        // An `Allow` of its own for the path shows that the author thought about it.
-        let mut is_lost = |rule: &Rule<'_>, url: &str| {
-            let own = verdicts.decide(&named.rules, url);
-            own.is_some_and(|own| own.rule().is_none_or(opens_everything))
-                && verdicts.decide(&star, url).and_then(|it| it.line()) == Some(rule.line)
-        };
-        let lost: Vec<&Rule<'_>> =
-            closed.iter().filter(|(rule, url)| is_lost(rule, url)).map(|&(rule, _)| rule).collect();
+        let own = disallowed(&named.rules.selection);
+        let mut lost = Vec::new();
+        for (rule, url) in closing.iter().filter(|(rule, _)| !own.contains(&*rule.pattern)) {
+            // A URL that this very rule closes to `*`.
+            let url = url.get_or_init(|| {
+                let url =
+                    is_worth_keeping(rule, &sitemaps).then(|| example_url(&rule.pattern))??;
+                (verdicts.decide(&star, &url)?.line() == Some(rule.line)).then_some(url)
+            });
+            // An `Allow` of its own for the path shows that the author thought about it.
+            let decision = url.as_ref().and_then(|url| verdicts.decide(&named.rules, url));
+            if decision.is_some_and(|it| it.rule().is_none_or(opens_everything)) {
+                lost.push(*rule);
+            }
+        }
         if lost.is_empty() {
             continue;
         }
@@ -142,8 +152,7 @@ fn candidates<'d>(policy: &'d Policy<'d>) -> impl Iterator<Item = &'d Agent<'d>>
 
 /// A crawler is better off without a rule that closes what it needs, or that no URL can match.
 fn is_worth_keeping(rule: &Rule<'_>, sitemaps: &[Cow<'_, str>]) -> bool {
-    !rule.allows
-        && !closes_assets(rule)
+    !closes_assets(rule)
         && !sitemaps.iter().any(|path| pattern::matches(&rule.pattern, path.as_bytes()))
         && !rule.pattern.contains(&b'\\')
 }

@@ -49,12 +49,12 @@ fn costly_wildcards(path: &[u8]) -> Option<usize> {
     let trailing = pattern.iter().rev().take_while(|&&byte| byte == b'*').count();
     let pattern = if is_anchored { pattern } else { until(pattern, pattern.len() - trailing) };
 
-    let after_first_wildcard = pattern.get(memchr::memchr(b'*', pattern)? + 1..)?;
-    let wildcards = 1 + memchr::memchr_iter(b'*', after_first_wildcard).count();
+    let wildcards = memchr::memchr_iter(b'*', pattern).count();
     if wildcards < MANY_REPEATS.min(MANY_WILDCARDS) {
         return None;
     }
 
+    let after_first_wildcard = pattern.get(memchr::memchr(b'*', pattern)? + 1..)?;
     // Each literal is the text after one wildcard.
     let literals = || after_first_wildcard.split(|&byte| byte == b'*');
     let last = literals().next_back()?;

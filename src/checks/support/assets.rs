@@ -19,7 +19,7 @@ pub enum Sign {
     Extension(&'static str),
 }
 
-pub static ASSETS: [Assets; 7] = [
+pub const ASSETS: [Assets; 7] = [
     Assets { name: "all scripts", sign: Sign::Extension(".js"), example: "/Z/Z.js", openers: &[] },
     Assets {
         name: "all style sheets",
@@ -61,11 +61,13 @@ pub static ASSETS: [Assets; 7] = [
 
 const WORDPRESS_THEME: &[&str] = &["/wp-content/themes/*.css", "/wp-content/themes/*.js"];
 
+#[inline]
 pub fn closes_assets(rule: &Rule<'_>) -> bool {
     !rule.allows && ASSETS.iter().any(|it| it.are_closed_by(rule))
 }
 
 impl Assets {
+    #[inline(always)]
     pub fn are_closed_by(&self, rule: &Rule<'_>) -> bool {
         let path = match &*rule.pattern {
             [path @ .., b'$' | b'*'] | path => path,

@@ -2,7 +2,7 @@
 
 use crate::document::Document;
 use crate::document::syntax::{Mistyped, SyntaxLine, Value};
-use crate::edit::{Applicability, Edit, Fix, spelling};
+use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::excerpt;
 use crate::parser::Key;
 use crate::policy::pattern::matches_everything;
@@ -14,7 +14,8 @@ const MAX_QUOTED: usize = 8;
 
 /// A directive as it should be written, in backticks.
 pub fn quoted_directive(key: &str, value: &[u8]) -> String {
-    format!("`{}`", spelling::directive(key, &excerpt(value, 200).to_string()))
+    let gap = if value.is_empty() { "" } else { " " };
+    format!("`{key}:{gap}{}`", excerpt(value, 200))
 }
 
 /// Puts `meant` in place of a value. Each value after the first gets a line of its own.
@@ -30,7 +31,7 @@ pub fn replace_value(
     let title = format!("write {}", words::list_up_to(quoted, MAX_QUOTED));
 
     let gap = if value.span.is_empty() { " " } else { "" };
-    let text = format!("{gap}{}", meant.join(&format!("{}{key}: ", document.line_ending())));
+    let text = [gap, &meant.join(&[document.line_ending(), key, ": "].concat())].concat();
     // The author did not write this ban, even if its group is not live yet.
     let makes_ban =
         value.key == Key::Disallow && meant.iter().any(|it| matches_everything(it.as_bytes()));

@@ -1,5 +1,6 @@
 //! What the name of a host says about it.
 
+use crate::finder::Words;
 use crate::http::urls;
 
 /// Endings whose domains are free or nearly so, and are thrown away after use.
@@ -40,7 +41,7 @@ const ANONYMOUS: &[&str] = &[
 ];
 
 /// What the hosts have in their names on which sites keep their own files.
-const STORAGE: &[&str] = &[
+static STORAGE: Words = Words::new(&[
     "amazonaws",
     "cloudfront",
     "googleapis",
@@ -56,11 +57,11 @@ const STORAGE: &[&str] = &[
     "digitalocean",
     "edgesuite",
     "edgekey",
-];
+]);
 
-/// Whether a host, in lower case, seems to keep files for other sites, as a CDN does.
+/// Whether a host seems to keep files for other sites, as a CDN does.
 pub fn is_storage(host: &str) -> bool {
-    STORAGE.iter().any(|word| host.contains(word))
+    STORAGE.any_in(host)
 }
 
 /// Whether `host` is one of `domains`, or a subdomain of one.

@@ -1,6 +1,7 @@
 //! `html-page`: a page in place of the file.
 
 use bstr::ByteSlice;
+use regex::bytes::regex;
 
 use crate::bytes::until;
 use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope, Severity};
@@ -25,12 +26,6 @@ pub(super) static CHECK: Check = Check {
     supersedes: &[],
     run,
 };
-
-/// The elements that React, Vue, Next.js, Nuxt, Svelte and Angular draw into.
-const MOUNT_POINTS: [&str; 6] =
-    ["id=\"root\"", "id=\"app\"", "id=\"__next\"", "id=\"__nuxt\"", "id=\"svelte\"", "<app-root"];
-
-const PASSWORD_FIELDS: [&str; 2] = ["type=\"password\"", "type=password"];
 
 /// A page that shows more words than this is more than a form or an empty shell.
 const MAX_SHELL_WORDS: usize = 20;
@@ -78,16 +73,17 @@ impl Purpose {
             let texts = markup::visible_text(page).map(|text| text.of(page));
             texts.flat_map(|text| text.fields_with(char::is_whitespace)).nth(max_words).is_none()
         };
-        let source = page.to_ascii_lowercase().replace("'", "\"");
-        let has = |mark: &str| source.contains_str(mark);
+        let password_field = regex!(r#"(?i-u)type=(?:["']password["']|password)"#);
+        // The elements that React, Vue, Next.js, Nuxt, Svelte and Angular draw into.
+        let mount_point = regex!(r#"(?i-u)id=["'](?:root|app|__next|__nuxt|svelte)["']|<app-root"#);
         if kind == Some(MarkupKind::Xml) {
             storage_error(page).map(|_| Self::StorageError)
         } else if is_challenge_page(page) {
             Some(Self::Challenge)
-        } else if PASSWORD_FIELDS.into_iter().any(has) && shows_at_most(MAX_LOGIN_WORDS) {
+        } else if password_field.is_match(page) && shows_at_most(MAX_LOGIN_WORDS) {
             Some(Self::Login)
-        } else if MOUNT_POINTS.into_iter().any(has)
-            && has("<script")
+        } else if mount_point.is_match(page)
+            && regex!("(?i-u)<script").is_match(page)
             && shows_at_most(MAX_SHELL_WORDS)
         {
             Some(Self::AppFallback)

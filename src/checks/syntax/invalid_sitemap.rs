@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::ascii;
+use crate::byte_set::ByteSet;
 use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
 use crate::checks::support::hosts::is_under;
@@ -9,7 +11,9 @@ use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity}
 use crate::document::Document;
 use crate::edit::Applicability;
 use crate::escape::quoted;
+use crate::finder::Words;
 use crate::http::urls::Network;
+use crate::http::urls::parsed_host;
 use crate::parser::Key;
 
 pub(super) static CHECK: Check = Check {
@@ -115,10 +119,10 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
     let site = origins.site;
     let on_site = |path: &str| Url::parse(site?).ok()?.join(path).ok().map(String::from);
     let bare = unquoted(value).trim_matches(['<', '>']);
-    let (scheme, rest) = value.split_once("://").unwrap_or(("", value));
-    let host = rest.split('/').next().unwrap_or_default();
+    let (scheme, rest) = split_at_scheme(value).unwrap_or(("", value));
+    let host = ascii::before(rest, b'/');
     let is_fetched = ["http", "https", "ftp"].iter().any(|it| scheme.eq_ignore_ascii_case(it));
-    let urls = || value.split([' ', ',']).filter(|word| !word.is_empty());
+    let urls = || ascii::split(value, const { ByteSet::of(b" ,") }).filter(|word| !word.is_empty());
 
     let (complaint, meant) = match host {
         _ if value.is_empty() => ("has no URL", None),
@@ -146,8 +150,7 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
         }
         "http:" | "https:" if is_fetched => ("has two schemes", Some(rest.to_owned())),
         _ if is_fetched
-            && (host.is_empty()
-                || host.rsplit('.').next().is_some_and(|it| it.eq_ignore_ascii_case("xml"))) =>
+            && (host.is_empty() || ascii::after_last(host, b'.').eq_ignore_ascii_case("xml")) =>
         {
             match rest.split_at(host.rfind("sitemap").unwrap_or(0)) {
                 (host, file) if host.contains('.') && host.ends_with(char::is_alphabetic) => {
@@ -193,12 +196,11 @@ impl Origins<'_> {
         if origin == self.latest_valid {
             return None;
         }
-        let parsed = Url::parse(url).ok().filter(|_| !host.contains(['{', '$']));
-        let Some(host) = parsed.as_ref().and_then(Url::host_str) else {
+        let Some(host) = parsed_host(url).filter(|_| !host.contains('{') && !host.contains('$'))
+        else {
             return Some("has no valid host");
         };
-        let site = self.site.and_then(|site| Url::parse(site).ok());
-        let complaint = wrong_host(host, site.as_ref().and_then(Url::host_str));
+        let complaint = wrong_host(&host, self.site.and_then(parsed_host).as_deref());
         if complaint.is_none() {
             origin.clone_into(&mut self.latest_valid);
         }
@@ -207,9 +209,9 @@ impl Origins<'_> {
 }
 
 fn is_template(value: &str, host: &str) -> bool {
-    let has_placeholder =
-        value.as_bytes().array_windows().any(|pair| matches!(pair, b"{{" | b"${" | b"<%" | b"<?"));
-    has_placeholder || ["undefined", "null"].iter().any(|word| host.eq_ignore_ascii_case(word))
+    static OPENINGS: Words = Words::new(&["{{", "${", "<%", "<?"]);
+    OPENINGS.any_in(value)
+        || ["undefined", "null"].iter().any(|word| host.eq_ignore_ascii_case(word))
 }
 
 /// Why `host` is hardly that of the live site. `site` is the host of the file, if that is known.
@@ -219,7 +221,9 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
         return None;
     }
     let subdomain = psl::domain_str(host).and_then(|it| host.strip_suffix(it)).unwrap_or_default();
-    let has_word = |words: &[&str]| subdomain.split(['.', '-']).any(|word| words.contains(&word));
+    let has_word = |words: &[&str]| {
+        ascii::split(subdomain, ByteSet::of(b".-")).any(|word| words.contains(&word))
+    };
     let is_elsewhere = site.is_some();
     let is_site_real = site.is_some_and(|site| !site.ends_with("example.com"));
     match Network::of(host) {
@@ -238,6 +242,12 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
                 .then_some("is on a deployment's own host, not on the live site")
         }
     }
+}
+
+/// The text before and after the first `://`.
+fn split_at_scheme(value: &str) -> Option<(&str, &str)> {
+    let mut colons = memchr::memchr_iter(b':', value.as_bytes());
+    colons.find_map(|at| Some((&value[..at], value[at..].strip_prefix("://")?)))
 }
 
 fn markdown_target(value: &str) -> Option<&str> {

@@ -30,10 +30,10 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         return None;
     }
     let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
-    let lines = lines.filter(|line| line.len() <= LINE_LIMIT);
+    let lines = lines.filter(|line| line.len() <= LINE_LIMIT && !line.of(bytes).is_ascii());
     let text_of = |span: Span| str::from_utf8(span.of(bytes)).unwrap_or_default();
     let sample: Vec<_> = lines.clone().take(SAMPLED_LINES).map(text_of).collect();
-    let pages = likeliest_pages(&sample);
+    let pages = sample.first().map(|_| likeliest_pages(&sample))?;
     let page = *pages.first()?;
 
     let (mut output, mut has_garbled_rule) = (Output::new(input), false);
@@ -89,14 +89,13 @@ fn likeliest_pages(lines: &[&str]) -> Vec<CodePage> {
 
 /// What `text` said before it was read in this code page, if it can have been.
 fn undo(page: CodePage, text: &str) -> Option<String> {
-    let mut meant = String::new();
+    let (mut meant, mut copied) = (String::new(), 0);
     // Real writing fails at its first word.
-    for word in text.split_inclusive(|c| c < '0') {
-        if word.is_ascii() {
-            meant += word;
-        } else {
-            meant += str::from_utf8(&page.encode(word)?).ok()?;
-        }
+    for word in non_ascii_words(text.as_bytes(), Span::at(0, text.len())) {
+        let bytes = page.encode(text.get(word.start..word.end)?)?;
+        let restored = str::from_utf8(&bytes).ok()?;
+        meant.extend([text.get(copied..word.start)?, restored]);
+        copied = word.end;
     }
-    Some(meant)
+    Some(meant + text.get(copied..)?)
 }

@@ -96,13 +96,18 @@ fn around_values(input: Input<'_>) -> Vec<Quotation> {
         return Vec::new();
     }
     let text = until(input.bytes, SIZE_LIMIT);
-    let (mut found, mut values) = (Vec::new(), 0);
-    for record in
-        GOOGLE.lines(text).filter_map(|line| line.record).filter(|it| !it.value.is_empty())
-    {
-        values += 1;
-        let is_typographic = record.value.of(text).first().is_some_and(|byte| !byte.is_ascii());
-        found.extend(Quotation::at(text, record.value).filter(|_| is_typographic));
+    let values = |span: Span| {
+        let records =
+            GOOGLE.lines_from(until(text, span.end), span.start).filter_map(|it| it.record);
+        records.map(|record| record.value).filter(|value| !value.is_empty())
+    };
+    let lines = input.lines_with(ByteSet::NON_ASCII).take_while(|line| line.start < text.len());
+    let is_typographic = |value: &Span| value.of(text).first().is_some_and(|it| !it.is_ascii());
+    let quoted = lines.flat_map(values).filter(is_typographic);
+    let found: Vec<_> = quoted.filter_map(|value| Quotation::at(text, value)).collect();
+    if found.len() > 1 && found.len() * 2 > values(input.all()).count() {
+        found
+    } else {
+        Vec::new()
     }
-    if found.len() > 1 && found.len() * 2 > values { found } else { Vec::new() }
 }

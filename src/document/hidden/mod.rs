@@ -57,7 +57,7 @@ impl<'a> Document<'a> {
     }
 }
 
-/// The first line, since the mark of UTF-7 is ASCII, and all that are not printable ASCII.
+/// The lines that are not printable ASCII, and one that starts with the mark of UTF-7, which is.
 fn unusual_lines<'a>(
     document: &Document<'a>,
     within: Span,
@@ -66,8 +66,11 @@ fn unusual_lines<'a>(
     let mut offset = within.start;
     iter::from_fn(move || {
         while offset < text.len() {
-            let unusual =
-                if offset == 0 { 0 } else { offset + NOT_PLAIN.find(from(text, offset))? };
+            let unusual = if offset == 0 && false_bom_len(text) > 0 {
+                0
+            } else {
+                offset + NOT_PLAIN.find(from(text, offset))?
+            };
             let end = unusual + first_line(from(text, unusual)).len();
             let line = Span::new(line_start(text, unusual), end);
             let opaque = document.foreign_in(line).find(|region| region.kind.is_opaque());
@@ -113,7 +116,7 @@ impl<'a> HiddenLine<'a> {
 
     pub fn lookalike_key(&self) -> Option<LookalikeKey> {
         let head = until(self.text, self.comment_start.min(128));
-        LookalikeKey::starting(head.utf8_chunks().next()?.valid())
+        (!head.is_ascii()).then(|| LookalikeKey::starting(head.utf8_chunks().next()?.valid()))?
     }
 
     pub fn is_in_comment(&self, run: HiddenRun) -> bool {

@@ -48,6 +48,8 @@ pub struct SyntaxLine {
     /// The index of the group that it is in for Google.
     pub group: Option<usize>,
     pub form: Form,
+    /// Its key and value, if it has one value and that is visible text.
+    value: Option<(Key, Span)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,17 +107,8 @@ impl Document<'_> {
     /// left out: they must be repaired before anything else can be said about them.
     pub(crate) fn values(&self, wanted: fn(Key) -> bool) -> impl Iterator<Item = Value<'_>> {
         self.syntax.lines.iter().filter_map(move |line| {
-            let (key, span) = match line.form {
-                Form::Directive(record) => (record.key, record.value),
-                Form::Mistyped(mistyped)
-                    if key_offsets(self.body, mistyped.value).next().is_none() =>
-                {
-                    (mistyped.key, mistyped.value)
-                }
-                _ => return None,
-            };
-            let text = wanted(key).then(|| visible_text(span.of(self.body)))??;
-            Some(Value { line, key, span, text })
+            let (key, span) = line.value.filter(|&(key, _)| wanted(key))?;
+            Some(Value { line, key, span, text: str::from_utf8(span.of(self.body)).ok()? })
         })
     }
 }
@@ -154,7 +147,15 @@ impl Syntax {
             _ => self.add_other(document, line),
         };
         let (content, end, group) = (line.content, line.span.end, line.group);
-        self.lines.extend(form.map(|form| SyntaxLine { content, end, group, form }));
+        if let Some(form) = form {
+            self.lines.push(SyntaxLine {
+                content,
+                end,
+                group,
+                form,
+                value: visible_value(document.body, form),
+            });
+        }
     }
 
     /// A line whose bytes keep it from being read has no form.
@@ -289,9 +290,13 @@ fn repaired(document: &Document<'_>, line: &Line) -> Vec<u8> {
     repaired.utf8_chunks().flat_map(|chunk| chunk.valid().bytes()).collect()
 }
 
-/// The bytes as text, unless they are not UTF-8 or have characters that cannot be seen.
-fn visible_text(bytes: &[u8]) -> Option<&str> {
-    let text = str::from_utf8(bytes).ok()?;
-    let after_printable = &text[ByteSet::PRINTABLE.run_len(bytes)..];
-    (!after_printable.contains(|c| c != '\t' && is_hidden(c))).then_some(text)
+fn visible_value(body: &[u8], form: Form) -> Option<(Key, Span)> {
+    let (key, span) = match form {
+        Form::Directive(record) => (record.key, record.value),
+        Form::Mistyped(it) if key_offsets(body, it.value).next().is_none() => (it.key, it.value),
+        _ => return None,
+    };
+    let after_printable = from(span.of(body), ByteSet::PRINTABLE.run_len(span.of(body)));
+    let has_hidden = str::from_utf8(after_printable).ok()?.contains(|c| c != '\t' && is_hidden(c));
+    (!has_hidden).then_some((key, span))
 }

@@ -5,6 +5,8 @@ mod community;
 mod crawler;
 mod table;
 
+use std::sync::LazyLock;
+
 pub(crate) use caller::Caller;
 #[doc(hidden)]
 pub use caller::CallerKind;
@@ -16,10 +18,23 @@ pub fn known() -> impl Iterator<Item = &'static Crawler> + Clone {
     CRAWLERS.iter().chain(community::LISTED)
 }
 
+/// The known crawlers whose token may start as `name` does, in the order of [`known`].
+pub(crate) fn with_initial_of(name: &str) -> impl Iterator<Item = &'static Crawler> + use<> {
+    const fn slot(name: &str) -> usize {
+        if let [initial, ..] = name.as_bytes() { *initial as usize % 32 } else { 0 }
+    }
+    static BY_INITIAL: LazyLock<[Vec<&Crawler>; 32]> = LazyLock::new(|| {
+        let mut slots = [const { Vec::new() }; 32];
+        known().for_each(|crawler| slots[slot(crawler.token)].push(crawler));
+        slots
+    });
+    BY_INITIAL[slot(name)].iter().copied()
+}
+
 impl Crawler {
     /// The crawler with exactly this token, in any case.
     pub fn by_token(token: &str) -> Option<&'static Self> {
-        known().find(|crawler| crawler.token.eq_ignore_ascii_case(token))
+        with_initial_of(token).find(|crawler| crawler.token.eq_ignore_ascii_case(token))
     }
 
     /// The crawler that a token or a whole `User-Agent` header names.

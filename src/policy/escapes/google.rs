@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr3, memrchr};
 
+use crate::ascii::before;
 use crate::byte_set::ByteSet;
 use crate::policy::percent;
-use crate::policy::url::{before, rooted};
+use crate::policy::url::rooted;
 
 #[inline]
 pub fn patterns<'a>(value: Cow<'a, [u8]>, allows: bool, mut add: impl FnMut(Cow<'a, [u8]>, bool)) {
@@ -37,8 +38,8 @@ pub fn path(url: &str) -> Cow<'_, [u8]> {
     {
         rest = authority;
     }
-    let rest = before(rest, '#');
-    match rooted(start(rest).map_or("/", |at| before(&rest[at..], '\0'))) {
+    let rest = before(rest, b'#');
+    match rooted(start(rest).map_or("/", |at| before(&rest[at..], b'\0'))) {
         Cow::Borrowed(path) => path.as_bytes().into(),
         Cow::Owned(path) => path.into_bytes().into(),
     }

@@ -1,8 +1,9 @@
 //! The comparison of RFC 9309 §2.2.2 and §2.2.3, with the examples of figures 4 and 6.
 
+use crate::ascii::before;
 use crate::policy::pattern::split_anchor;
 use crate::policy::percent;
-use crate::policy::url::{before, rooted};
+use crate::policy::url::rooted;
 
 pub fn pattern(value: &[u8]) -> Vec<u8> {
     let (value, anchored) = split_anchor(value);
@@ -12,7 +13,7 @@ pub fn pattern(value: &[u8]) -> Vec<u8> {
 }
 
 pub fn path(url: &str) -> Vec<u8> {
-    normalize(rooted(before(super::target(url), '#')).as_bytes(), b"*$")
+    normalize(rooted(before(super::target(url), b'#')).as_bytes(), b"*$")
 }
 
 /// `verbatim` are the special characters that stand for themselves here.

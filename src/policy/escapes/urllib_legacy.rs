@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::net::Ipv6Addr;
 
 use super::urllib::QUOTED;
+use crate::ascii::before;
 use crate::policy::percent;
-use crate::policy::url::{before, split_authority, split_scheme};
+use crate::policy::url::{split_authority, split_scheme};
 
 /// The schemes to which `urlunparse` gives a `//`.
 const USES_NETLOC: &str = "ftp http gopher nntp telnet imap wais file mms https shttp snews \
@@ -71,7 +72,7 @@ fn has_sound_brackets(authority: &str) -> bool {
     match authority.split_once('[') {
         None => !authority.contains(']'),
         Some((_, rest)) => {
-            let host = before(rest, ']');
+            let host = before(rest, b']');
             authority.contains(']') && (is_ipv6(host) || is_future_address(host))
         }
     }
@@ -79,7 +80,7 @@ fn has_sound_brackets(authority: &str) -> bool {
 
 fn is_ipv6(host: &str) -> bool {
     let has_sound_zone = |zone: &str| !zone.is_empty() && !zone.contains('%');
-    before(host, '%').parse::<Ipv6Addr>().is_ok()
+    before(host, b'%').parse::<Ipv6Addr>().is_ok()
         && host.split_once('%').is_none_or(|(_, zone)| has_sound_zone(zone))
 }
 

@@ -1,8 +1,9 @@
 //! Wget compares decoded prefixes of the path alone.
 
+use crate::ascii::before;
 use crate::byte_set::ByteSet;
 use crate::policy::percent;
-use crate::policy::url::{before, rooted, without_dot_segments};
+use crate::policy::url::{rooted, without_dot_segments};
 
 pub fn pattern(value: &[u8]) -> Vec<u8> {
     let value = value.split(|&byte| byte == 0).next().unwrap_or_default();
@@ -10,7 +11,7 @@ pub fn pattern(value: &[u8]) -> Vec<u8> {
 }
 
 pub fn path(url: &str) -> Vec<u8> {
-    literal(without_dot_segments(rooted(before(before(super::target(url), '#'), '?'))).as_bytes())
+    literal(without_dot_segments(rooted(before(before(super::target(url), b'#'), b'?'))).as_bytes())
 }
 
 /// Decodes all but `%2F`, whose case it keeps, and spells the result without wildcards.

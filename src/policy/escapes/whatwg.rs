@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::policy::url::{before, rooted, without_dot_segments};
+use crate::ascii::before;
+use crate::policy::url::{rooted, without_dot_segments};
 
 /// The path, with `\` read as `/`, and the query with its `?`. A lone `?` counts as no query.
 pub fn split(url: &str) -> (String, String) {
-    let mut target = before(super::target(url.trim_end_matches(|c| c <= ' ')), '#').to_owned();
+    let mut target = before(super::target(url.trim_end_matches(|c| c <= ' ')), b'#').to_owned();
     target.retain(|c| !matches!(c, '\t' | '\r' | '\n'));
-    let (path, query) = target.split_at(before(&target, '?').len());
+    let (path, query) = target.split_at(before(&target, b'?').len());
     (rooted(&path.replace('\\', "/")).into(), if query == "?" { "" } else { query }.into())
 }
 

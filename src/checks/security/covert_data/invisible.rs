@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Covert, MAX_SYMBOLS, Removal, as_text, decode_bits};
+use crate::byte_set::ByteSet;
 use crate::bytes::from;
 use crate::escape::is_hidden;
 use crate::signatures::untagged;
@@ -24,22 +25,30 @@ struct Cluster {
 }
 
 pub(super) fn find(text: &[u8], each: &mut impl FnMut(Covert)) {
-    let Some(first) = text.find_non_ascii_byte() else { return };
-    let (mut cluster, mut previous) = (Cluster::default(), ' ');
-    let mut chars = from(text, first).char_indices();
-    while let Some((start, end, c)) = chars.next() {
+    let (mut cluster, mut previous, mut at) = (Cluster::default(), ' ', 0);
+    while at < text.len() {
+        if text[at].is_ascii() {
+            at += ByteSet::NON_ASCII.complement().run_len(from(text, at));
+            previous = ' ';
+            continue;
+        }
+        let (c, len) = bstr::decode_utf8(from(text, at));
+        let (c, span) = (c.unwrap_or(char::REPLACEMENT_CHARACTER), Span::at(at, len));
+        let after = from(text, span.end);
+        at = span.end;
         // The flags of England, Scotland and Wales are spelt in six tag characters.
-        if c == '🏴' && from(text, first + end).chars().nth(5) == Some('\u{e007f}') {
-            chars.nth(5);
+        if c == '🏴'
+            && let Some((_, end, '\u{e007f}')) = after.char_indices().nth(5)
+        {
+            at += end;
         }
         // Emoji and many scripts need one such character after one of their own.
         let is_needed = || {
-            let opens_run = from(text, first + end).chars().take(2).all(is_symbol);
+            let opens_run = after.chars().take(2).all(is_symbol);
             !previous.is_ascii() && !is_symbol(previous) && !opens_run
         };
-        let is_bom = first + start == 0 && c == '\u{feff}';
+        let is_bom = span.start == 0 && c == '\u{feff}';
         if is_symbol(c) && !is_bom && !is_needed() {
-            let span = Span::new(first + start, first + end);
             if span.start > cluster.span.end + MAX_DISTANCE {
                 std::mem::take(&mut cluster).judge().into_iter().for_each(&mut *each);
             }
@@ -47,7 +56,9 @@ pub(super) fn find(text: &[u8], each: &mut impl FnMut(Covert)) {
         }
         previous = c;
     }
-    cluster.judge().into_iter().for_each(each);
+    if cluster.count > 0 {
+        cluster.judge().into_iter().for_each(each);
+    }
 }
 
 /// Spaces have a width, and icon fonts use the private characters.

@@ -48,7 +48,7 @@ pub fn is_backdoor(code: &[u8]) -> bool {
 /// shorter.
 pub fn is_long(code: &[u8]) -> bool {
     const MANY: usize = 5;
-    if code.find_iter("(").chain(code.find_iter("[")).nth(MANY - 1).is_none() {
+    if memchr::memchr2_iter(b'(', b'[', code).nth(MANY - 1).is_none() {
         return false;
     }
     let calls = code.windows(3).filter(|three| {

@@ -5,8 +5,11 @@
 use std::collections::BTreeSet;
 
 use super::host;
+use crate::ascii;
+use crate::byte_set::ByteSet;
 use crate::checks::support::hosts::{is_storage, looks_random, site_name};
 use crate::checks::support::site::{Site, trades_in};
+use crate::finder::Words;
 use crate::http::urls::Parts;
 
 /// The weight of signs from which a sitemap is reported.
@@ -23,13 +26,13 @@ const SEVERAL: usize = 3;
 const SCRIPT_EXTENSIONS: &[&str] =
     &["php", "phtml", "php5", "php7", "asp", "aspx", "ashx", "jsp", "cgi", "cfm", "pl"];
 /// What the scripts that really serve sitemaps have in their names.
-const SITEMAP_WORDS: &[&str] =
-    &["map", "xml", "feed", "rss", "atom", "seo", "google", "site", "news"];
+static SITEMAP_WORDS: Words =
+    Words::new(&["map", "xml", "feed", "rss", "atom", "seo", "google", "site", "news"]);
 /// The names of scripts that serve a whole site.
 const MAIN_SCRIPTS: &[&str] =
     &["index", "default", "doku", "app", "main", "cms", "bbs", "sm", "gsm"];
 /// Folders that a web server can write to, or that hold no scripts.
-const ASSET_FOLDERS: &[&str] = &[
+static ASSET_FOLDERS: Words = Words::new(&[
     "/uploads/",
     "/uploadfile",
     "/userfiles/",
@@ -44,10 +47,10 @@ const ASSET_FOLDERS: &[&str] = &[
     "/fonts/",
     "/tmp/",
     "/.",
-];
+]);
 
 /// Folders into which no sitemap generator writes.
-const PROGRAM_FOLDERS: &[&str] = &["/wp-includes/", "/wp-admin/", "/css/", "/fonts/"];
+static PROGRAM_FOLDERS: Words = Words::new(&["/wp-includes/", "/wp-admin/", "/css/", "/fonts/"]);
 
 /// One reason for suspicion.
 pub struct Sign {
@@ -113,7 +116,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
         if poses_as_file && !is_oddly_named && all.posing >= SEVERAL {
             add(1, "it is one of a numbered run");
         }
-        if is_in_asset_folder(url.path) {
+        if ASSET_FOLDERS.any_in(url.path) {
             add(2, "it lies where scripts do not belong");
         }
         if is_oddly_named && all.scripts.len() >= several {
@@ -166,7 +169,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
     if host::is_look_alike(url.host, site) {
         add(HOSTILE, "its host imitates the site's own");
     }
-    if PROGRAM_FOLDERS.iter().any(|folder| url.path.contains(folder)) && signs.is_empty() {
+    if PROGRAM_FOLDERS.any_in(url.path) && signs.is_empty() {
         signs.push(Sign { text: "it lies among a program's own files", weight: SUSPICIOUS });
     }
     signs
@@ -176,28 +179,23 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
 fn unexplained_script(url: Parts<'_>) -> Option<&str> {
     let named = memchr::memchr_iter(b'.', url.path.as_bytes()).find_map(|dot| {
         let (before, after) = (&url.path[..dot], &url.path[dot + 1..]);
-        let ends_segment = |extension: &&str| {
-            after
-                .strip_prefix(extension)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        SCRIPT_EXTENSIONS.iter().any(ends_segment).then(|| before.rsplit('/').next())?
+        SCRIPT_EXTENSIONS
+            .contains(&ascii::before(after, b'/'))
+            .then(|| before.rsplit('/').next())?
     });
     let name = named.or_else(|| query_poses_as_file(url.query).then_some("index"))?;
-    (!is_named_for_sitemaps(name) || is_in_asset_folder(url.path)).then_some(name)
+    (!is_named_for_sitemaps(name) || ASSET_FOLDERS.any_in(url.path)).then_some(name)
 }
 
 pub fn is_named_for_sitemaps(name: &str) -> bool {
-    SITEMAP_WORDS.iter().any(|word| name.contains(word))
-}
-
-fn is_in_asset_folder(path: &str) -> bool {
-    ASSET_FOLDERS.iter().any(|folder| path.contains(folder))
+    SITEMAP_WORDS.any_in(name)
 }
 
 fn is_in_hidden_folder(path: &str) -> bool {
     const OF_PLATFORMS: [&str; 5] = ["well-known", "netlify", "rest", "resources", "api"];
-    let mut folders = path.split('/').rev().skip(1).filter_map(|name| name.strip_prefix('.'));
+    let parent = ascii::rsplit_once(path, b'/').map_or("", |(parent, _)| parent);
+    let mut folders =
+        ascii::split(parent, const { ByteSet::of(b"/") }).filter_map(|name| name.strip_prefix('.'));
     folders
         .any(|name| name.len() > 1 && !OF_PLATFORMS.contains(&name) && !is_named_for_sitemaps(name))
 }
@@ -205,17 +203,17 @@ fn is_in_hidden_folder(path: &str) -> bool {
 /// Whether it has a crawler fetch a program, or attack a server.
 fn is_attack(url: Parts<'_>) -> bool {
     const PROGRAMS: [&str; 7] = ["exe", "scr", "apk", "msi", "ps1", "bat", "sh"];
-    const IN_QUERY: [&str; 5] =
-        ["../../", "/etc/passwd", "union+select", "union%20select", "' or "];
-    url.path.rsplit_once('.').is_some_and(|(_, extension)| PROGRAMS.contains(&extension))
+    static IN_QUERY: Words =
+        Words::new(&["../../", "/etc/passwd", "union+select", "union%20select", "' or "]);
+    ascii::rsplit_once(url.path, b'.').is_some_and(|(_, extension)| PROGRAMS.contains(&extension))
         || url.path.ends_with("/etc/passwd")
         || (url.query.starts_with("cmd=") && !is_named_for_sitemaps(url.query))
-        || IN_QUERY.iter().any(|it| url.query.contains(it))
+        || IN_QUERY.any_in(url.query)
 }
 
 fn has_escaped_letters(path: &str) -> bool {
-    let escapes =
-        path.split('%').skip(1).filter_map(|it| u8::from_str_radix(it.get(..2)?, 16).ok());
+    let escapes = memchr::memchr_iter(b'%', path.as_bytes())
+        .filter_map(|at| u8::from_str_radix(path.get(at + 1..at + 3)?, 16).ok());
     // Some older encodings of Chinese and Japanese have such bytes among others.
     let bytes: Vec<u8> = escapes.collect();
     bytes.is_ascii() && bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= SEVERAL
@@ -223,7 +221,9 @@ fn has_escaped_letters(path: &str) -> bool {
 
 /// The host of a URL that the query holds.
 fn redirect_host(query: &str) -> Option<String> {
-    let target = query[query.find("=http")? + 1..].replace("%3a", ":").replace("%2f", "/");
+    let mut values = memchr::memchr_iter(b'=', query.as_bytes()).map(|at| &query[at + 1..]);
+    let target =
+        values.find(|value| value.starts_with("http"))?.replace("%3a", ":").replace("%2f", "/");
     Some(Parts::of(target.split('&').next()?).host.to_owned())
 }
 
@@ -231,7 +231,7 @@ fn redirect_host(query: &str) -> Option<String> {
 /// as a sitemap's does.
 fn query_poses_as_file(query: &str) -> bool {
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    match query.split_once('=') {
+    match ascii::split_once(query, b'=') {
         Some((_, value)) => value.strip_suffix(".xml").is_some_and(is_number),
         None => query.contains(".xml") && !query.starts_with('/'),
     }

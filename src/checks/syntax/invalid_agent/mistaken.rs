@@ -8,7 +8,7 @@ use crate::edit::{Applicability, Edit, Fix};
 use crate::escape::quoted;
 use crate::parser::grammar::is_product_token;
 use crate::policy::Agent;
-use crate::policy::crawlers::{CRAWLERS, Crawler};
+use crate::policy::crawlers::{self, Crawler};
 use crate::span::Span;
 use crate::words;
 
@@ -81,8 +81,10 @@ impl Meant {
             return Some(Self::Brand(tokens));
         }
         let text = str::from_utf8(name).ok().filter(|it| it.len() > 2)?;
-        let token = token_with_same_letters(text).or_else(|| misspelt_googlebot(text))?;
-        (is_product_token(name) && Crawler::by_token(text).is_none()).then_some(Self::Token(token))
+        let is_unknown = Crawler::by_token(text).is_none();
+        let token = is_unknown
+            .then(|| token_with_same_letters(text).or_else(|| misspelt_googlebot(text)))??;
+        is_product_token(name).then_some(Self::Token(token))
     }
 
     const fn tokens(&self) -> &[&'static str] {
@@ -135,6 +137,8 @@ pub(super) fn token_with_same_letters(name: &str) -> Option<&'static str> {
     fn letters(text: &str) -> impl Iterator<Item = u8> {
         text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
     }
-    let mut tokens = CRAWLERS.iter().map(|crawler| crawler.token);
+    let alike =
+        crawlers::with_initial_of(name.trim_start_matches(|c: char| !c.is_ascii_alphanumeric()));
+    let mut tokens = alike.filter(|crawler| crawler.is_major()).map(|crawler| crawler.token);
     tokens.find(|token| token.len().abs_diff(name.len()) <= 1 && letters(token).eq(letters(name)))
 }
