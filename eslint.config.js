@@ -9,6 +9,6 @@ module.exports = [
   { rules: { eqeqeq: "error", "no-shadow": "error", "prefer-const": "error" } },
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
   { ignores: ["src/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
-  // It sends functions to run in the page.
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+  // They send functions to run in the page.
+  { files: ["tests/browser/**", "benches/**"], languageOptions: { globals: globals.browser } },
 ];

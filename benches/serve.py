@@ -3,7 +3,7 @@
 python3 benches/serve.py target/release/robotscope CORPUS
 
 The files are the 200 of middling size in the folder CORPUS. A request is timed from connecting to
-the last byte of the rendered report. The page of lessons, which needs no analysis, is the baseline.
+the last byte of the rendered findings. The page of lessons, which needs no analysis, is the baseline.
 """
 
 import argparse
@@ -16,12 +16,16 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 CLIENTS = 200
+FORM = b'{"name": "robots.txt", "agents": "Googlebot", "urls": "/"}\n'
 
 
 def milliseconds(host: str, body: bytes | None) -> float:
     started = time.perf_counter()
     connection = HTTPConnection(host, timeout=60)
-    connection.request(*(("GET", "/lessons") if body is None else ("POST", "/api/scan")), body=body)
+    if body is None:
+        connection.request("GET", "/lessons.html")
+    else:
+        connection.request("POST", "/api/scan", body=FORM + body)
     response = connection.getresponse()
     if b"<h1>" not in response.read():
         raise RuntimeError(f"the server answered {response.status}")

@@ -46,6 +46,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `report` | The renderers |
+//! | `web` | Those, and what the analyser's page needs |
 //! | `cli` (default) | Those, the command line, the network and the server |
 
 #![cfg_attr(
@@ -79,8 +80,6 @@ mod keys;
 mod script;
 mod severity;
 mod terminal;
-#[cfg(feature = "cli")]
-mod web;
 
 // Not part of the API: these are public for the binary, the tests and the fuzzers.
 #[cfg(feature = "cli")]
@@ -99,6 +98,9 @@ pub mod input;
 pub mod lessons;
 #[doc(hidden)]
 pub mod markup;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod web;
 #[doc(hidden)]
 pub mod words;
 

@@ -6,6 +6,7 @@ mod browser;
 #[doc(hidden)]
 pub mod capture;
 mod coding;
+mod container;
 mod error;
 mod head;
 mod loss;
@@ -24,6 +25,8 @@ pub use access::{Access, Refusal};
 pub(crate) use access::{MAX_REDIRECTS, is_challenge_page};
 pub(crate) use body::chunk_size;
 pub use browser::Browser;
+#[doc(hidden)]
+pub use container::Container;
 pub use error::Error;
 pub use head::{Fields, Head, Header};
 pub(crate) use head::{MAX_HEAD_SIZE, number, take_line};

@@ -1,7 +1,6 @@
 //! Getting bytes from files, pipes, URLs and archives.
 
 mod archive;
-mod container;
 pub(crate) mod directory;
 pub(crate) mod dns;
 pub mod fetch;
@@ -19,8 +18,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use crate::http::Container;
 pub use archive::Skipped;
-pub use container::Container;
 
 use self::archive::{Archive, har, warc};
 use self::fetch::Fetcher;

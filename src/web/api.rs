@@ -2,153 +2,161 @@
 
 use askama::Template;
 use serde::Serialize;
+use serde_json::json;
 
-use super::editor::{self, Notation};
+use super::address::Address;
+use super::editor::wav;
+use super::findings::{self, FindingList, Mark};
+use super::pages::NumberedLesson;
 use super::reply::{Problem, Reply};
-use super::upload::Query;
-use crate::analysis::Report;
-use crate::escape;
-use crate::input::LoadedInput;
-use crate::input::fetch::Fetcher;
-use crate::jobs::check::{Answers, Question, check};
-use crate::jobs::fix::{self, Revive};
-use crate::limits::Limits;
-use crate::parser::Profile;
-use crate::report::{self, html};
+use super::request::Request;
+use super::verdicts::Verdicts;
+use crate::http::urls;
+use crate::jobs::fix::{self, Repair, Revive};
+use crate::report::html::{self, Medium};
+use crate::{edit, escape, report, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
-    /// The evidence of fetching the URL in the request's body.
-    Fetch,
-    /// The body as text for the editor.
-    Open,
-    /// The report, in two parts for the page.
-    Scan,
-    /// The report as a file.
-    Report,
-    /// The verdicts on some URLs.
-    Check,
-    /// The repaired file, and the account of the repair.
-    Fix,
-    /// The body, with any edits.
-    Body,
+/// Answers the request in `bytes`. `max_size` is the largest body that is read.
+pub fn answer(job: &str, bytes: &[u8], max_size: usize) -> Result<Reply, Problem> {
+    let handler = match job {
+        "address" => return address(bytes),
+        "open" => open,
+        "scan" => scan,
+        "details" => details,
+        "report" => offline_report,
+        "body" => body,
+        "sound" => sound,
+        "fix" => apply_fix,
+        "repair" => repair,
+        _ => return Err(Problem::NotFound),
+    };
+    handler(&Request::parse(bytes, max_size)?)
 }
 
-#[derive(Serialize)]
-struct Opened {
-    /// `None` if the body is too large to edit.
-    editable: Option<(String, Notation)>,
-    status: Option<u16>,
-    media_type: Option<String>,
+/// What would be fetched, and tested, for what is typed into the site box.
+fn address(typed: &[u8]) -> Result<Reply, Problem> {
+    let Address { robots_txt, page } = Address::parse(typed)?;
+    let robots_txt = urls::public(robots_txt);
+    Reply::json(&json!({ "robotsTxt": robots_txt.as_str(), "page": page.map(String::from) }))
 }
 
-#[derive(Serialize)]
-struct Scanned {
-    answer: String,
-    details: String,
-}
-
-#[derive(Serialize)]
-struct Repaired {
-    text: String,
-    account: String,
+/// The base as text for the editor, and what the server said of the file.
+fn open(request: &Request<'_>) -> Result<Reply, Problem> {
+    let (editor, response) = (request.editor(), request.observed.as_ref());
+    let media_type = response.and_then(|response| response.header("content-type"));
+    Reply::json(&json!({
+        "text": editor.text(),
+        "notation": editor.description(),
+        "observed": {
+            "status": response.map(|response| response.status.to_string()),
+            "mediaType": media_type.map(|value| escape::excerpt(value, 100).to_string()),
+        },
+    }))
 }
 
 #[derive(Template)]
-#[template(path = "verdicts.html", config = "src/report/html/askama.toml")]
-struct Verdicts {
-    answers: Answers,
+#[template(path = "summary.html", config = "src/report/html/askama.toml")]
+struct Summary<'a> {
+    lesson: Option<NumberedLesson>,
+    answer: html::Answer<'a>,
+    cautions: Vec<String>,
+    /// The noun for a sound that can be played.
+    sound: Option<&'static str>,
 }
 
-impl Job {
-    pub fn at(path: &str) -> Option<Self> {
-        Some(match path.strip_prefix("/api/")? {
-            "fetch" => Self::Fetch,
-            "open" => Self::Open,
-            "scan" => Self::Scan,
-            "report" => Self::Report,
-            "check" => Self::Check,
-            "fix" => Self::Fix,
-            "body" => Self::Body,
-            _ => return None,
-        })
-    }
-
-    pub fn run(self, query: &Query, bytes: &[u8], fetcher: &Fetcher) -> Result<Reply, Problem> {
-        let max_size = fetcher.max_size;
-        let loaded = || query.loaded(bytes, max_size);
-        match self {
-            Self::Fetch => fetch(&String::from_utf8_lossy(bytes), fetcher),
-            Self::Open => Reply::json(&open(&loaded()?)),
-            Self::Scan => scan(&loaded()?, max_size),
-            Self::Report => offline_report(&loaded()?, max_size),
-            Self::Check => ask(query, &analyze(&loaded()?, max_size)),
-            Self::Fix => repair(query, &loaded()?, max_size),
-            Self::Body => Ok(Reply::bytes(loaded()?.body)),
-        }
-    }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Scanned<'a> {
+    summary: String,
+    findings: String,
+    finding_count: String,
+    verdicts: String,
+    verdict_totals: String,
+    marks: Vec<Mark<'a>>,
+    renumbered_rows: Vec<[usize; 2]>,
 }
 
-fn analyze(loaded: &LoadedInput, max_size: usize) -> Report<'_> {
-    loaded.report(Limits { max_size, ..Limits::default() }, None)
+/// All that follows a keystroke.
+fn scan(request: &Request<'_>) -> Result<Reply, Problem> {
+    let input = request.input()?;
+    let (report, layout) = (input.report(), &input.layout);
+    let view = findings::view(&request.source, &report);
+    let summary = Summary {
+        lesson: request.form.lesson.as_deref().and_then(NumberedLesson::named),
+        answer: html::Answer::new(&view, Medium::Served),
+        cautions: request.cautions(&input, &report),
+        sound: wav::playable(&report.document.inventory).map(|sound| sound.format.noun),
+    };
+    let verdicts = Verdicts::new(&request.form, &report, layout);
+    Reply::json(&Scanned {
+        summary: summary.render()?,
+        findings: FindingList { view: &view, layout }.render()?,
+        finding_count: words::number(report.tallies.iter().map(|it| it.count).sum()).to_string(),
+        verdicts: verdicts.render()?,
+        verdict_totals: verdicts.totals(),
+        marks: findings::marks(&view, layout),
+        renumbered_rows: layout.renumbered_rows(&input.body),
+    })
 }
 
-fn fetch(typed: &str, fetcher: &Fetcher) -> Result<Reply, Problem> {
-    let typed = typed.trim();
-    let url = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
-    let capture = fetcher.fetch(&url).map_err(|error| {
-        let (name, error) = (crate::input::name(url.as_ref()), format!("{error:#}"));
-        let is_guarded = fetcher.public_only && error.ends_with("not a public address");
-        let hint = if is_guarded { "; serve --allow-private permits it" } else { "" };
-        Problem::bad(format!("{}: {error}{hint}.", escape::excerpt(&name, 200)))
-    })?;
-    Ok(Reply::bytes(capture.to_bytes()))
+/// The rest of the report, for the page.
+fn details(request: &Request<'_>) -> Result<Reply, Problem> {
+    let input = request.input()?;
+    let report = input.report();
+    let view = html::view(request.source.as_str().into(), &report);
+    Reply::json(&html::Details::new(&view, Medium::Served).render()?)
 }
 
-fn open(LoadedInput { body, response, .. }: &LoadedInput) -> Opened {
-    let media_type = response.as_ref().and_then(|response| response.header("content-type"));
-    Opened {
-        editable: editor::to_text(body),
-        status: response.as_ref().map(|response| response.status),
-        media_type: media_type.map(|value| escape::excerpt(value, 100).to_string()),
-    }
-}
-
-fn scan(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
-    let report = analyze(loaded, max_size);
-    let view = html::view(loaded.origin(), &report);
-    let answer = html::Answer::new(&view, html::Medium::Served).render()?;
-    let details = html::Details::new(&view, html::Medium::Served).render()?;
-    Reply::json(&Scanned { answer, details })
-}
-
-fn offline_report(loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
-    let mut file = Vec::new();
-    html::write(&mut file, loaded.origin(), &analyze(loaded, max_size))
+/// The report as a file.
+fn offline_report(request: &Request<'_>) -> Result<Reply, Problem> {
+    let (input, mut file) = (request.input()?, Vec::new());
+    html::write(&mut file, request.source.as_str().into(), &input.report())
         .map_err(Problem::internal)?;
     Ok(Reply::bytes(file))
 }
 
-fn ask(query: &Query, report: &Report<'_>) -> Result<Reply, Problem> {
-    let agent =
-        query.get("agent").ok_or_else(|| Problem::bad("Name a crawler, such as Googlebot."))?;
-    let parser = query.get("parser").map(Profile::named).transpose().map_err(Problem::bad)?;
-    let urls = query.get("urls").unwrap_or_default().lines().map(str::trim);
-    let urls: Vec<String> = urls.filter(|url| !url.is_empty()).map(str::to_owned).collect();
-    let question = Question { agent, urls: &urls, parser, is_raw: false, trusts_status: false };
-    let answers =
-        check(report, question).map_err(|error| Problem::bad(format!("No verdict: {error}.")))?;
-    Reply::json(&Verdicts { answers }.render()?)
+/// The body, with any edits.
+fn body(request: &Request<'_>) -> Result<Reply, Problem> {
+    Ok(Reply::bytes(request.input()?.body))
 }
 
-fn repair(query: &Query, loaded: &LoadedInput, max_size: usize) -> Result<Reply, Problem> {
-    let revive = if query.get("revive").is_some() { Revive::All } else { Revive::Nothing };
-    let options = fix::Options { revive, max_size: Some(max_size), ..fix::Options::default() };
-    let repair = fix::fix(&loaded.body, loaded.response.as_ref(), &options)
-        .map_err(|refusal| Problem::bad(format!("Not repaired: {refusal}.")))?;
+/// The first sound in the body whose structure is whole.
+fn sound(request: &Request<'_>) -> Result<Reply, Problem> {
+    let input = request.input()?;
+    let document = input.report().document;
+    let sound = wav::playable(&document.inventory).ok_or_else(Problem::malformed)?;
+    Ok(Reply::bytes(sound.bytes(&input.body).to_vec()))
+}
+
+/// The body with one fix applied.
+fn apply_fix(request: &Request<'_>) -> Result<Reply, Problem> {
+    let input = request.input()?;
+    let report = input.report();
+    let view = findings::view(&request.source, &report);
+    let chosen = |[finding, fix]: [usize; 2]| view.findings.shown.get(finding)?.fixes.get(fix);
+    let fix = request.form.fix.and_then(chosen).ok_or_else(Problem::malformed)?;
+    let fixed = edit::apply(&input.body, fix.edits);
+    let resized = wav::resize(&input.body, &report.document.inventory, &fixed);
+    Ok(Reply::bytes(resized.map_or(fixed, |resized| resized.body)))
+}
+
+/// The file as `fix` repairs it, and the account of the repair.
+fn repair(request: &Request<'_>) -> Result<Reply, Problem> {
+    let input = request.input()?;
+    let revive = if request.form.revives { Revive::All } else { Revive::Nothing };
+    let max_size = Some(request.max_size);
+    let options = fix::Options { revive, max_size, ..fix::Options::default() };
+    let repair = fix::fix(&input.body, input.response.as_ref(), &options).map_err(|refusal| {
+        // A refusal may end with the flag that overcomes it.
+        let refusal = refusal.to_string();
+        let reason = refusal.rsplit_once("; --").map_or(refusal.as_str(), |(reason, _)| reason);
+        Problem::bad(format!("Not repaired: {reason}."))
+    })?;
+    // What is left to do is in the page's own list, with buttons in place of flags.
+    let repair = Repair { remaining: Vec::new(), rules: 0, ..repair };
+    let options = report::text::Options { all: true, ..Default::default() };
     let mut account = Vec::new();
-    report::fix::write(&mut account, &loaded.source, &repair, report::text::Options::default())
+    report::fix::write(&mut account, &request.source, &repair, options)
         .map_err(Problem::internal)?;
-    let account = String::from_utf8_lossy(&account).into_owned();
-    Reply::json(&Repaired { text: repair.text, account })
+    Reply::json(&json!({ "text": repair.text, "account": String::from_utf8_lossy(&account) }))
 }

@@ -1,172 +1,21 @@
-//! `serve`: the analyser in a browser, on loopback.
+//! The analyser and the lessons in a browser.
 //!
-//! Nothing is stored. The page holds the bytes and sends them with every question, and every
-//! answer is rendered here from the same templates as `scan --format html`.
+//! The page holds the bytes and sends them with every request. [`api`] answers it, and does no I/O.
+//! Only the transport differs: `server` for `serve`, and `wasm` for the static site.
 
+mod address;
 mod api;
 mod editor;
-mod guard;
+mod findings;
 mod pages;
 mod reply;
-mod upload;
+mod request;
+#[cfg(feature = "cli")]
+mod server;
+mod verdicts;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
-use std::convert::Infallible;
-use std::io;
-use std::net::TcpListener;
-use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::time::Duration;
-
-use http_body_util::{BodyExt, Limited};
-use hyper::body::{Body, Incoming};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, Request, StatusCode};
-use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::net::TcpStream;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::timeout;
-
-use self::api::Job;
-use self::reply::{Problem, Reply};
-use self::upload::Query;
-use crate::input::fetch::Fetcher;
-use crate::words;
-
-/// How many connections are served at once. Any more wait to be accepted.
-const CONNECTIONS: usize = 240;
-
-/// How many URLs are fetched at once.
-const FETCHES: usize = 4;
-
-/// How many uploads of the largest size may be in memory at once.
-const UPLOADS: usize = 4;
-
-/// What all connections share.
-struct Server {
-    /// Its size limit holds for uploads too, and its timeout for each stage of a request.
-    fetcher: Fetcher,
-    analyses: Arc<Semaphore>,
-    fetches: Arc<Semaphore>,
-    /// A permit for each KiB of uploads.
-    memory: Arc<Semaphore>,
-}
-
-/// Serves the page on `listener` until the process ends.
-pub fn serve(listener: TcpListener, fetcher: Fetcher) -> io::Result<Infallible> {
-    let permits = |count: usize| Arc::new(Semaphore::new(count));
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let memory = permits(UPLOADS * kibibytes(upload::largest(fetcher.max_size)) as usize);
-    let server =
-        Server { fetcher, analyses: permits(cores.max(2)), fetches: permits(FETCHES), memory };
-    let (server, connections) = (Arc::new(server), permits(CONNECTIONS));
-    listener.set_nonblocking(true)?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let listener = tokio::net::TcpListener::from_std(listener)?;
-        loop {
-            let slot = Arc::clone(&connections).acquire_owned().await.map_err(io::Error::other)?;
-            match listener.accept().await {
-                Ok((stream, _)) => drop(tokio::spawn(Arc::clone(&server).converse(stream, slot))),
-                // Out of file descriptors, or the client has gone: both pass.
-                Err(_) => tokio::time::sleep(Duration::from_millis(20)).await,
-            }
-        }
-    })
-}
-
-fn kibibytes(size: usize) -> u32 {
-    u32::try_from(size.div_ceil(1024)).unwrap_or(u32::MAX)
-}
-
-impl Server {
-    /// One request to a connection, so that a deadline for the connection bounds everything.
-    async fn converse(self: Arc<Self>, stream: TcpStream, _slot: OwnedSemaphorePermit) {
-        let service = service_fn(|request| async {
-            let reply = self.answer(request).await.unwrap_or_else(Reply::from);
-            Ok::<_, Infallible>(reply.into_response())
-        });
-        let connection = http1::Builder::new()
-            .keep_alive(false)
-            .timer(TokioTimer::new())
-            .header_read_timeout(self.fetcher.timeout)
-            .serve_connection(TokioIo::new(stream), service);
-        // A connection that fails or stalls concerns its client alone.
-        _ = timeout(6 * self.fetcher.timeout, connection).await;
-    }
-
-    async fn answer(&self, request: Request<Incoming>) -> Result<Reply, Problem> {
-        guard::admit(request.headers())?;
-        let (head, body) = request.into_parts();
-        let (path, fetcher) = (head.uri.path().to_owned(), self.fetcher.clone());
-        match (head.method, Job::at(&path)) {
-            (Method::GET | Method::HEAD, None) => {
-                self.work(&self.analyses, move || pages::get(&path, fetcher.max_size)).await
-            }
-            (Method::POST, Some(job)) => {
-                let query = Query::parse(head.uri.query().unwrap_or_default());
-                let (bytes, memory) = self.receive(body).await?;
-                let queue = if job == Job::Fetch { &self.fetches } else { &self.analyses };
-                let run = move || {
-                    let _held = memory;
-                    job.run(&query, &bytes, &fetcher)
-                };
-                self.work(queue, run).await
-            }
-            _ => Err(Problem::new(
-                StatusCode::METHOD_NOT_ALLOWED,
-                "This address does not take that method.",
-            )),
-        }
-    }
-
-    async fn receive(&self, body: Incoming) -> Result<(Vec<u8>, OwnedSemaphorePermit), Problem> {
-        let (max_size, patience) = (self.fetcher.max_size, self.fetcher.timeout);
-        let largest = upload::largest(max_size);
-        let promised = body.size_hint().exact().map_or(Ok(largest), usize::try_from);
-        let Some(size) = promised.ok().filter(|&size| size <= largest) else {
-            // A client that is still sending would see a reset, and not the answer.
-            let mut body = body;
-            let drain = async { while let Some(Ok(_)) = body.frame().await {} };
-            _ = timeout(Duration::from_secs(2), drain).await;
-            return Err(Problem::too_large(max_size));
-        };
-        let memory = self.wait_for(&self.memory, kibibytes(size)).await?;
-        match timeout(patience, Limited::new(body, size).collect()).await {
-            Ok(Ok(whole)) => Ok((whole.to_bytes().into(), memory)),
-            Ok(Err(error)) if error.is::<hyper::Error>() => {
-                Err(Problem::bad("The upload broke off."))
-            }
-            Ok(Err(_)) => Err(Problem::too_large(max_size)),
-            Err(_) => {
-                let message =
-                    format!("The upload of {} took over {patience:?}.", words::size(size));
-                Err(Problem::new(StatusCode::REQUEST_TIMEOUT, message))
-            }
-        }
-    }
-
-    async fn wait_for(
-        &self,
-        queue: &Arc<Semaphore>,
-        count: u32,
-    ) -> Result<OwnedSemaphorePermit, Problem> {
-        let turn = timeout(self.fetcher.timeout, Arc::clone(queue).acquire_many_owned(count)).await;
-        let busy =
-            || Problem::new(StatusCode::SERVICE_UNAVAILABLE, "The server is busy; try again.");
-        turn.ok().and_then(Result::ok).ok_or_else(busy)
-    }
-
-    /// Runs a job on its own thread. It keeps its place in `queue` even if the client goes away.
-    async fn work(
-        &self,
-        queue: &Arc<Semaphore>,
-        job: impl FnOnce() -> Result<Reply, Problem> + Send + 'static,
-    ) -> Result<Reply, Problem> {
-        let turn = self.wait_for(queue, 1).await?;
-        let done = tokio::task::spawn_blocking(move || {
-            let _held = turn;
-            job()
-        });
-        done.await.map_err(Problem::internal)?
-    }
-}
+pub use pages::static_files;
+#[cfg(feature = "cli")]
+pub(crate) use server::serve;

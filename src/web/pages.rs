@@ -1,18 +1,101 @@
-//! The pages: the analyser, the lessons and their samples.
+//! The files of the site: the analyser, the lessons, their samples, the styles and the scripts.
+//!
+//! All pages lie in one folder and link by relative paths, so they work under any path of any host.
+
+use std::error::Error;
 
 use askama::Template;
-use hyper::StatusCode;
 
-use super::reply::{Problem, Reply, SHELL};
-use crate::lessons::{self, Experiment, LESSONS, Lesson, Question};
+use super::reply::{Problem, Reply};
+use crate::lessons::{self, Experiment, LESSONS, Lesson, Question, Sample};
+use crate::limits::DEFAULT_MAX_SIZE;
 use crate::parser::PROFILES;
 use crate::policy::crawlers::CRAWLERS;
+use crate::report::html::shell;
 use crate::report::lessons::{facts, preview, sides};
-use crate::{http, words};
+use crate::words;
+
+/// The Content-Security-Policy. Only the site's own files run, and nothing is sent elsewhere.
+pub const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
+    style-src 'self'; img-src data:; media-src data: blob:; connect-src 'self'; \
+    base-uri 'none'; form-action 'none'";
+
+macro_rules! assets {
+    ($($name:literal),*) => {
+        &[$((concat!("assets/", $name), &[include_str!(concat!("assets/", $name))]),)*
+          ("assets/report.css", &shell::STYLES),
+          ("assets/report.js", &[shell::SCRIPT])]
+    };
+}
+
+/// The path of each, and the parts that it is made of.
+static ASSETS: &[(&str, &[&str])] = assets![
+    "analyser.css",
+    "editor.css",
+    "site.css",
+    "actions.js",
+    "api.js",
+    "app.js",
+    "dom.js",
+    "editor.js",
+    "history.js",
+    "messages.js",
+    "results.js",
+    "sources.js",
+    "storage.js",
+    "transport.js",
+    "worker.js"
+];
+
+/// Who answers the page's requests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Transport {
+    /// `serve`, which can also fetch.
+    Server,
+    /// WebAssembly in the browser.
+    Worker,
+}
+
+/// The files of the static site, each with its path. It needs the WebAssembly module besides.
+pub fn static_files() -> Result<Vec<(String, Vec<u8>)>, Box<dyn Error>> {
+    let pages = ["index.html", "lessons.html"].map(str::to_owned).into_iter();
+    let paths = (pages.chain(NumberedLesson::all().map(|lesson| lesson.path())))
+        .chain(lessons::samples().into_iter().map(sample_path))
+        .chain(ASSETS.iter().map(|&(path, _)| path.to_owned()));
+    let file = |path: String| {
+        let reply = get(&path, Transport::Worker, DEFAULT_MAX_SIZE)?;
+        Ok((path, reply.body))
+    };
+    paths.map(file).collect()
+}
+
+pub fn get(path: &str, transport: Transport, max_size: usize) -> Result<Reply, Problem> {
+    if let Some((_, parts)) = ASSETS.iter().find(|(own, _)| *own == path) {
+        let media_type = match path.rsplit_once('.') {
+            Some((_, "css")) => "text/css; charset=utf-8",
+            _ => "text/javascript; charset=utf-8",
+        };
+        return Ok(Reply { media_type, body: parts.concat().into() });
+    }
+    if let Some(sample) = lessons::samples().into_iter().find(|it| sample_path(it) == path) {
+        return Ok(Reply::bytes(sample.bytes()));
+    }
+    let html = match path {
+        "" | "index.html" => Analyser { transport, max_size }.render(),
+        "lessons.html" => Course.render(),
+        _ => NumberedLesson::all().find(|it| it.path() == path).ok_or(Problem::NotFound)?.render(),
+    };
+    Ok(Reply { media_type: "text/html; charset=utf-8", body: html?.into() })
+}
+
+fn sample_path(sample: &Sample) -> String {
+    format!("samples/{}", sample.name)
+}
 
 #[derive(Template)]
 #[template(path = "analyser.html", config = "src/report/html/askama.toml")]
 struct Analyser {
+    transport: Transport,
     max_size: usize,
 }
 
@@ -20,43 +103,55 @@ struct Analyser {
 #[template(path = "course.html", config = "src/report/html/askama.toml")]
 struct Course;
 
+/// A lesson at its place in the course, which renders as its page.
 #[derive(Template)]
 #[template(path = "lesson.html", config = "src/report/html/askama.toml")]
-struct LessonPage {
-    lesson: &'static Lesson,
-    next: Option<&'static Lesson>,
+pub struct NumberedLesson {
+    pub number: usize,
+    pub lesson: &'static Lesson,
 }
 
-pub fn get(path: &str, max_size: usize) -> Result<Reply, Problem> {
-    let missing = || Problem::new(StatusCode::NOT_FOUND, "There is no such page.");
-    let steps: Vec<&str> = path.split('/').filter(|step| !step.is_empty()).collect();
-    match steps[..] {
-        [] => page("Analyser", &Analyser { max_size }),
-        ["lessons"] => page("Lessons", &Course),
-        ["lessons", name] => {
-            let mut from_it = LESSONS.iter().skip_while(|lesson| lesson.name != name);
-            let lesson = from_it.next().ok_or_else(missing)?;
-            page(lesson.claim, &LessonPage { lesson, next: from_it.next() })
-        }
-        ["samples", name] => {
-            let sample = lessons::samples().into_iter().find(|sample| sample.name == name);
-            Ok(Reply::bytes(sample.ok_or_else(missing)?.bytes()))
-        }
-        _ => Err(missing()),
+impl NumberedLesson {
+    fn all() -> impl Iterator<Item = Self> {
+        (1..).zip(LESSONS).map(|(number, lesson)| Self { number, lesson })
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|it| it.lesson.name == name)
+    }
+
+    pub fn path(&self) -> String {
+        format!("lesson-{}.html", self.lesson.name)
+    }
+
+    fn previous(&self) -> Option<Self> {
+        Self::all().find(|it| it.number + 1 == self.number)
+    }
+
+    fn next(&self) -> Option<Self> {
+        Self::all().nth(self.number)
+    }
+
+    /// The address at which the analyser opens the sample of an experiment, and asks its question.
+    fn in_analyser(&self, experiment: &Experiment) -> String {
+        let (agents, url) = match experiment.question {
+            Question::Parsers(url) | Question::Log { bait: url, .. } => (&["Googlebot"][..], url),
+            Question::Crawlers(agents, url) => (agents, url),
+        };
+        let query = url::form_urlencoded::Serializer::new(String::new())
+            .append_pair("sample", experiment.sample.name)
+            .append_pair("lesson", self.lesson.name)
+            .append_pair("agents", &agents.join(", "))
+            .append_pair("urls", url)
+            .finish();
+        format!("index.html?{query}")
     }
 }
 
-fn page(title: &str, body: &impl Template) -> Result<Reply, Problem> {
-    Ok(Reply::page(SHELL.around(&title, body).render()?))
-}
-
-/// The address at which the analyser opens the sample of an experiment, and asks its question.
-fn in_analyser(experiment: &Experiment) -> String {
-    let (agent, url) = match experiment.question {
-        Question::Parsers(url) | Question::Log { bait: url, .. } => (None, url),
-        Question::Crawlers(agents, url) => (agents.last(), url),
-    };
-    let mut query = url::form_urlencoded::Serializer::new(String::new());
-    query.extend_pairs([("sample", experiment.sample.name), ("urls", url)]);
-    format!("/?{}", query.extend_pairs(agent.map(|agent| ("agent", agent))).finish())
+/// The files that an experiment reads.
+fn samples(experiment: &Experiment) -> Vec<&'static Sample> {
+    match experiment.question {
+        Question::Log { log, ranges, .. } => vec![experiment.sample, log, ranges],
+        _ => vec![experiment.sample],
+    }
 }

@@ -1,12 +1,12 @@
-//! `serve`: its guards and its answers over a socket, and its page in a real browser.
+//! `serve`: its guards and its answers over a socket. `tests/browser` uses its page.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
-use crate::common::{in_package, robotscope, text};
+use crate::common::{files_in, in_package, items, robotscope, text};
 use crate::server::{RULES, Server, plain};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The real binary, on a free port of loopback.
 struct Served {
@@ -56,6 +56,11 @@ impl Served {
         let head = format!("POST /api/{job} HTTP/1.1\r\nHost: {host}\r\nContent-Length: {length}");
         self.send(&head, body.as_ref())
     }
+
+    /// A request as the page sends it.
+    fn ask(&self, job: &str, form: &Value, file: impl AsRef<[u8]>) -> Answer {
+        self.post(job, [format!("{form}\n").as_bytes(), file.as_ref()].concat())
+    }
 }
 
 impl Drop for Served {
@@ -84,8 +89,10 @@ fn sample(name: &str) -> Vec<u8> {
 fn it_answers_only_its_own_page_under_its_own_name() {
     let served = Served::start(&[]);
     assert!(served.host.starts_with("127.0.0.1:"));
-    let status =
-        |fields: &str| served.send(&format!("POST /api/scan HTTP/1.1\r\n{fields}"), b"").status;
+    let status = |fields: &str| {
+        let head = format!("POST /api/scan HTTP/1.1\r\nContent-Length: 3\r\n{fields}");
+        served.send(&head, b"{}\n").status
+    };
     assert_eq!(status("Host: localhost:1\r\nOrigin: http://localhost:1"), 200);
     for fields in [
         "Accept: */*",
@@ -107,25 +114,10 @@ fn it_answers_only_its_own_page_under_its_own_name() {
 }
 
 #[test]
-fn the_url_box_reaches_loopback_only_when_allowed() {
-    let site = Server::answering(|_| plain(RULES));
-    Served::start(&[]).post("fetch", site.url("/")).says(400, "--allow-private");
-    assert!(site.requests().is_empty());
-
-    let served = Served::start(&["--allow-private"]);
-    let capture = served.post("fetch", site.url("/")).body;
-    served.post("scan?fetched=1", &capture).says(200, &site.url("/robots.txt"));
-    served.post("check?fetched=1&agent=a&urls=/vault", &capture).says(200, "line 2: Disallow");
-    served
-        .post("check?fetched=1&agent=a&urls=https://b.example/", &capture)
-        .says(400, "is outside");
-}
-
-#[test]
 fn size_and_time_are_limited_and_a_taken_port_is_named() {
     let served = Served::start(&["--max-size", "1KiB", "--timeout", "1"]);
-    for size in [1025, 8 << 20] {
-        served.post("scan", vec![b'#'; size]).says(413, "larger than 1.0 KiB; raise --max-size");
+    for size in [1025, 9 << 20] {
+        served.ask("scan", &json!({}), vec![b'#'; size]).says(413, "larger than 1.0 KiB");
     }
     let stalled = "POST /api/scan HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9";
     served.send(stalled, b"#").says(408, "took over 1s");
@@ -137,97 +129,148 @@ fn size_and_time_are_limited_and_a_taken_port_is_named() {
 }
 
 #[test]
-fn an_edit_changes_only_the_bytes_that_were_edited() {
-    let served = Served::start(&[]);
-    for name in ["wav-polyglot.http", "compressed-body.txt", "wide-encoding.txt", "bom.txt"] {
-        let file = sample(name);
-        let body = served.post(&format!("body?name={name}"), &file).body;
-        assert!(!body.is_empty() && file.ends_with(&body), "{name}");
-
-        let opened = served.post(&format!("open?name={name}"), &file).json();
-        let [text, notation] = [0, 1].map(|index| opened["editable"][index].as_str().unwrap());
-        let job = format!("body?name={name}&edit={}&notation={notation}", file.len());
-        let edited = served.post(&job, [&file, text.as_bytes(), b"#"].concat()).body;
-        assert_eq!(edited, [&body[..], b"#"].concat(), "{name}");
-    }
-}
-
-#[test]
-fn the_status_the_media_type_and_the_parser_can_be_set() {
-    let served = Served::start(&[]);
-    served.post("check?agent=a&urls=/&status=503", RULES).says(200, "status 503 closes the site");
-    served.post("scan?status=99", RULES).says(400, "from 200 to 599");
-    served.post("scan?name=a.warc.gz", RULES).says(400, "an archive holds many");
-    served.post("scan?name=a.http", RULES).says(400, "does not start with an HTTP head");
-    let wav = sample("wav-polyglot.http");
-    let relabelled = served.post("scan?name=a.http&type=text/plain", &wav).json();
-    assert!(text(&relabelled, "answer").contains("does not conform: not UTF-8<"));
-    assert!(text(&relabelled, "details").contains("nosniff"));
-    served.post("check?name=a.http&agent=a&urls=/&parser=urllib-legacy", &wav).says(200, "raises");
-}
-
-#[test]
-fn an_incomplete_body_gets_a_report_but_no_verdict_or_repair() {
-    let (served, cut) = (Served::start(&[]), sample("incomplete-body.http"));
-    served.post("scan?name=a.http", &cut).says(200, "An incomplete file");
-    served.post("check?name=a.http&agent=a&urls=/", &cut).says(400, "the body is incomplete");
-    served.post("check?status=206&agent=a&urls=/", RULES).says(400, "the body is incomplete");
-    served.post("fix?name=a.http", &cut).says(400, "Not repaired");
-}
-
-#[test]
-fn every_lesson_is_listed_and_shown() {
-    let served = Served::start(&[]);
-    let course = served.get("/lessons");
-    for lesson in robotscope::lessons::LESSONS {
-        let path = format!("/lessons/{}", lesson.name);
-        course.says(200, &path);
-        let sample = lesson.experiments[0].sample;
-        served.get(&path).says(200, &format!("/?sample={}", sample.name));
-        assert_eq!(served.get(&format!("/samples/{}", sample.name)).body, sample.bytes());
-    }
-}
-
-#[test]
 fn two_hundred_clients_at_once_are_all_answered() {
     let (served, start) = (Served::start(&[]), std::sync::Barrier::new(200));
     std::thread::scope(|scope| {
         for _ in 0..200 {
             scope.spawn(|| {
                 start.wait();
-                served.post("scan", RULES).says(200, "Google recovers the rule");
+                served.ask("scan", &json!({}), RULES).says(200, "Google recovers the rule");
             });
         }
     });
 }
 
 #[test]
-#[ignore = "needs Node.js, playwright-core and Chromium"]
-fn a_browser_can_use_the_page_and_the_report() {
-    let (served, site) = (Served::start(&["--allow-private"]), Server::answering(|_| plain(RULES)));
-    let status = Command::new("node")
-        .args(["--test", "tests/browser/page.js"])
-        .current_dir(in_package(""))
-        .env("ROBOTSCOPE", env!("CARGO_BIN_EXE_robotscope"))
-        .envs([("PAGE", format!("http://{}", served.host)), ("SITE", site.url("/"))])
-        .status()
-        .expect("node is on PATH");
-    assert!(status.success());
+fn the_site_box_reaches_loopback_only_when_allowed() {
+    let site = Server::answering(|_| plain(RULES));
+    Served::start(&[]).post("fetch", site.url("/")).says(400, "--allow-private");
+    assert!(site.requests().is_empty());
+
+    let served = Served::start(&["--allow-private"]);
+    let capture = served.post("fetch", site.url("/shop/?utm=x")).body;
+    assert!(site.requests()[0].starts_with("GET /robots.txt "));
+    let urls = "https://b.example/\n/vault";
+    let form = json!({"isFetched": true, "agents": "a", "urls": urls});
+    let scanned = served.ask("scan", &form, &capture);
+    for words in [&site.url("/robots.txt"), "line 2: Disallow", "https://b.example/ is outside"] {
+        scanned.says(200, words);
+    }
+    assert_eq!(scanned.json()["verdictTotals"], "1 disallowed and 1 with no verdict");
 }
 
 #[test]
-fn a_fix_names_no_flag() {
+fn a_request_that_the_page_would_not_send_is_refused() {
     let served = Served::start(&[]);
-    let scanned = served.post("scan", "User-agent: *\nDisallow: admin/\n").json();
-    let details = text(&scanned, "details");
-    assert!(details.contains("<dt>Fix</dt>") && !details.contains("--revive"));
+    for request in ["", RULES, "{\"baseOffset\": 9}\n", "{\"fix\": [0, 0]}\n"] {
+        served.post("fix", request).says(400, "reload the page");
+    }
+    served.post("guess", "{}\n").says(404, "no such page");
 }
 
 #[test]
-fn verdicts_come_with_the_refusals_and_warnings_of_check() {
+fn only_what_the_user_changed_is_marked() {
     let served = Served::start(&[]);
-    served.post("check?agent=a,b&urls=/", RULES).says(400, "is a list");
-    served
-        .post("check?agent=a&urls=/", "User-agent: *\nDisallow: admin/\n")
-        .says(200, "[invalid-path]");
+    let saved = plain(RULES);
+    let report = |form: Value| served.ask("report", &form, &saved).body;
+    let is_marked = |form| memchr::memmem::find(&report(form), b"Not as observed").is_some();
+    assert!(!is_marked(json!({"name": "a.http", "text": RULES, "status": " "})));
+    assert!(!is_marked(json!({"text": "pasted"})));
+    for name in ["a.http", "a.txt"] {
+        let form = json!({"name": name, "text": "# new", "status": "503"});
+        for job in ["scan", "report"] {
+            served.ask(job, &form, &saved).says(200, "the user edited the body and set the status");
+        }
+    }
+}
+
+#[test]
+fn the_status_the_media_type_and_the_parser_can_be_set() {
+    let served = Served::start(&[]);
+    let scan = |form: Value, file: &[u8]| served.ask("scan", &form, file);
+    let rules = RULES.as_bytes();
+    scan(json!({"agents": "a", "urls": "/", "status": "503"}), rules).says(200, "closes the site");
+    scan(json!({"status": "99"}), rules).says(400, "from 200 to 599");
+    scan(json!({"name": "a.warc.gz"}), rules).says(400, "an archive holds many");
+    scan(json!({"name": "a.http"}), rules).says(400, "does not start with an HTTP head");
+    scan(json!({"name": "a.txt"}), plain(RULES).as_bytes()).says(200, "like a saved response");
+    let wav = sample("wav-polyglot.http");
+    let relabelled = json!({"name": "a.http", "mediaType": "text/plain"});
+    served.ask("details", &relabelled, &wav).says(200, "nosniff");
+    scan(relabelled, &wav).says(200, "does not conform: not UTF-8<");
+    let form = json!({"name": "a.http", "agents": "a", "urls": "/", "parser": "urllib-legacy"});
+    assert_eq!(scan(form, &wav).json()["verdictTotals"], "1 with an exception");
+}
+
+#[test]
+fn an_incomplete_body_gets_a_report_but_no_verdict_or_repair() {
+    let (served, cut) = (Served::start(&[]), sample("incomplete-body.http"));
+    let form = json!({"name": "a.http", "agents": "a", "urls": "/"});
+    let scanned = served.ask("scan", &form, &cut);
+    scanned.says(200, "An incomplete file");
+    scanned.says(200, "No verdict: the body is incomplete");
+    served.ask("repair", &form, &cut).says(400, "Not repaired");
+    let edited = json!({"name": "a.http", "text": RULES});
+    served.ask("scan", &edited, &cut).says(200, "was incomplete before the edit");
+}
+
+#[test]
+fn each_crawler_of_a_list_gets_a_verdict_on_each_url() {
+    let served = Served::start(&[]);
+    let rules = "User-agent: GPTBot\nDisallow: /\nUser-agent: *\nDisallow: admin/\n";
+    let urls = "/a\n".repeat(4000) + "nowhere";
+    let form = json!({"agents": "Googlebot, GPTBot,", "urls": urls});
+    let scanned = served.ask("scan", &form, rules).json();
+    assert_eq!(scanned["verdictTotals"], "4,000 allowed, 4,000 disallowed and 2 with no verdict");
+    for words in ["for GPTBot", "[invalid-path]", "5,002 more"] {
+        assert!(text(&scanned, "verdicts").contains(words), "{words}");
+    }
+}
+
+#[test]
+fn every_line_that_repeats_a_fault_is_marked_and_fixed() {
+    let served = Served::start(&[]);
+    let typed = "User-agent: *\nDisalow: /a\nAllow: /b\nDisalow: /c\n";
+    let scanned = served.ask("scan", &json!({"text": typed}), "").json();
+    let rows: Vec<_> = items(&scanned, "marks").iter().map(|mark| &mark["from"][0]).collect();
+    assert_eq!(rows, [1, 3]);
+    let fixed = served.ask("fix", &json!({"text": typed, "fix": [0, 0]}), "").body;
+    assert_eq!(fixed, typed.replace("Disalow", "Disallow").as_bytes());
+}
+
+#[test]
+fn a_sound_that_an_edit_breaks_says_why() {
+    let (served, wav) = (Served::start(&[]), sample("wav-polyglot.http"));
+    let opened = served.ask("open", &json!({"name": "a.http"}), &wav).json();
+    let (start, _) = text(&opened, "text").rsplit_once('\n').unwrap();
+    let form = json!({"name": "a.http", "text": start});
+    served.ask("scan", &form, &wav).says(200, "The WAV file may no longer play: ");
+}
+
+#[test]
+fn no_answer_about_a_sample_names_a_flag() {
+    let served = Served::start(&[]);
+    let flag = regex::Regex::new(r"[ `>(]--[a-z]|robotscope [a-z]").unwrap();
+    let samples = files_in(&in_package("samples"));
+    for (name, file) in samples.iter().filter(|(name, _)| name != "README.md") {
+        for job in ["scan", "repair"] {
+            let answer = served.ask(job, &json!({"name": name, "agents": "a", "urls": "/"}), file);
+            let answer = String::from_utf8_lossy(&answer.body);
+            assert!(!flag.is_match(&answer), "{job} {name}: {answer}");
+        }
+    }
+}
+
+#[test]
+fn every_lesson_is_listed_and_shown() {
+    let served = Served::start(&[]);
+    let course = served.get("/lessons.html");
+    for (number, lesson) in (1..).zip(robotscope::lessons::LESSONS) {
+        let path = format!("lesson-{}.html", lesson.name);
+        course.says(200, &path);
+        let (page, sample) = (served.get(&format!("/{path}")), lesson.experiments[0].sample);
+        page.says(200, &format!("Lesson {number} of"));
+        page.says(200, &format!("index.html?sample={}", sample.name));
+        assert_eq!(served.get(&format!("/samples/{}", sample.name)).body, sample.bytes());
+    }
 }

@@ -50,15 +50,18 @@ impl Obstacle {
             loss => Self::Incomplete(loss),
         })
     }
+
+    /// The obstacle, if one of the URLs that are `asked` about is on another site.
+    pub fn foreign(response: &Response, asked: &[String]) -> Option<Self> {
+        let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
+        let site = origin(response.requested_url()?)?;
+        let url = asked.iter().find(|url| origin(url).is_some_and(|other| other != site))?;
+        Some(Self::Foreign { url: urls::redact(url), site: site.ascii_serialization() })
+    }
 }
 
 /// All that stands in the way of a verdict on the URLs that are `asked` about.
 fn obstacles(response: &Response, body: &[u8], asked: &[String]) -> impl Iterator<Item = Obstacle> {
-    let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
-    let foreign = response.requested_url().and_then(origin).and_then(|site| {
-        let url = asked.iter().find(|url| origin(url).is_some_and(|other| other != site))?;
-        Some(Obstacle::Foreign { url: urls::redact(url), site: site.ascii_serialization() })
-    });
     let refused = response.refusal(body).map(Obstacle::Refused);
     let is_elsewhere = response.access() == Access::Elsewhere;
     let is_file = response.access() == Access::Success;
@@ -66,5 +69,5 @@ fn obstacles(response: &Response, body: &[u8], asked: &[String]) -> impl Iterato
         .into_iter()
         .chain(is_elsewhere.then_some(Obstacle::Elsewhere(response.status)))
         .chain(Obstacle::incomplete(response, body).filter(|_| is_file))
-        .chain(foreign)
+        .chain(Obstacle::foreign(response, asked))
 }

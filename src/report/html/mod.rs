@@ -49,7 +49,7 @@ pub(crate) enum Medium {
     /// A file, whose reader has the command line.
     File,
     /// The analyser's page, whose reader may have only a browser.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "there is no server"))]
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "there is no page"))]
     Served,
 }
 

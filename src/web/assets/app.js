@@ -1,230 +1,124 @@
 // The analyser. It holds the file's bytes and sends them with each question; it parses nothing.
 
-/**
- * @typedef {object} Source
- * @property {Blob} bytes The file as it was opened.
- * @property {Record<string, string>} about Its name, or that it is the evidence of a fetch.
- * @property {string} text Its body, as the editor first showed it.
- * @property {string} notation How the server turns the editor's text back into bytes.
- */
+import { forgetActions, listenForActions } from "./actions.js";
+import { element, field, onClick } from "./dom.js";
+import { setText } from "./editor.js";
+import * as history from "./history.js";
+import { messageOf, showFailure, showNotice } from "./messages.js";
+import { refresh } from "./results.js";
+import { cancelLoading, listenForSources, loadLinkedSample } from "./sources.js";
+import * as storage from "./storage.js";
 
-/** @type {Source} */
-const PASTED = { bytes: new Blob(), about: {}, text: "", notation: "plain" };
-let source = PASTED;
+/** @import { State } from "./history.js" */
 
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @param {string} id */
-const field = (id) => /** @type {HTMLInputElement} */ (element(id));
+/** Each is a field of the state, and the id of its element. */
+const SETTINGS = /** @type {const} */ (["status", "mediaType", "agents", "parser", "urls"]);
+const FIELDS = /** @type {const} */ (["text", ...SETTINGS]);
 
-/**
- * The response, or the server's sentence as an error.
- * @param {string} url
- * @param {RequestInit} request
- */
-async function send(url, request) {
-  const response = await fetch(url, request).catch(() => {
-    throw new Error("The server does not answer. Is robotscope serve still running?");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
+const PASTED = "Pasting loses a file’s encoding and line ends.";
 
-/**
- * Asks about the source as it stands, with its edits.
- * @param {string} job
- * @param {AbortSignal} signal
- * @param {string[]} ids The fields that the question needs.
- */
-function ask(job, signal, ids = []) {
-  const query = new URLSearchParams(source.about);
-  for (const id of ["type", "status", ...ids]) query.set(id, field(id).value);
-  const text = field("editor").value;
-  let body = source.bytes;
-  if (text !== source.text) {
-    query.set("edit", String(body.size));
-    query.set("notation", source.notation);
-    body = new Blob([body, text]);
+/** @type {State["source"]} */
+let shownSource = null;
+
+/** @param {State} state */
+const isCleared = (state) => !state.source && FIELDS.every((id) => state[id] === history.BLANK[id]);
+
+/** @param {State} state */
+function render(state) {
+  const { source, observed } = state;
+  setText(state.text, source !== shownSource);
+  shownSource = source;
+  for (const id of SETTINGS) {
+    if (field(id).value !== state[id]) field(id).value = state[id];
   }
-  return send(`/api/${job}?${query}`, { method: "POST", body, signal });
+  field("status").placeholder = observed.status ?? "unknown";
+  field("mediaType").placeholder = observed.mediaType ?? "unknown";
+  field("byte-view").checked = state.view === "bytes";
+  element("name").textContent = source?.name ?? "Pasted text";
+  element("notation").textContent = state.notation || (source ? "" : PASTED);
+  element("revert").hidden = !source || !(state.isEdited || state.status || state.mediaType);
+  field("save-body").disabled = !source && state.text === "";
+  field("undo").disabled = !history.canUndo();
+  field("redo").disabled = !history.canRedo();
+  field("clear").disabled = isCleared(state);
 }
 
-/** @type {Map<string, AbortController>} */
-const running = new Map();
-
-/**
- * Runs a task in place of the last one of its name, and shows its failure in the element `outlet`.
- * @param {string} name
- * @param {string} outlet
- * @param {(signal: AbortSignal) => Promise<void>} task
- */
-async function run(name, outlet, task) {
-  running.get(name)?.abort();
-  const controller = new AbortController();
-  running.set(name, controller);
-  element("analyser").ariaBusy = "true";
-  try {
-    await task(controller.signal);
-  } catch (error) {
-    if (!controller.signal.aborted && error instanceof Error) {
-      element(outlet).textContent = error.message;
-    }
-  }
-  if (running.get(name) === controller) running.delete(name);
-  element("analyser").ariaBusy = String(running.size > 0);
-}
-
-const isBlank = () => source === PASTED && field("editor").value === "";
-
-// Only the server's templates reach innerHTML, and they escape all evidence.
-function scan() {
-  element("undo").hidden = source === PASTED || field("editor").value === source.text;
-  element("downloads").hidden = isBlank();
-  element("account").textContent = "";
-  return run("scan", "problem", async (signal) => {
-    let report = { answer: "", details: "" };
-    try {
-      if (!isBlank()) report = await (await ask("scan", signal)).json();
-      element("problem").textContent = "";
-    } finally {
-      // An old report must not pass for the answer to a question that failed.
-      if (!signal.aborted) {
-        element("answer").innerHTML = report.answer;
-        element("details").innerHTML = report.details;
-      }
-    }
-  });
-}
-
-function check() {
-  return run("check", "verdicts", async (signal) => {
-    const reply = isBlank() ? null : await ask("check", signal, ["agent", "parser", "urls"]);
-    element("verdicts").innerHTML = reply ? await reply.json() : "";
-    // A report lists only so many rules.
-    for (const link of element("verdicts").querySelectorAll("a")) {
-      if (!document.getElementById(link.hash.slice(1))) link.removeAttribute("href");
-    }
-  });
-}
-
-const refresh = () => scan().then(check);
-
-/**
- * Replaces the source, unless the new one cannot be read.
- * @param {Record<string, string>} about
- * @param {(signal: AbortSignal) => Promise<Blob>} read
- */
-function load(about, read) {
-  return run("load", "problem", async (signal) => {
-    const bytes = await read(signal);
-    const request = { method: "POST", body: bytes, signal };
-    const opened = await (await send(`/api/open?${new URLSearchParams(about)}`, request)).json();
-    const [text, notation] = opened.editable ?? ["", "large"];
-    source = { bytes, about, text, notation };
-    Object.assign(field("editor"), { value: text, hidden: !opened.editable, placeholder: "" });
-    Object.assign(field("type"), { value: "", placeholder: opened.media_type ?? "unknown" });
-    Object.assign(field("status"), { value: "", placeholder: opened.status ?? "unknown" });
-    for (const note of document.querySelectorAll("[data-state]")) {
-      note.toggleAttribute("hidden", note.getAttribute("data-state") !== notation);
-    }
-    await refresh();
-  });
-}
-
-/** @param {File | undefined} file */
-function loadFile(file) {
-  if (!file) return;
-  load({ name: file.name }, async () => {
-    const { maxSize, tooLarge } = element("analyser").dataset;
-    if (file.size > Number(maxSize)) throw new Error(tooLarge);
-    // A copy, since a browser refuses to send a file that has changed on disk.
-    return new Blob([await file.arrayBuffer()]);
-  });
-}
-
-/**
- * @param {string} name
- * @param {BlobPart} content
- */
-function save(name, content) {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
- * Calls `action` when the user pauses in any of these fields.
- * @param {string[]} ids
- * @param {() => void} action
- */
-function onPause(ids, action) {
-  let timer = 0;
-  for (const id of ids) {
-    element(id).addEventListener("input", () => {
-      clearTimeout(timer);
-      timer = window.setTimeout(action, 200);
+function listenForTyping() {
+  for (const id of FIELDS) {
+    element(id).addEventListener("input", (event) => {
+      const kind = event instanceof InputEvent ? event.inputType : "";
+      const isTyping = /^(insert(Text|LineBreak|CompositionText)|deleteContent)/.test(kind);
+      const fields = { [id]: field(id).value, ...(id === "text" && { isEdited: true }) };
+      history.change(fields, isTyping ? `${id} ${kind.startsWith("insert")}` : "");
     });
   }
 }
 
-function listenForSources() {
-  element("file").addEventListener("change", () => {
-    loadFile(field("file").files?.[0]);
-    field("file").value = "";
+/** The page's history takes the place of each field's own. */
+function listenForUndo() {
+  onClick("#undo, #undo-notice", history.undo);
+  onClick("#redo", history.redo);
+  onClick("#clear", () => {
+    cancelLoading();
+    history.change(history.BLANK);
+    showNotice("Cleared.");
+    element("text").focus();
   });
-  element("opener").addEventListener("submit", (event) => {
+  /**
+   * @param {Event} event
+   * @param {(() => unknown) | undefined} move
+   */
+  const takeOver = (event, move) => {
+    if (!move || event.target === document.getElementById("address")) return;
     event.preventDefault();
-    load({ fetched: "1" }, async (signal) => {
-      const body = field("address").value;
-      return (await send("/api/fetch", { method: "POST", body, signal })).blob();
-    });
+    move();
+  };
+  document.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
+    const moves = { z: event.shiftKey ? history.redo : history.undo, y: history.redo };
+    takeOver(event, moves[/** @type {"z"} */ (event.key.toLowerCase())]);
   });
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.toggle("dragging", type === "dragover");
-      if (type === "drop") loadFile(event.dataTransfer.files[0]);
-    });
+  document.addEventListener("beforeinput", (event) => {
+    const moves = { historyUndo: history.undo, historyRedo: history.redo };
+    takeOver(event, moves[/** @type {"historyUndo"} */ (event.inputType)]);
+  });
+}
+
+function keepInTab() {
+  const save = () => storage.save(history.snapshot());
+  // A phone may discard a hidden page without another event.
+  document.addEventListener("visibilitychange", () => document.hidden && save());
+  window.addEventListener("beforeunload", (event) => {
+    if (!save() && !isCleared(history.current())) event.preventDefault();
+  });
+  // A page that Back brings out of the cache would miss what a later one did in this tab.
+  window.addEventListener("pageshow", (event) => event.persisted && restore());
+}
+
+async function restore() {
+  field("text").readOnly = true;
+  try {
+    history.restore((await storage.load()) ?? history.snapshot());
+  } catch (error) {
+    history.restore(history.snapshot());
+    showFailure(messageOf(error));
   }
+  field("text").readOnly = false;
 }
 
-function listenForDownloads() {
-  element("fix").addEventListener("click", () =>
-    run("fix", "account", async (signal) => {
-      const reply = await ask("fix", signal, field("revive").checked ? ["revive"] : []);
-      const { text, account } = await reply.json();
-      element("account").textContent = account;
-      save("robots.txt", text);
-    }),
-  );
-  for (const [job, name] of Object.entries({ report: "report.html", body: "body.txt" })) {
-    element(job).addEventListener("click", () =>
-      run(job, "account", async (signal) => save(name, await (await ask(job, signal)).blob())),
-    );
-  }
-}
-
-/** A lesson links to its sample, with its question. */
-function loadSample() {
-  const query = new URLSearchParams(location.search);
-  const name = query.get("sample");
-  if (!name) return;
-  for (const id of ["agent", "urls"]) field(id).value = query.get(id) ?? field(id).value;
-  load({ name }, async (signal) => {
-    return (await send(`/samples/${encodeURIComponent(name)}`, { signal })).blob();
-  });
-}
-
-if (document.getElementById("analyser")) {
-  listenForSources();
-  listenForDownloads();
-  onPause(["editor", "type", "status"], refresh);
-  onPause(["agent", "parser", "urls"], check);
-  element("undo").addEventListener("click", () => {
-    field("editor").value = source.text;
-    field("editor").focus();
-    refresh();
-  });
-  loadSample();
-}
+history.onChange((state) => {
+  showFailure("");
+  showNotice("");
+  forgetActions();
+  refresh(state);
+  render(state);
+  storage.keep(state.source?.file);
+  storage.keep(state.base);
+});
+await restore();
+keepInTab();
+listenForTyping();
+listenForUndo();
+listenForSources();
+listenForActions();
+loadLinkedSample();

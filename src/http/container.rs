@@ -2,11 +2,12 @@
 
 use std::ffi::OsStr;
 
+use super::capture;
 use crate::decompress::{Codec, decompress};
-use crate::http::capture;
 
 /// What an input is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Container {
     /// The body itself
     Raw,
@@ -36,7 +37,7 @@ impl Container {
     }
 
     /// Names the flag that would open a raw body, if it looks like a container.
-    pub(super) fn hint(body: &[u8]) -> Option<String> {
+    pub(crate) fn hint(body: &[u8]) -> Option<String> {
         let is_warc = |bytes: &[u8]| bytes.starts_with(b"WARC/");
         let is_gzip = Codec::Gzip.magic().is_some_and(|magic| body.starts_with(magic));
         let (what, flag) = if body.starts_with(b"HTTP/") || capture::is_capture(body) {
