@@ -149,9 +149,6 @@ fn brotli(input: &mut &[u8], room: usize, out: &mut Vec<u8>) -> Ending {
 /// The crate's reader holds back a whole window, which would hide both a bomb and the start of a
 /// broken frame.
 fn zstd(input: &mut &[u8], room: usize, out: &mut Vec<u8>) -> Ending {
-    /// An empty last block and a checksum, to make the decoder give up what it holds.
-    const FORCED_END: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
-
     if let Some(rest) = after_skippable_frame(input) {
         *input = rest;
         return Ending::Complete;
@@ -163,18 +160,30 @@ fn zstd(input: &mut &[u8], room: usize, out: &mut Vec<u8>) -> Ending {
         .init(&mut *input)
         .and_then(|()| decoder.decode_blocks(&mut *input, BlockDecodingStrategy::UptoBytes(room)));
     if !matches!(finished, Ok(true)) {
-        // This fails only if there was no frame header, and so nothing to give up.
-        decoder.decode_blocks(FORCED_END, BlockDecodingStrategy::All).ok();
+        end_zstd_frame(&mut decoder);
     }
     let copied = io::copy(&mut (&mut decoder).take(room as u64), out);
-    let checksum = decoder.get_checksum_from_data();
-    let intact = checksum.is_none() || checksum == decoder.get_calculated_checksum();
     match finished {
-        Ok(true) if copied.is_ok() && intact => Ending::Complete,
+        Ok(true) if copied.is_ok() && is_zstd_frame_intact(&decoder) => Ending::Complete,
         Ok(false) => Ending::OverLimit,
         Err(_) if input.is_empty() => Ending::CutShort,
         _ => Ending::Damaged,
     }
+}
+
+/// Makes the decoder give up what it holds of an unfinished frame.
+pub(crate) fn end_zstd_frame(decoder: &mut FrameDecoder) {
+    /// An empty last block and a checksum.
+    const FORCED_END: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
+
+    // This fails only if there was no frame header, and so nothing to give up.
+    decoder.decode_blocks(FORCED_END, BlockDecodingStrategy::All).ok();
+}
+
+/// Whether a frame that has been read to its end has the right checksum, or none.
+pub(crate) fn is_zstd_frame_intact(decoder: &FrameDecoder) -> bool {
+    let checksum = decoder.get_checksum_from_data();
+    checksum.is_none() || checksum == decoder.get_calculated_checksum()
 }
 
 /// What follows a frame of user data (RFC 8878 §3.1.2), if `input` starts with a whole one.

@@ -1,4 +1,4 @@
-//! WARC and HAR files.
+//! WARC, WACZ and HAR files.
 
 #![no_main]
 
@@ -10,7 +10,11 @@ use robotscope::input::{Container, Loader};
 libfuzzer_sys::fuzz_target!(|archive: &[u8]| {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(archive).unwrap();
-    let container = if archive.starts_with(b"{") { Container::Har } else { Container::Warc };
+    let container = match archive.first() {
+        Some(b'{') => Container::Har,
+        Some(b'P') => Container::Wacz,
+        _ => Container::Warc,
+    };
     let (container, all_records, revisits) = (Some(container), true, true);
     let mut loader = Loader { container, all_records, revisits, ..Loader::default() };
     loader.fetcher.max_size = 1 << 18;

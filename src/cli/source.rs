@@ -21,7 +21,7 @@ const FETCHING: &str = "Fetching";
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct SourceArgs {
-    /// What INPUT is [default: by its name: .http, .warc, .warc.gz, .har, else raw]
+    /// What INPUT is [default: by its name: .http, .warc, .warc.gz, .warc.zst, .wacz, .har, else raw]
     #[arg(long = "input", value_name = "KIND")]
     container: Option<Container>,
 

@@ -189,10 +189,16 @@ impl Network {
         match address {
             _ if address.is_loopback() || address.is_unspecified() => Self::Loopback,
             IpAddr::V4(address) if address.is_link_local() => Self::LinkLocal,
-            _ if is_public_address(address) => Self::Public,
-            _ => Self::Private,
+            _ if is_internal_address(address) => Self::Private,
+            _ => Self::Public,
         }
     }
+}
+
+/// Whether `host` is one of `domains`, or a subdomain of one.
+pub(crate) fn is_under(host: &str, domains: &[&str]) -> bool {
+    let mut rests = domains.iter().filter_map(|domain| host.strip_suffix(domain));
+    rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 /// The address that a host spells, in any form that browsers accept or as logs write it. `None`
@@ -212,24 +218,44 @@ pub(crate) fn address_of(host: &str) -> Option<IpAddr> {
 }
 
 /// Whether the address is on the public internet, by IANA's special-purpose registries. An IPv6
-/// address that carries an IPv4 one is public if the IPv4 one is.
+/// address that carries an IPv4 one is public if the IPv4 one is. The blocks for protocols count
+/// as a whole: their few global addresses lead to the nearest relay, and to no site.
 pub fn is_public_address(address: IpAddr) -> bool {
     let carried = |high: u16, low: u16| {
         is_public_address(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
     };
     match address.to_canonical() {
+        _ if is_example_address(address) => false,
         IpAddr::V4(v4) => {
             let special = matches!(
                 v4.octets(),
-                [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18..20, ..]
+                [0 | 224.., ..]
+                    | [100, 64..128, ..]
+                    | [192, 0, 0, _]
+                    | [192, 88, 99, _]
+                    | [198, 18..20, ..]
             );
             !(special || v4.is_loopback() || v4.is_private() || v4.is_link_local())
         }
         IpAddr::V6(v6) => match v6.segments() {
             [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => carried(high, low),
-            [0x2001, 0, ..] => false,
+            [0x2001, ..0x200, ..] => false,
             [first, ..] => (0x2000..0x4000).contains(&first),
         },
+    }
+}
+
+/// Whether an address in a file or a log is one inside a network. Those for examples are not
+/// public, but are written in place of public ones.
+pub(crate) fn is_internal_address(address: IpAddr) -> bool {
+    !is_public_address(address) && !is_example_address(address)
+}
+
+/// Whether the address is kept for documentation (RFC 5737, RFC 3849 and RFC 9637).
+fn is_example_address(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(v4) => v4.is_documentation(),
+        IpAddr::V6(v6) => matches!(v6.segments(), [0x2001, 0xdb8, ..] | [0x3fff, ..0x1000, ..]),
     }
 }
 
@@ -266,6 +292,38 @@ mod tests {
         let is_public = |address: &str| is_public_address(address.parse().unwrap());
         assert_eq!(private.split(' ').find(|address| is_public(address)), None);
         assert!(public.split(' ').all(is_public));
+    }
+
+    /// The blocks of IANA's IPv4 and IPv6 special-purpose registries that are not globally
+    /// reachable, and multicast.
+    const SPECIAL: &str = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 \
+        172.16.0.0/12 192.0.0.0/24 192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 \
+        198.51.100.0/24 203.0.113.0/24 224.0.0.0/4 240.0.0.0/4 ::/127 64:ff9b:1::/48 100::/63 \
+        2001::/23 2001:db8::/32 3fff::/20 5f00::/16 fc00::/7 fe80::/10 fec0::/10 ff00::/8";
+
+    #[test]
+    fn each_special_block_is_refused_to_its_edges_and_no_further() {
+        let blocks: Vec<ipnet::IpNet> = SPECIAL.split(' ').map(|it| it.parse().unwrap()).collect();
+        let is_special = |address: &IpAddr| blocks.iter().any(|block| block.contains(address));
+        for address in blocks.iter().flat_map(|block| [block.network(), block.broadcast()]) {
+            assert!(!is_public_address(address), "{address}");
+            let IpAddr::V4(v4) = address else { continue };
+            let bits = u32::from(v4);
+            for near in [bits.wrapping_sub(1), bits, bits.wrapping_add(1)] {
+                let expected = !is_special(&Ipv4Addr::from(near).into());
+                let near = u128::from(near);
+                // Mapped, NAT64 and 6to4.
+                for form in
+                    [0xffff << 32 | near, 0x64_ff9b << 96 | near, 0x2002 << 112 | near << 80]
+                {
+                    let form = std::net::Ipv6Addr::from(form);
+                    assert_eq!(is_public_address(form.into()), expected, "{form}");
+                }
+            }
+        }
+        for public in ["2000:ffff::", "2001:200::", "2001:db7::", "2001:db9::", "3fff:1000::"] {
+            assert!(is_public_address(public.parse().unwrap()), "{public}");
+        }
     }
 
     #[test]

@@ -90,8 +90,10 @@ fn explain(path: &OsStr, error: &io::Error) -> anyhow::Error {
 
 /// Whether this is `example.com` or `example.com/robots.txt`, rather than a mistyped file name.
 fn looks_like_host(name: &str) -> bool {
-    const EXTENSIONS: [&str; 10] =
-        ["txt", "http", "warc", "har", "gz", "wav", "html", "bin", "log", "json"];
+    const EXTENSIONS: [&str; 13] = [
+        "txt", "http", "warc", "wacz", "arc", "har", "gz", "zst", "wav", "html", "bin", "log",
+        "json",
+    ];
     let host = name.split(['/', ':']).next().unwrap_or_default().to_ascii_lowercase();
     let is_label =
         |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');

@@ -13,6 +13,7 @@ pub(crate) mod wildcards;
 
 use std::ffi::OsStr;
 use std::fmt;
+use std::fs::File;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
@@ -21,7 +22,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use crate::http::Container;
 pub use archive::Skipped;
 
-use self::archive::{Archive, har, warc};
+use self::archive::{Archive, har, wacz, warc};
 use self::fetch::Fetcher;
 use crate::analysis::Report;
 use crate::http::capture::Capture;
@@ -78,10 +79,10 @@ impl LoadedInput {
 /// Where an archive keeps a response.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The archive's path. Not escaped.
+    /// The archive's path, and in a WACZ file the member's after it. Not escaped.
     pub archive: String,
-    /// In a WARC file, the byte at which the record, or the gzip member that it starts, begins;
-    /// if the file is gzipped as a whole, the byte of the uncompressed file. In a HAR file, the
+    /// In a WARC file, the byte at which the record, or the compressed member that it starts, begins;
+    /// if the file is compressed as a whole, the byte of the uncompressed file. In a HAR file, the
     /// index of the entry.
     pub offset: u64,
     /// The `WARC-Payload-Digest` of the record, if the loader takes [revisits](Loader::revisits).
@@ -129,6 +130,10 @@ impl std::error::Error for Failure {}
 
 /// One thing that an input holds.
 pub type Item = Result<LoadedInput, Failure>;
+
+fn place_of(item: &Item) -> Option<&Place> {
+    item.as_ref().map_or_else(|failure| &failure.place, |loaded| &loaded.place).as_ref()
+}
 
 /// Takes what an input holds, one by one, and says whether to go on.
 pub type Sink<'a> = dyn FnMut(Item) -> ControlFlow<()> + 'a;
@@ -195,13 +200,14 @@ impl Loader {
 
     /// What the file `input` is taken for; `None` if it is a URL.
     pub(crate) fn container_of(&self, input: &OsStr) -> Option<Container> {
-        let container = self.container.unwrap_or_else(|| Container::named(input));
+        let named = || Container::named(wacz::package_of(input).unwrap_or(input));
+        let container = self.container.unwrap_or_else(named);
         as_url(input).is_none().then_some(container)
     }
 
     /// Whether `input` is taken for a file of many responses.
     pub(crate) fn is_archive(&self, input: &OsStr) -> bool {
-        matches!(self.container_of(input), Some(Container::Warc | Container::Har))
+        self.container_of(input).is_some_and(Container::is_archive)
     }
 
     /// The document that a fetch brought.
@@ -226,14 +232,7 @@ impl Loader {
                 let bytes = file::read(input, self.max_size(), file::ROOM_FOR_HEADS)?;
                 self.served(source, Message::from_saved(&bytes, self.max_size())?)?
             }
-            Some(kind @ (Container::Warc | Container::Har)) => {
-                let read = if kind == Container::Warc { warc::read } else { har::read };
-                let (file, _) = file::open(input)?;
-                let mut sink = |item| sink(item);
-                let mut archive = Archive::new(&source, self, &mut sink);
-                read(file, &mut archive)?;
-                return Ok(archive.skipped);
-            }
+            Some(archive) => return self.read_archive(input, archive, sink),
         };
         let _ = sink(Ok(loaded));
         Ok(Skipped::default())
@@ -241,18 +240,48 @@ impl Loader {
 
     fn read_at(&self, input: &OsStr, offset: u64, sink: &mut Sink) -> Result<Skipped> {
         ensure!(self.is_archive(input), "--offset is for a WARC or HAR file");
-        let mut found = None;
+        // Each WARC file in a package has offsets of its own.
+        let may_repeat = self.container_of(input) == Some(Container::Wacz);
+        let (mut found, mut is_repeated) = (None, false);
         self.read(input, &mut |item| {
-            let place = item.as_ref().map_or_else(|failure| &failure.place, |loaded| &loaded.place);
-            if place.as_ref().is_none_or(|place| place.offset != offset) {
+            if place_of(&item).is_none_or(|place| place.offset != offset) {
                 return ControlFlow::Continue(());
             }
-            found = Some(item);
-            ControlFlow::Break(())
+            is_repeated = found.replace(item).is_some();
+            if may_repeat && !is_repeated {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         })?;
+        ensure!(
+            !is_repeated,
+            "several WARC files in it have that offset; name one, as a report's `archive` does"
+        );
         let missing = || format!("it has no response for a robots.txt at offset {offset}");
         let _ = sink(found.with_context(missing)?);
         Ok(Skipped::default())
+    }
+
+    fn read_archive(&self, input: &OsStr, kind: Container, sink: &mut Sink) -> Result<Skipped> {
+        let package = wacz::package_of(input);
+        let (member, input) = (package.map(|_| name(input)), package.unwrap_or(input));
+        let (mut file, size) = file::open(input)?;
+        // The other members are read too, since a redirect in one may lead into the next.
+        let mut sink = |item: Item| match member.as_ref().zip(place_of(&item)) {
+            Some((member, place)) if place.archive != *member => ControlFlow::Continue(()),
+            _ => sink(item),
+        };
+        let mut archive = Archive::new(name(input), self, &mut sink);
+        match kind {
+            Container::Arc => bail!(Container::ARC_REFUSAL),
+            Container::Har => har::read(&mut file, &mut archive)?,
+            // Only a regular file has a size.
+            Container::Wacz if size > 0 => wacz::read(File::open(input)?, &mut archive)?,
+            Container::Wacz => wacz::read_piped(&mut file, &mut archive)?,
+            _ => warc::read(&mut file, &mut archive)?,
+        }
+        Ok(archive.skipped)
     }
 
     fn raw(&self, source: String, body: Vec<u8>) -> Result<LoadedInput> {

@@ -22,16 +22,16 @@ fn record(kind: &str, url: &str, block: &str) -> Vec<u8> {
 }
 
 /// The record of a robots.txt whose body is the name of its host.
-fn site(host: &str) -> Vec<u8> {
+pub fn site(host: &str) -> Vec<u8> {
     record("response", &format!("http://{host}/robots.txt"), &format!("{HEAD}\r\n{host}"))
 }
 
-fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes.as_ref()).and_then(|()| encoder.finish()).expect("gzip")
 }
 
-fn read(name: &str, bytes: &[u8]) -> Vec<Result<LoadedInput, Failure>> {
+pub fn read(name: &str, bytes: &[u8]) -> Vec<Result<LoadedInput, Failure>> {
     let folder = tempfile::tempdir().expect("a folder");
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).expect("a file");
@@ -44,7 +44,7 @@ fn read(name: &str, bytes: &[u8]) -> Vec<Result<LoadedInput, Failure>> {
 }
 
 /// Each body, or `!` for a failure, with its offset.
-fn outline(warc: &[u8]) -> String {
+pub fn outline(warc: &[u8]) -> String {
     let describe = |item: Result<LoadedInput, Failure>| {
         let (text, place) =
             item.map_or_else(|it| (b"!".into(), it.place), |it| (it.body, it.place));
@@ -222,4 +222,25 @@ fn half_a_character_in_another_response_spoils_no_har() {
     let har = json!({"log": {"entries": [entry("app.js", "HALF"), entry("robots.txt", "ab")]}});
     let found = read("a.har", har.to_string().replace("HALF", r"\ud83d").as_bytes());
     assert!(matches!(&found[..], [Ok(file)] if file.body == b"ab"), "{found:?}");
+}
+
+#[test]
+fn a_304_with_the_cached_body_holds_the_rules() {
+    let check = |content: serde_json::Value, pack: fn(String) -> Vec<u8>| {
+        let headers =
+            json!([{"name": "ETag", "value": "1"}, {"name": "Content-Length", "value": "99"}]);
+        let response = json!({"status": 304, "headers": headers, "content": content});
+        let entry = json!({"request": {"url": "http://a/robots.txt"}, "response": response});
+        let har = pack(json!({"log": {"entries": [entry]}}).to_string());
+        let scan = robotscope_with_stdin(["scan", "-", "--input=har", "--fail-on=warning"], &har);
+        let check = robotscope_with_stdin(["check", "-", "--input=har", "a", "/vault"], &har);
+        (scan.code, check.code)
+    };
+    let text = "User-agent: *\nDisallow: /vault\n";
+    for media in ["text/plain", "x-unknown"] {
+        assert_eq!(check(json!({"size": 31, "mimeType": media, "text": text}), Into::into), (0, 1));
+    }
+    assert_eq!(check(json!({"text": text}), gzip), (0, 1));
+    assert_eq!(check(json!({"size": 40, "text": text}), Into::into).1, 2);
+    assert_eq!(check(json!({"size": 31}), Into::into).1, 2);
 }

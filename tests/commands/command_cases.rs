@@ -139,3 +139,8 @@ fn repair() {
 fn security() {
     assert_topic_passes("security");
 }
+
+#[test]
+fn wire() {
+    assert_topic_passes("wire");
+}

@@ -90,18 +90,6 @@ fn the_head_is_kept_as_it_was_sent() {
 }
 
 #[test]
-fn tls_is_verified() {
-    let (server, certificate) = Server::secure();
-    let url = format!("https://{}", server.address);
-    let error = fetch(&fetcher(), &url).unwrap_err();
-    assert!(error.contains("certificate"), "{error}");
-    let roots = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&roots, certificate).unwrap();
-    let trusting = Fetcher { ca_file: Some(roots.path().into()), ..fetcher() };
-    assert_eq!(fetch(&trusting, &url).unwrap().body, RULES.as_bytes());
-}
-
-#[test]
 fn redirects_are_counted_and_loops_end() {
     let server = Server::answering(|request| match path(request)[1..].parse::<u32>() {
         Ok(0) => plain(RULES),

@@ -25,8 +25,10 @@ mod lessons;
 mod lists;
 mod live;
 mod logs;
+mod network;
 mod output;
 mod overrides;
+mod packages;
 mod real_archives;
 #[cfg(unix)]
 mod recipe;

@@ -4,11 +4,29 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
+use robotscope::input::fetch::Network;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
+use ureq::Proxy;
+use ureq::http::Uri;
 
 pub const RULES: &str = "User-agent: *\nDisallow: /vault\n";
+
+/// Reaches a server by its address, whatever proxy the environment names.
+#[derive(Debug)]
+pub struct Direct;
+
+impl Network for Direct {
+    fn resolve(&self, uri: &Uri, _: Duration) -> anyhow::Result<Vec<SocketAddr>> {
+        Ok(vec![uri.authority().map_or("", |it| it.as_str()).parse()?])
+    }
+
+    fn proxy(&self, _: &Uri) -> anyhow::Result<Option<Proxy>> {
+        Ok(None)
+    }
+}
 
 pub struct Server {
     pub address: SocketAddr,
@@ -31,20 +49,19 @@ impl Server {
         Self::start(None, Arc::new(script))
     }
 
-    /// A server of [`RULES`] over TLS, and the certificate of 127.0.0.1 that it shows.
-    pub fn secure() -> (Self, String) {
-        let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).expect("a key");
-        let key = PrivatePkcs8KeyDer::from(issued.signing_key.serialize_der());
+    /// A server of [`RULES`] over TLS.
+    pub fn showing(certificate: &rcgen::Certificate, key: &rcgen::KeyPair) -> Self {
+        let key = PrivatePkcs8KeyDer::from(key.serialize_der());
         let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         let config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .and_then(|builder| {
-                let chain = vec![issued.cert.der().clone()];
+                let chain = vec![certificate.der().clone()];
                 builder.with_no_client_auth().with_single_cert(chain, key.into())
             });
         let config = Arc::new(config.expect("a TLS configuration"));
         let script = |_: &str, out: &mut dyn Write| out.write_all(plain(RULES).as_bytes());
-        (Self::start(Some(config), Arc::new(script)), issued.cert.pem())
+        Self::start(Some(config), Arc::new(script))
     }
 
     fn start(tls: Option<Arc<ServerConfig>>, script: Arc<Script>) -> Self {

@@ -64,12 +64,6 @@ pub fn is_storage(host: &str) -> bool {
     STORAGE.any_in(host)
 }
 
-/// Whether `host` is one of `domains`, or a subdomain of one.
-pub fn is_under(host: &str, domains: &[&str]) -> bool {
-    let mut rests = domains.iter().filter_map(|domain| host.strip_suffix(domain));
-    rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
-}
-
 /// The first label of the registrable domain: `example` in `www.example.co.uk`.
 pub fn site_name(host: &str) -> &str {
     let domain = psl::domain_str(host).unwrap_or(host);
@@ -84,8 +78,8 @@ pub fn throwaway_signs(host: &str) -> Vec<&'static str> {
     }
     let name = site_name(host);
     let signs = [
-        (is_under(host, CHEAP_ENDINGS), "its domain is of a throwaway kind"),
-        (is_under(host, ANONYMOUS), "its host hides who runs it"),
+        (urls::is_under(host, CHEAP_ENDINGS), "its domain is of a throwaway kind"),
+        (urls::is_under(host, ANONYMOUS), "its host hides who runs it"),
         (name.bytes().filter(u8::is_ascii_digit).count() >= 2, "its domain is numbered"),
         (name.len() > 6 && looks_random(name, false), "its domain looks random"),
     ];

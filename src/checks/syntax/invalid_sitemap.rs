@@ -6,14 +6,12 @@ use crate::ascii;
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
-use crate::checks::support::hosts::is_under;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::Applicability;
 use crate::escape::quoted;
 use crate::finder::Words;
-use crate::http::urls::Network;
-use crate::http::urls::parsed_host;
+use crate::http::urls::{self, Network, parsed_host};
 use crate::parser::Key;
 
 pub(super) static CHECK: Check = Check {
@@ -231,14 +229,16 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
         Network::Private => Some("is on a private network, which crawlers cannot reach"),
         // No build writes such an address, so it is a `suspicious-sitemap`.
         Network::LinkLocal => None,
-        Network::Public if is_under(host, &PLACEHOLDERS) => Some(PLACEHOLDER),
-        Network::Public if is_site_real && is_under(host, &["example.com"]) => Some(PLACEHOLDER),
+        Network::Public if urls::is_under(host, &PLACEHOLDERS) => Some(PLACEHOLDER),
+        Network::Public if is_site_real && urls::is_under(host, &["example.com"]) => {
+            Some(PLACEHOLDER)
+        }
         Network::Public if has_word(&STAGES) || (is_elsewhere && has_word(&AMBIGUOUS_STAGES)) => {
             Some("is on a staging host, not on the live site")
         }
         Network::Public => {
             let is_preview = is_elsewhere || host.contains("-git-") || host.contains("--");
-            (is_preview && is_under(host, &PLATFORMS))
+            (is_preview && urls::is_under(host, &PLATFORMS))
                 .then_some("is on a deployment's own host, not on the live site")
         }
     }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
-use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -10,9 +9,10 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::stream::Stream;
 use super::{Archive, Date};
 use crate::encoding::Bom;
-use crate::http::{self, Fields, Head, Header, Loss, Message, urls};
+use crate::http::{self, Fields, Head, Header, Loss, Message, Provenance, urls};
 
 /// The response is decoded only if it is wanted, so that no fault in another spoils the file.
 #[derive(Deserialize)]
@@ -74,16 +74,15 @@ struct Content {
 }
 
 /// Gives the archive every response in the file.
-pub fn read(file: Box<dyn Read>, archive: &mut Archive) -> Result<()> {
-    let mut file = BufReader::new(file);
+pub fn read(file: &mut dyn Read, archive: &mut Archive) -> Result<()> {
+    let mut file = BufReader::new(Stream::new(file)?);
     // HAR 1.2 requires readers to skip a BOM.
     if file.fill_buf()?.starts_with(Bom::UTF8.bytes) {
         file.consume(Bom::UTF8.bytes.len());
     }
-    let mut stopped = false;
-    let entries = Walk { path: &["log", "entries"], archive, stopped: &mut stopped };
+    let entries = Walk { path: &["log", "entries"], archive };
     match entries.deserialize(&mut serde_json::Deserializer::from_reader(file)) {
-        Err(error) if !stopped => bail!("not a valid HAR file: {error}"),
+        Err(error) if !archive.is_stopped => bail!("not a valid HAR file: {error}"),
         _ => Ok(()),
     }
 }
@@ -92,7 +91,6 @@ pub fn read(file: Box<dyn Read>, archive: &mut Archive) -> Result<()> {
 struct Walk<'a, 'b> {
     path: &'static [&'static str],
     archive: &'a mut Archive<'b>,
-    stopped: &'a mut bool,
 }
 
 impl<'de> DeserializeSeed<'de> for Walk<'_, '_> {
@@ -116,7 +114,7 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
         while let Some(key) = map.next_key::<String>()? {
             if key == *wanted {
                 found = true;
-                map.next_value_seed(Walk { path, archive: self.archive, stopped: self.stopped })?;
+                map.next_value_seed(Walk { path, archive: self.archive })?;
             } else {
                 map.next_value::<IgnoredAny>()?;
             }
@@ -127,8 +125,8 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let mut index = 0;
         while let Some(entry) = entries.next_element::<Box<RawValue>>()? {
-            if add(self.archive, index, &entry).is_break() {
-                *self.stopped = true;
+            add(self.archive, index, &entry);
+            if self.archive.is_stopped {
                 break;
             }
             index += 1;
@@ -137,7 +135,7 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
     }
 }
 
-fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
+fn add(archive: &mut Archive, index: u64, entry: &RawValue) {
     let Ok(Entry { request, response, started, address }) = Entry::deserialize(entry) else {
         return archive.fail(index, "", &anyhow::anyhow!("the entry has no URL"));
     };
@@ -146,13 +144,13 @@ fn add(archive: &mut Archive, index: u64, entry: &RawValue) -> ControlFlow<()> {
     let date = started.as_str().map_or(Date::Missing, Date::parse);
     if matches!(method.as_deref(), Some("HEAD" | "OPTIONS")) || !archive.wants(&url, &date) {
         archive.skipped.responses += 1;
-        return ControlFlow::Continue(());
+        return;
     }
     let mut message = message(archive, &url, &date, response.unwrap_or(RawValue::NULL));
     if let Ok(Message { response, .. }) = &mut message {
         response.address = address.as_str().and_then(urls::address_of);
     }
-    archive.add(archive.place(index), &url, &date, message)
+    archive.add(archive.place(index), &url, &date, message);
 }
 
 fn message(archive: &mut Archive, url: &str, date: &Date, response: &RawValue) -> Result<Message> {
@@ -168,10 +166,19 @@ fn message(archive: &mut Archive, url: &str, date: &Date, response: &RawValue) -
         let target = redirect_url.filter(|target| !target.is_empty());
         headers.extend(target.map(|target| Header::new("Location", target)));
     }
+    let is_cached = status == 304 && content.text.as_ref().is_some_and(|text| !text.is_empty());
+    if is_cached {
+        describe_cached_copy(&mut headers, &content);
+    }
+    let status = if is_cached { 200 } else { status };
     let fields = Fields { headers, malformed: Vec::new() };
     let is_plain = fields.get("content-encoding").is_none();
     let length = fields.content_length().filter(|_| is_plain);
     let mut response = archive.response(url, date, Head { status, fields });
+    if is_cached && response.header("content-type").is_none() {
+        // The copy's type is unknown rather than missing.
+        response.provenance = Provenance::Described;
+    }
     let (body, loss) = content.into_body(length)?;
     ensure!(body.len() <= archive.max_size, http::Error::TooLarge(archive.max_size));
     if response.is_success() {
@@ -181,6 +188,16 @@ fn message(archive: &mut Archive, url: &str, date: &Date, response: &RawValue) -
         response.loss = interruption.map(Loss::Interrupted).or(loss);
     }
     Ok(Message { response, body })
+}
+
+/// A 304 confirms the browser's copy of a 200, and need not repeat its fields (RFC 9110 §15.4.5).
+fn describe_cached_copy(headers: &mut Vec<Header>, content: &Content) {
+    headers.retain(|header| !header.is("content-length"));
+    if !headers.iter().any(|header| header.is("content-type")) {
+        // Chromium writes `x-unknown` for no type.
+        let media = content.mime_type.as_deref().filter(|media| media.contains('/'));
+        headers.extend(media.map(|media| Header::new("Content-Type", media)));
+    }
 }
 
 impl Content {

@@ -1,17 +1,21 @@
 //! What the archive formats share: choosing the responses, and following their redirects.
 
 pub(super) mod har;
+mod members;
 mod redirects;
+mod source;
 mod stream;
+pub(super) mod wacz;
 pub(super) mod warc;
+mod zstd;
 
-use std::ops::{AddAssign, ControlFlow};
+use std::ops::AddAssign;
 
 use anyhow::Result;
 use jiff::Timestamp;
 
 use self::redirects::PendingRedirects;
-use super::{Failure, LoadedInput, Loader, Place, Sink};
+use super::{Failure, Item, LoadedInput, Loader, Place, Sink};
 use crate::http::{Head, MAX_REDIRECTS, Message, Provenance, Redirect, Response, urls};
 use crate::{escape, words};
 
@@ -42,17 +46,20 @@ impl Date {
 
 /// An archive that is being read, and where its documents go.
 pub(super) struct Archive<'a> {
-    name: &'a str,
+    /// The file's path. Inside a WACZ file, the member's path follows it.
+    name: String,
     max_size: usize,
     all_records: bool,
     takes_revisits: bool,
     pending: PendingRedirects,
     pub skipped: Skipped,
     sink: &'a mut Sink<'a>,
+    /// Whether the sink wants no more.
+    is_stopped: bool,
 }
 
 impl<'a> Archive<'a> {
-    pub fn new(name: &'a str, loader: &Loader, sink: &'a mut Sink<'a>) -> Self {
+    pub fn new(name: String, loader: &Loader, sink: &'a mut Sink<'a>) -> Self {
         let (max_size, all_records) = (loader.max_size(), loader.all_records);
         Self {
             name,
@@ -62,6 +69,7 @@ impl<'a> Archive<'a> {
             pending: PendingRedirects::default(),
             skipped: Skipped::default(),
             sink,
+            is_stopped: false,
         }
     }
 
@@ -95,15 +103,9 @@ impl<'a> Archive<'a> {
         }
     }
 
-    fn add(
-        &mut self,
-        place: Place,
-        url: &str,
-        date: &Date,
-        message: Result<Message>,
-    ) -> ControlFlow<()> {
+    fn add(&mut self, place: Place, url: &str, date: &Date, message: Result<Message>) {
         match message {
-            Ok(message) => (self.sink)(Ok(LoadedInput {
+            Ok(message) => self.send(Ok(LoadedInput {
                 place: Some(place),
                 hint: date.hint(),
                 ..LoadedInput::served(urls::redact(url), message)
@@ -113,14 +115,23 @@ impl<'a> Archive<'a> {
     }
 
     /// Reports a record that cannot be read, under its URL if that much is known.
-    fn fail(&mut self, offset: u64, url: &str, error: &anyhow::Error) -> ControlFlow<()> {
-        let source = if url.is_empty() { self.name.to_owned() } else { urls::redact(url) };
+    fn fail(&mut self, offset: u64, url: &str, error: &anyhow::Error) {
+        let source = if url.is_empty() { self.name.clone() } else { urls::redact(url) };
         let place = Some(self.place(offset));
-        (self.sink)(Err(Failure { place, ..Failure::new(source, error) }))
+        self.send(Err(Failure { place, ..Failure::new(source, error) }));
+    }
+
+    /// Reports a fault of the current file that is in no one record.
+    fn fail_as_a_whole(&mut self, error: &anyhow::Error) {
+        self.send(Err(Failure::new(self.name.clone(), error)));
+    }
+
+    fn send(&mut self, item: Item) {
+        self.is_stopped = self.is_stopped || (self.sink)(item).is_break();
     }
 
     fn place(&self, offset: u64) -> Place {
-        Place { archive: self.name.to_owned(), offset, digest: None, is_revisit: false }
+        Place { archive: self.name.clone(), offset, digest: None, is_revisit: false }
     }
 }
 

@@ -1,6 +1,6 @@
 //! WARC files (ISO 28500), a record at a time.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::net::IpAddr;
 use std::ops::ControlFlow;
 
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::stream::Stream;
 use super::{Archive, Date};
 use crate::http::{self, Fields, Head, Loss, MAX_HEAD_SIZE, Message, number, urls};
-use crate::input::Place;
+use crate::input::{Container, Place};
 
 const VERSION: &[u8] = b"WARC/";
 
@@ -34,21 +34,21 @@ enum RecordType {
     Other,
 }
 
-struct Reader {
-    stream: Stream,
+struct Reader<'a> {
+    stream: Stream<'a>,
     /// The current line or block. Most records are skipped, and those allocate nothing.
     scratch: Vec<u8>,
     record: Record,
     /// Where the current record starts.
     offset: u64,
-    /// Whether it has a gzip member to itself.
+    /// Whether it has a compressed member to itself.
     starts_member: bool,
     /// Whether damage was reported, and no record has been found since.
     lost: bool,
 }
 
 /// Gives the archive every response in the file, and every place where it is damaged.
-pub fn read(file: Box<dyn Read>, archive: &mut Archive) -> Result<()> {
+pub fn read(file: &mut dyn Read, archive: &mut Archive) -> Result<()> {
     let mut reader = Reader {
         stream: Stream::new(file)?,
         scratch: Vec::new(),
@@ -57,20 +57,22 @@ pub fn read(file: Box<dyn Read>, archive: &mut Archive) -> Result<()> {
         starts_member: false,
         lost: false,
     };
-    ensure!(!reader.stream.is_empty(), "the file is empty");
-    let mut flow = ControlFlow::Continue(());
-    while flow.is_continue() {
-        flow = match reader.step(archive) {
-            Ok(flow) => flow,
-            Err(_) if std::mem::replace(&mut reader.lost, true) => continue,
+    while !archive.is_stopped {
+        match reader.step(archive) {
+            Ok(ControlFlow::Continue(())) => {}
+            Ok(ControlFlow::Break(())) => break,
+            Err(_) if reader.offset == 0 && reader.scratch.starts_with(Container::ARC_MAGIC) => {
+                bail!(Container::ARC_REFUSAL);
+            }
+            Err(_) if std::mem::replace(&mut reader.lost, true) => {}
             Err(error) => archive.fail(reader.offset, &reader.record.url, &error),
-        };
+        }
     }
     Ok(())
 }
 
-impl Reader {
-    /// Reads one record.
+impl Reader<'_> {
+    /// Reads one record, unless the file has ended.
     fn step(&mut self, archive: &mut Archive) -> Result<ControlFlow<()>> {
         if !self.find_record()? {
             return Ok(ControlFlow::Break(()));
@@ -92,9 +94,10 @@ impl Reader {
                     if archive.takes_revisits {
                         let error =
                             anyhow!("it is a `resource` record, which has no HTTP response");
-                        return Ok(archive.fail(self.offset, &self.record.url, &error));
+                        archive.fail(self.offset, &self.record.url, &error);
+                    } else {
+                        archive.skipped.resources += 1;
                     }
-                    archive.skipped.resources += 1;
                 }
                 _ => {}
             }
@@ -105,7 +108,8 @@ impl Reader {
         let has_digest = archive.takes_revisits && !self.record.digest.is_empty();
         let digest = has_digest.then(|| self.record.digest.clone());
         let place = Place { digest, is_revisit, ..archive.place(self.offset) };
-        Ok(archive.add(place, &self.record.url, &self.record.date, message.map_err(Into::into)))
+        archive.add(place, &self.record.url, &self.record.date, message.map_err(Into::into));
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Moves past the next version line; false at the end of the file.
@@ -129,7 +133,7 @@ impl Reader {
         }
     }
 
-    /// Reads up to a line end, or to the end of what one gzip member gave.
+    /// Reads up to a line end, or to the end of what one member gave.
     fn read_line(&mut self) -> io::Result<()> {
         self.scratch.clear();
         loop {
@@ -148,7 +152,7 @@ impl Reader {
         }
     }
 
-    /// Whether a gzip member starts here with a record. No record runs on into such a member.
+    /// Whether a compressed member starts here with a record. No record runs on into such a member.
     fn at_next_record(&mut self) -> io::Result<bool> {
         Ok(self.stream.fill_buf()?.starts_with(VERSION) && self.stream.at_member_start())
     }

@@ -3,10 +3,12 @@
 mod dial;
 mod network;
 mod tap;
+mod tls;
+mod trust;
 
 use std::io::{ErrorKind, Read};
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,16 +16,16 @@ use anyhow::{Context, Result, anyhow, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderValue, Uri};
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
-use ureq::unversioned::transport::{ConnectProxyConnector, Connector, RustlsConnector};
+use ureq::unversioned::transport::{ConnectProxyConnector, Connector};
 use ureq::{Agent, Proxy};
 use url::Url;
 
-pub use network::Network;
+pub use network::{Network, bypasses_proxy};
 
 use self::dial::Dial;
 use self::network::{Guard, Pinned, System};
 use self::tap::Tap;
+use self::tls::Tls;
 use crate::escape;
 use crate::http::capture::{self, Capture, Exchange};
 use crate::http::{self, Head, MAX_HEAD_SIZE, urls};
@@ -64,7 +66,7 @@ pub struct Fetcher {
     /// Whether loopback, private and link-local addresses are refused from the first hop, as
     /// they must be for a URL that a stranger typed. After a public hop they always are.
     pub public_only: bool,
-    /// PEM certificates to trust in place of Mozilla's roots.
+    /// PEM certificates to trust in place of the system's.
     pub ca_file: Option<PathBuf>,
     /// The resolver and the proxies.
     pub network: Arc<dyn Network>,
@@ -78,7 +80,7 @@ impl Default for Fetcher {
             max_size: DEFAULT_MAX_SIZE,
             cloaking: false,
             public_only: false,
-            ca_file: std::env::var_os("SSL_CERT_FILE").filter(|v| !v.is_empty()).map(Into::into),
+            ca_file: trust::ca_file(),
             network: Arc::new(System),
         }
     }
@@ -195,20 +197,18 @@ impl Fetcher {
         };
         let timeout = time_left();
         trip.guard.admit(&target)?;
-        let ca_file = self.ca_file.as_deref().filter(|_| uri.scheme_str() == Some("https"));
-        let roots = ca_file.map_or(Ok(RootCerts::WebPki), read_roots)?;
         let config = Agent::config_builder()
             .user_agent(trip.user_agent)
             .accept_encoding("gzip, deflate, br")
             .proxy(proxy)
-            .tls_config(TlsConfig::builder().root_certs(roots).build())
             .timeout_global(Some(timeout))
             .input_buffer_size(2 * MAX_HEAD_SIZE)
             .max_redirects(0)
             .http_status_as_error(false)
             .build();
         let connector = ().chain(ConnectProxyConnector::default()).chain(dial);
-        let connector = connector.chain(RustlsConnector::default()).chain(tap);
+        let tls = Tls { ca_file: self.ca_file.clone(), started: Instant::now() };
+        let connector = connector.chain(tls).chain(tap);
         Ok(Agent::with_parts(config, connector, Pinned(next_hop)))
     }
 
@@ -221,8 +221,7 @@ impl Fetcher {
             Some(ureq::Error::Io(error)) => match error.kind() {
                 ErrorKind::UnexpectedEof => CLOSED_EARLY.into(),
                 ErrorKind::ConnectionRefused => "connection refused".into(),
-                ErrorKind::InvalidData => format!("TLS failed: {error}"),
-                _ => error.to_string(),
+                _ => tls::explain(error).unwrap_or_else(|| error.to_string()),
             },
             _ => format!("{error:#}"),
         };
@@ -235,15 +234,4 @@ fn credentials(url: &Url) -> Option<String> {
     let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
     let bytes: Vec<u8> = percent_decode_str(&pair).collect();
     (pair != ":").then(|| format!("Basic {}", BASE64_STANDARD.encode(bytes)))
-}
-
-fn read_roots(path: &Path) -> Result<RootCerts> {
-    let pem = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let certificates = ureq::tls::parse_pem(&pem).filter_map(|item| match item {
-        Ok(PemItem::Certificate(certificate)) => Some(certificate),
-        _ => None,
-    });
-    let certificates: Vec<_> = certificates.collect();
-    ensure!(!certificates.is_empty(), "{} holds no PEM certificate", path.display());
-    Ok(RootCerts::new_with_certs(&certificates))
 }

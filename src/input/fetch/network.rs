@@ -6,13 +6,14 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use ipnet::IpNet;
 use ureq::config::Config;
 use ureq::http::Uri;
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::NextTimeout;
 use ureq::{Proxy, ProxyProtocol, Timeout};
 
-use crate::http::urls::is_public_address;
+use crate::http::urls::{is_public_address, is_under};
 
 /// Name resolution and the choice of proxy. Tests replace them.
 pub trait Network: Debug + Send + Sync {
@@ -39,13 +40,14 @@ impl Network for System {
     }
 
     fn proxy(&self, uri: &Uri) -> Result<Option<Proxy>> {
-        // ureq reads `no_proxy`, but would use any of the other variables for any scheme.
-        if Proxy::try_from_env().is_some_and(|proxy| proxy.is_no_proxy(uri)) {
+        let set = |name| Some((name, env::var(name).ok().filter(|value| !value.is_empty())?));
+        let exceptions = set("no_proxy").or_else(|| set("NO_PROXY"));
+        if exceptions.is_some_and(|(_, list)| bypasses_proxy(&list, uri.host().unwrap_or_default()))
+        {
             return Ok(None);
         }
         let own = format!("{}_proxy", uri.scheme_str().unwrap_or_default());
         let names = [&own, &own.to_uppercase(), "all_proxy", "ALL_PROXY"];
-        let set = |name| Some((name, env::var(name).ok().filter(|value| !value.is_empty())?));
         let Some((name, value)) = names.into_iter().find_map(set) else { return Ok(None) };
         let proxy =
             Proxy::new(&value).ok().with_context(|| format!("{name} is not a proxy URL"))?;
@@ -53,6 +55,26 @@ impl Network for System {
         ensure!(is_http, "{name} names a SOCKS proxy, and only HTTP proxies are supported");
         Ok(Some(proxy))
     }
+}
+
+/// Whether a value of `no_proxy` covers a host, as curl reads it. A name covers its subdomains, and
+/// an address or a range covers the hosts that are written as addresses.
+pub fn bypasses_proxy(no_proxy: &str, host: &str) -> bool {
+    let host = host.trim_matches(['[', ']']).to_ascii_lowercase();
+    let covers = |entry: &str| {
+        let Ok(address) = host.parse::<IpAddr>() else {
+            let domain = entry.strip_prefix('.').unwrap_or(entry);
+            let [host, domain] = [&host, domain].map(|it| it.strip_suffix('.').unwrap_or(it));
+            return !domain.is_empty() && is_under(host, &[domain]);
+        };
+        match entry.parse::<IpNet>() {
+            // curl takes a length of 0 for none.
+            Ok(range) if range.prefix_len() == 0 => range.addr() == address,
+            Ok(range) => range.contains(&address),
+            Err(_) => entry.parse() == Ok(address),
+        }
+    };
+    no_proxy == "*" || no_proxy.to_ascii_lowercase().split([',', ' ', '\t']).any(covers)
 }
 
 /// Refuses a redirect from a public address to a private one.

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Address, Agent, Client, Evidence, Identity};
 use crate::escape;
-use crate::http::urls::is_public_address;
+use crate::http::urls::is_internal_address;
 use crate::policy::crawlers::Crawler;
 
 /// A list of address ranges.
@@ -126,7 +126,7 @@ impl Verifier {
         let mut lists = self.lists.iter().filter(|(name, _)| agent.has_name(name)).peekable();
         let has_list = lists.peek().is_some();
         let is_requested = has_list || self.uses_dns && agent.crawler.is_some();
-        let is_proxy = |ip| !is_public_address(ip) || self.proxies.iter().any(|p| p.contains(ip));
+        let is_proxy = |ip| is_internal_address(ip) || self.proxies.iter().any(|p| p.contains(ip));
         is_requested.then(|| match *address {
             Address::Name(_) => Evidence::NoAddress,
             Address::Ip(ip) if is_proxy(ip) => Evidence::Proxy,
