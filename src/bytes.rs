@@ -72,6 +72,11 @@ pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &[u8]) -> bool {
     bytes.len() >= prefix.len() && bytes.iter().zip(prefix).all(is_same)
 }
 
+/// Whether the word is one of those that spaces part in `list`, in any case.
+pub(crate) fn is_listed(word: &[u8], list: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
 /// The keys that show that text is robots.txt, in lower case, and their commonest misspelling.
 fn distinctive_keys() -> impl Iterator<Item = &'static [u8]> {
     let names = KNOWN_KEYS.iter().filter(|known| known.is_distinctive).map(|known| known.name);

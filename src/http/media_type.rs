@@ -3,6 +3,13 @@
 use super::head::is_token;
 use super::{Provenance, Response};
 
+/// The types that HTML takes for JavaScript.
+pub(super) const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript \
+    application/x-ecmascript application/x-javascript text/ecmascript text/javascript \
+    text/javascript1.0 text/javascript1.1 text/javascript1.2 text/javascript1.3 \
+    text/javascript1.4 text/javascript1.5 text/jscript text/livescript text/x-ecmascript \
+    text/x-javascript";
+
 /// A media type with the one parameter that matters here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MediaType<'a> {

@@ -24,7 +24,7 @@ use jiff::Timestamp;
 pub use access::{Access, Refusal};
 pub(crate) use access::{MAX_REDIRECTS, is_challenge_page};
 pub(crate) use body::chunk_size;
-pub use browser::Browser;
+pub use browser::{Action, Browser};
 #[doc(hidden)]
 pub use container::Container;
 pub use error::Error;
@@ -34,6 +34,7 @@ pub use loss::Loss;
 pub(crate) use media_type::MediaType;
 pub use message::Message;
 pub use overrides::{Override, Overrides};
+pub use scripts::{Script, Trigger};
 
 /// What is known about the response that carried a body.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::{NextStep, ReportView};
 use crate::analysis::{Report, Summary};
 use crate::checks::{Finding, Harm, Severity};
 use crate::document::Document;
-use crate::http::Browser;
+use crate::http::{Action, Browser};
 use crate::words;
 
 /// The first screen, for the terminal, the HTML report and the page alike. All of it is escaped.
@@ -97,8 +97,8 @@ fn conformance_sign(report: &Report<'_>) -> Sign {
 
 fn browser_sign(Report { document, .. }: &Report<'_>) -> Sign {
     match document.response.and_then(|response| response.browser(document.body)) {
-        Some(Browser::Text) => Sign::Good,
-        Some(Browser::Page { script: Some(_) }) => Sign::Bad(Severity::Error),
+        Some(Browser { action: Action::Text, standard: None, is_blank: false, .. }) => Sign::Good,
+        Some(Browser { script: Some(_), .. }) => Sign::Bad(Severity::Error),
         _ => Sign::Bad(Severity::Warning),
     }
 }

@@ -6,6 +6,7 @@ mod common;
 mod all_clear;
 mod archives;
 mod basics;
+mod browser;
 mod bulk;
 mod ci;
 mod command_cases;

@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder, ZlibEncoder};
 use proptest::prelude::*;
-use robotscope::http::{Access, Browser, Decoding, Error, Loss, Message};
+use robotscope::http::{Access, Decoding, Error, Loss, Message};
 
 const RULES: &str = "User-agent: *\nDisallow: /vault\n";
 
@@ -112,61 +112,6 @@ fn statuses_mean_what_google_documents() {
     assert_eq!(access("HTTP/2 301\nlocation: /a"), Access::Elsewhere);
     let hops = |n| access(&("HTTP/2 301\nlocation: /a\n\n".repeat(n) + "HTTP/2 200"));
     assert_eq!((hops(5), hops(6)), (Access::Success, Access::Unavailable));
-}
-
-#[test]
-fn a_browser_follows_the_sniffing_standard() {
-    let (wav, page) = ("RIFF\0\0\0\0WAVEfmt ", "<p>\n# <img src=x onerror=alert(1)>");
-    let cases = [
-        ("content-type: audio/wav", wav, "plays it as audio"),
-        ("server: untyped", wav, "plays it as audio"),
-        ("content-type: text/plain", wav, "downloads it"),
-        ("content-type: text/plain; charset=utf-8", wav, "shows it as text"),
-        ("content-type: text/plain\nx-content-type-options: nosniff", wav, "shows it as text"),
-        ("content-type: audio/wav\ncontent-disposition: attachment", wav, "downloads it"),
-        ("content-type: text/plain", page, "shows it as text"),
-        ("server: untyped", page, "renders it as a page, and runs its scripts"),
-        ("x-content-type-options: nosniff", page, "shows it as text"),
-        ("content-type: text/html\ncontent-security-policy: sandbox", page, "renders it as a page"),
-        ("content-type: text/html", "<!-- <script> -->", "renders it as a page"),
-    ];
-    for (fields, body, expected) in cases {
-        let response = read(&format!("HTTP/2 200\n{fields}"), body).response;
-        assert_eq!(response.browser(body.as_bytes()).unwrap().to_string(), expected, "{fields}");
-    }
-}
-
-/// The expected values are Chromium's.
-#[test]
-fn markup_runs_only_where_a_browser_would_run_it() {
-    let cases = [
-        ("", "<img title='>' src=x onerror = go()>", true),
-        ("", "<img/src='x'/onerror=go()>", true),
-        ("", "<iframe src=' JavaScript:parent.go()'></iframe>", true),
-        ("", "<iframe srcdoc='<script>parent.go()</script>'></iframe>", true),
-        ("", "<title><a href='</title><script type=module>go()</script>", true),
-        ("", "<svg><title><img src=x onerror=go()>", true),
-        ("", "<a href=/online=1 title='javascript: one=1'>", false),
-        ("", "<script type=application/ld+json>go('<script>')</script>", false),
-        ("", "<textarea><script>go()</script></textarea>", false),
-        ("", "<img src=x onerror='go()>", false),
-        ("default-src 'self'", "<script>go()</script>", false),
-        ("default-src 'self'", "<script src=/go.js></script>", true),
-        ("default-src 'none'; script-src 'unsafe-inline'", "<script>go()</script>", true),
-        ("script-src 'unsafe-inline', script-src 'none'", "<script>go()</script>", false),
-        ("script-src-attr 'none'", "<script>go()</script>", true),
-        ("script-src-elem 'self'", "<img src=x onerror=go()>", true),
-        ("", "<noscript><p title='</noscript><script>go()</script>'>", true),
-        ("", "<iframe><p title='</iframe><script>go()</script>'>", true),
-        ("", "<script type='' type=x>go()</script>", true),
-        ("img-src 'none'", "<script>go()</script>", true),
-    ];
-    for (policy, body, runs) in cases {
-        let head =
-            format!("HTTP/2 200\ncontent-type: text/html\ncontent-security-policy: {policy}");
-        let browser = read(&head, body).response.browser(body.as_bytes());
-        assert_eq!(matches!(browser, Some(Browser::Page { script: Some(_) })), runs, "{body}");
-    }
 }
 
 #[test]

@@ -196,3 +196,60 @@ fn gzip_bomb() {
     let bomb = encoder.finish().expect("memory takes any write");
     survives(&bomb, 10 * (bomb.len() + size()));
 }
+
+/// Asserts that `scan` reads a file of this name within the bound for its size.
+fn is_scanned(name: &str, file: &[u8], highest_code: i32) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    fs::write(folder.path().join(name), file).expect("room for the file");
+    let (code, peak) = run(folder.path(), &format!("scan {name} --format json --max-size 65MiB"));
+    assert!(code <= highest_code, "{name} ended with {code}");
+    assert!(peak <= 10 * size() + (32 << 20), "{name} took {} MiB", peak >> 20);
+}
+
+#[test]
+#[ignore = "needs GNU time, and an optimised build"]
+fn pages() {
+    let policy = "script-src 'unsafe-hashes' 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
+    let attributes: String =
+        (0..250).flat_map(|n| [" a".to_owned(), n.to_string(), "=''".to_owned()]).collect();
+    let wide: Vec<u8> = flood(b"<\0p\0>\0");
+    let pages = [
+        ("text/html", flood(b"<script>a</script><p onclick=a()>")),
+        ("text/html", flood(format!("<script nonce=a{attributes}>a</script>").as_bytes())),
+        ("text/html", flood(b"<meta http-equiv=content-security-policy content=a>")),
+        ("text/html", flood(b"<iframe srcdoc='<iframe srcdoc=&lt;p&gt;>'></iframe>")),
+        ("text/html", [&b"<iframe srcdoc='"[..], &flood(b"&amp;\0"), b"'>"].concat()),
+        ("text/html", [&b"<frameset>"[..], &flood(b"<aaaa=aaaa <!ENTITY ")].concat()),
+        (
+            "text/html; charset=utf-16",
+            [&wide[..], b"<\0e\0m\0b\0e\0d\0 \0s\0r\0c\0=\0a\0>\0"].concat(),
+        ),
+        ("text/xml", flood(b"<a>")),
+        ("text/xml", [&b"<a>"[..], &flood(format!("<b{attributes}/>").as_bytes())].concat()),
+        ("text/xml", series("<a>", |_, word| format!("<b xmlns:{word}='c'/>"))),
+    ];
+    for (media_type, body) in pages {
+        let policies = [policy; 20].join(",");
+        let head = format!(
+            "HTTP/2 200\ncontent-type: {media_type}\ncontent-security-policy: {policies}\n\n"
+        );
+        is_scanned("page.http", &[head.as_bytes(), &body].concat(), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs GNU time, and an optimised build"]
+fn archives() {
+    let frames: [&[u8]; 4] = [
+        b"\x28\xb5\x2f\xfd",
+        // An empty frame that asks for a window of 128 MiB.
+        b"\x28\xb5\x2f\xfd\0\x88\x01\0\0",
+        // Dictionary frames, and frames that run past the end of the file.
+        b"\x5d\x2a\x4d\x18\x04\0\0\0\x28\xb5\x2f\xfd",
+        b"\x28\xb5\x2f\xfd\0\0\x01\0\0\x50\x2a\x4d\x18\xff\xff\xff\x7f",
+    ];
+    for frame in frames {
+        is_scanned("a.warc.zst", &flood(frame), 2);
+    }
+    is_scanned("a.wacz", &flood(b"PK\x05\x06PK\x01\x02"), 2);
+}

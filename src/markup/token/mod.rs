@@ -2,6 +2,9 @@
 
 mod emitter;
 
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{State, Tokenizer};
 
@@ -91,6 +94,18 @@ pub(crate) fn decode_references(text: &[u8]) -> Vec<u8> {
     let mut tokenizer = Tokenizer::new_with_emitter(text, emitter);
     tokenizer.set_state(State::RcData);
     tokenizer.map(|Ok(text)| text).collect::<Vec<_>>().concat()
+}
+
+/// The same for the value of an attribute, where `&copy=1` stays as it is.
+pub(crate) fn decode_attribute(value: &[u8]) -> Cow<'_, [u8]> {
+    if !value.contains(&b'&') {
+        return value.into();
+    }
+    let tag = [b"<a a=\"", &*value.replace("\"", "&quot;"), b"\">"].concat();
+    let Some(Ok(html5gum::Token::StartTag(tag))) = Tokenizer::new(&tag[..]).next() else {
+        return value.into();
+    };
+    tag.attributes.into_values().next().map_or(value.into(), |decoded| decoded.to_vec().into())
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::analysis::Report;
 use crate::checks::Code;
 use crate::decode::Layer;
 use crate::document::{Document, Region, RegionKind, Stamp, Status, VERSION};
-use crate::http::{Provenance, Response};
+use crate::http::{Action, Browser, Provenance, Response, Trigger};
 use crate::jobs::check::access_levels;
 use crate::limits::Truncation;
 use crate::payload::Payload;
@@ -43,6 +43,8 @@ impl Serialize for ReportView<'_> {
         map.serialize_entry("next_step", &self.next_step().map(|step| step.to_string()))?;
         map.serialize_entry("conforms", &report.conformance())?;
         map.serialize_entry("http", &document.response.map(HttpJson::new))?;
+        let browser = document.response.and_then(|response| response.browser(document.body));
+        map.serialize_entry("browser", &browser.map(BrowserJson::from))?;
         let payloads = document.inventory.payloads.iter().map(PayloadJson::new);
         map.serialize_entry("payloads", &Streamed::new(payloads))?;
         map.serialize_entry("layers", &Streamed::new(document.layers().map(LayerJson::new)))?;
@@ -80,6 +82,27 @@ impl FilterJson {
     fn new(Report { filter, filtered, .. }: &Report<'_>) -> Self {
         let names = |codes: &[&Code]| codes.iter().map(|code| code.name).collect();
         Self { only: names(&filter.only), ignore: names(&filter.ignore), hidden: *filtered }
+    }
+}
+
+#[derive(Serialize)]
+struct BrowserJson {
+    action: &'static str,
+    /// Also true where a script only may run, so that false is always an all-clear.
+    runs_script: bool,
+    certain: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standard_action: Option<&'static str>,
+}
+
+impl From<Browser> for BrowserJson {
+    fn from(Browser { action, script, standard, .. }: Browser) -> Self {
+        Self {
+            action: action.name(),
+            runs_script: script.is_some(),
+            certain: script.is_none_or(|script| script.trigger == Trigger::Load),
+            standard_action: standard.map(Action::name),
+        }
     }
 }
 
