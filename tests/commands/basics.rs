@@ -26,7 +26,7 @@ fn scan_is_the_default_and_answers_three_questions() {
         "File       A playable WAV file with 3 rules inside its JUNK chunk",
         "RFC 9309   does not conform: not UTF-8; not text/plain",
         "Crawlers   Google recovers all 3 rules",
-        "Browser    plays it as audio",
+        "Browser    Chromium plays it as audio",
     ] {
         assert!(run.stdout.contains(line), "{}", run.stdout);
     }
