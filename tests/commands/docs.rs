@@ -38,7 +38,8 @@ in `.http` is a saved response. `wav-polyglot.http` really plays: `robotscope ex
 sound out, and `robotscope embed` builds it again from the two files in `embed/`. `diff/`,
 `history/` and `logs/` have the examples of [`diff`](../docs/diff-and-fix.md),
 [`history`](../docs/evidence.md) and [`logs`](../docs/logs.md). `signature.txt` is scanned with
-`--signatures samples/signatures/own.txt`.
+`--signatures samples/signatures/own.txt`. `audit/` and `incident/` are used by the guides to
+[auditing a file](../docs/audit.md) and [investigating a compromise](../docs/investigate.md).
 
 <!-- `UPDATE_DOCS=1 cargo test docs::` writes this page again. -->
 
@@ -81,9 +82,11 @@ fn scratch_with_samples() -> tempfile::TempDir {
     let scratch = tempfile::tempdir().expect("a folder");
     for folder in [
         "samples",
+        "samples/audit",
         "samples/diff",
         "samples/embed",
         "samples/history",
+        "samples/incident",
         "samples/logs",
         "samples/signatures",
     ] {
