@@ -8,7 +8,9 @@ mod invariants;
 use robotscope::Report;
 use robotscope::http::Message;
 use robotscope::http::capture::Capture;
+use robotscope::jobs::check::delivered;
 use robotscope::limits::Limits;
+use robotscope::parser::PROFILES;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let limits = Limits { max_size: 1 << 18, ..Limits::default() };
@@ -17,5 +19,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         let report = Report::new(&message.body, Some(&message.response), limits);
         invariants::assert_accounts_for_every_byte(&report);
         invariants::assert_renders_safely(&report);
+        for parser in PROFILES {
+            delivered(parser, &report.document).expect("so small a body fits in memory");
+        }
     }
 });

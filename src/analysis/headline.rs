@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Report;
 use crate::checks::{Confidence, Finding, Harm, Severity};
 use crate::document::Document;
+use crate::http::Response;
 use crate::policy::{AccessLevel, Agent, Circumstances, Visit};
 use crate::span::Span;
 use crate::words;
@@ -39,7 +40,9 @@ impl Report<'_> {
     /// A sentence for a site that is closed, or open although it was not meant to be.
     fn state_of_site(&self, leading: Option<Harm>) -> Option<&'static str> {
         let document = &self.document;
-        if !document.is_served() || document.cut.is_some() || leading == Some(Harm::Closed) {
+        let is_unknown =
+            document.cut.is_some() || document.response.is_some_and(Response::is_mislabelled);
+        if !document.is_served() || is_unknown || leading == Some(Harm::Closed) {
             return None;
         }
         let has_lost_rules =

@@ -32,6 +32,9 @@ impl Report<'_> {
                 Some((description, crawlers)) => (description, crawlers.to_owned()),
                 None => match &document.cut {
                     Some(cut) => (format!("An incomplete file: {}.", cut.loss), arrived(rules)),
+                    None if document.response.is_some_and(Response::is_mislabelled) => {
+                        (describe_body(document, rules), mislabelled(rules))
+                    }
                     None => (describe_body(document, rules), self.recovered(rules)),
                 },
             };
@@ -118,6 +121,13 @@ fn overriding(response: &Response, body: &[u8]) -> Option<(String, &'static str)
             "unknown: the rules are not in this response",
         ),
     })
+}
+
+fn mislabelled(RuleCount { live, .. }: RuleCount) -> String {
+    let rules = words::count(live, "rule");
+    format!(
+        "unknown: the body cannot be decoded as labelled; a crawler that ignores the label finds {rules}"
+    )
 }
 
 fn arrived(RuleCount { live, .. }: RuleCount) -> String {

@@ -13,7 +13,7 @@ use crate::escape::quoted;
 use crate::http::urls;
 use crate::input::{self, list::Entry};
 use crate::jobs::check::{Answers, Question, Unanswerable, agents, check};
-use crate::parser::{GOOGLE, Profile};
+use crate::parser::Profile;
 use crate::policy::Verdict;
 use crate::report::check::{CheckReport, Row};
 
@@ -124,7 +124,10 @@ impl Args {
                 })?;
             for (index, explained) in indices.into_iter().zip(verdicts) {
                 let expected = requests[index].expected;
-                rows.push((index, Row { agent, explained: explained?, expected }));
+                rows.push((
+                    index,
+                    Row { agent, parser: question.profile(), explained: explained?, expected },
+                ));
             }
             for warning in warnings.into_iter().filter(|it| warned.insert(it.clone())) {
                 complain("warning", format_args!("{source}: {warning}"));
@@ -134,7 +137,7 @@ impl Args {
         rows.sort_by_key(|&(index, _)| index);
         let rows = rows.into_iter().map(|(_, row)| row).collect();
         let overrides = report.document.overrides();
-        Ok(CheckReport { profile: self.parser.unwrap_or(&GOOGLE), rows, contexts, overrides })
+        Ok(CheckReport { rows, contexts, overrides })
     }
 
     /// Each agent in the order of its first mention, with the indices of its requests.

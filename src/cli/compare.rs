@@ -54,7 +54,8 @@ impl Args {
         {
             complain("note", format_args!("most parsers expect a bare token, such as {token}"));
         }
-        let comparison = try_compare(document.body, self.agent.as_deref())?;
+        let (body, agent) = (document.body, self.agent.as_deref());
+        let comparison = try_compare(body, agent)?.with_response(body, document.response, agent);
         let conclusion = comparison.conclusion(self.ignore_gaps);
         self.output.write(&[&self.input], |out, palette| match self.format {
             Format::Text => write_text(out, &loaded.source, &document, &comparison, palette),

@@ -8,6 +8,7 @@ use super::url_list::UrlList;
 use super::{Exit, Format, Output, SourceArgs, Trust};
 use crate::jobs::diff::{LIMITS, Probe, diff, flips};
 use crate::limits::Limits;
+use crate::parser::GOOGLE;
 use crate::report::diff::Comparison;
 use crate::report::json;
 use crate::report::text::Options;
@@ -70,7 +71,9 @@ impl Args {
             "standard input is empty, so the command before the pipe may have failed; \
              to compare with an empty file, name one"
         );
-        documents.iter().try_for_each(|loaded| self.trust.ensure_answerable(loaded, &[]))?;
+        documents
+            .iter()
+            .try_for_each(|loaded| self.trust.ensure_answerable(&GOOGLE, loaded, &[]))?;
         let limits = Limits { max_size: self.source.max_size(), ..LIMITS };
         let [old, new] = documents.each_ref().map(|loaded| loaded.report(limits, None));
         let diff = diff(&old, &new);

@@ -8,13 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Exit, Output, SourceArgs, Trust, complain, parser_names};
 use crate::document::Secrets;
-use crate::http::Access;
-use crate::input::{self, LoadedInput, dns, log};
+use crate::input::{self, dns, log};
 use crate::jobs::check;
 use crate::jobs::replay::{self, Bound, Client, Lines, LogParser, Period, Replay, Scope, Verifier};
-use crate::parser::{GOOGLE, Profile};
+use crate::parser::{CRAWLER_COMMONS, GOOGLE, Profile};
 use crate::policy::crawlers::{CRAWLERS, Crawler};
-use crate::policy::{Circumstances, Policy};
+use crate::policy::{Basis, Circumstances, Decision, Delivery, Policy, Verdict};
 use crate::report::logs::Audit;
 
 const IDENTITY: &str = "Identity";
@@ -112,19 +111,31 @@ impl Args {
         let pipes = inputs.iter().filter(|&&input| input == "-").count();
         ensure!(pipes < 2, "only one input can be standard input");
         let loaded = self.source.load_beside(&self.input, &inputs, &self.output)?;
-        self.trust.ensure_answerable(&loaded, &[])?;
+        let parser = self.parser.unwrap_or(&GOOGLE);
+        self.trust.ensure_answerable(parser, &loaded, &[])?;
         let report = self.source.analyze(&loaded);
-        let policy = check::policy_of(self.parser.unwrap_or(&GOOGLE), &report.document)?;
-        self.ensure_replayable(&loaded, &policy).with_context(|| loaded.source.clone())?;
-        for damage in check::damage(&report) {
+        let (delivery, policy) = check::delivered(parser, &report.document)?;
+        self.ensure_replayable(&delivery, &policy).with_context(|| loaded.source.clone())?;
+        for damage in check::damage_for(&report, &delivery)
+            .into_iter()
+            .chain(check::delivery_sentence(&delivery))
+        {
             complain("warning", format_args!("{}: {damage}", loaded.source));
         }
         let verifier = self.verifier()?;
-        let circumstances = Circumstances {
-            parser_named: self.parser.is_some(),
-            ..Circumstances::of(&loaded.body, loaded.response.as_ref())
-        };
+        let circumstances =
+            Circumstances { parser_named: self.parser.is_some(), ..delivery.circumstances };
+        let own =
+            self.parser.is_none().then(|| check::delivered(&CRAWLER_COMMONS, &report.document));
         let mut replay = Replay::new(&policy, circumstances, self.scope())?;
+        match &own {
+            Some(Ok((delivery, policy))) => replay.use_own_parser(policy, delivery.circumstances),
+            Some(Err(_)) => complain(
+                "warning",
+                "the file is too dense for CCBot's parser, so Google's stands in",
+            ),
+            None => {}
+        }
         let lines = self.read_logs(&mut replay)?;
         let mut outcome = replay.finish()?;
         verifier.verify(&mut outcome.clients, |claims| dns::look_up(claims, self.resolver))?;
@@ -132,7 +143,7 @@ impl Args {
         let bait_is_enough = !self.baits.is_empty() && self.ranges.is_empty() && !self.verify_dns;
         let gaps = replay::gaps(&lines, &outcome, bait_is_enough);
         let audit = Audit {
-            body: report.document.body,
+            body: delivery.quotable(report.document.body),
             overrides: report.document.overrides(),
             lines: &lines,
             outcome: &outcome,
@@ -200,15 +211,20 @@ impl Args {
     }
 
     /// Fails if the input does not show which rules applied to crawlers.
-    fn ensure_replayable(&self, loaded: &LoadedInput, policy: &Policy<'_>) -> Result<()> {
+    fn ensure_replayable(&self, delivery: &Delivery<'_>, policy: &Policy<'_>) -> Result<()> {
         if let Some(exception) = policy.exception {
             let (parser, name, line) = (policy.profile.name, exception.name, exception.line);
             bail!("{parser} raises {name} on line {line}, so it has no rules to replay");
         }
-        let Some(response) = &loaded.response else { return Ok(()) };
-        let status = response.status;
+        let Some(Decision {
+            verdict: Verdict::Disallow,
+            basis: Basis::Status(status @ (429 | 500..)),
+        }) = delivery.circumstances.blanket(policy.profile)
+        else {
+            return Ok(());
+        };
         ensure!(
-            response.access() != Access::Unreachable || self.since.is_some(),
+            self.since.is_some(),
             "status {status} closes the site, but the ban is temporary; give the file itself, or \
              --since and --until for the outage"
         );

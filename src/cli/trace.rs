@@ -4,9 +4,10 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::{Exit, Output, SourceArgs, parser_names, trust};
-use crate::jobs::check::policy_of;
+use super::{Exit, Output, SourceArgs, complain, parser_names, trust};
+use crate::jobs::check::{delivery_sentence, policy_of};
 use crate::parser::Profile;
+use crate::policy::Delivery;
 use crate::report::trace;
 
 /// Show line by line how a parser splits the bytes, and what it keeps, cuts or drops
@@ -34,7 +35,11 @@ impl Args {
         trust::warn_if_incomplete(&loaded, "only whole lines are traced");
         let document = self.source.document(&loaded);
         self.source.warn_unless_served(&loaded, &document);
-        let policy = policy_of(self.parser, &document)?;
+        let delivery = Delivery::to(self.parser, document.unmasked_body(), document.response);
+        if let Some(sentence) = delivery_sentence(&delivery) {
+            complain("warning", format_args!("{}: {sentence}", loaded.source));
+        }
+        let policy = policy_of(delivery.parser, &document)?;
         self.output.write(&[&self.input], |out, palette| {
             trace::write(out, &loaded.source, &document, &policy, palette)
         })?;

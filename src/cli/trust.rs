@@ -6,6 +6,7 @@ use super::complain;
 use crate::http::Access;
 use crate::input::LoadedInput;
 use crate::jobs::check::Obstacle;
+use crate::parser::Profile;
 
 /// The flag of the commands that give crawlers' verdicts.
 #[derive(Debug, clap::Args)]
@@ -16,11 +17,16 @@ pub struct Trust {
 }
 
 impl Trust {
-    /// Refuses where the response does not say which rules crawlers have, or does not govern the
+    /// Refuses where the response does not say which rules `parser` has, or does not govern the
     /// URLs that are `asked` about.
-    pub fn ensure_answerable(&self, loaded: &LoadedInput, asked: &[String]) -> Result<()> {
+    pub fn ensure_answerable(
+        &self,
+        parser: &'static Profile,
+        loaded: &LoadedInput,
+        asked: &[String],
+    ) -> Result<()> {
         let Some(response) = &loaded.response else { return Ok(()) };
-        let obstacle = Obstacle::first(response, &loaded.body, asked, self.trust_status);
+        let obstacle = Obstacle::first(parser, response, &loaded.body, asked, self.trust_status);
         obstacle.map_or(Ok(()), |obstacle| Err(explain(obstacle, &loaded.source)))
     }
 }

@@ -10,27 +10,31 @@ use crate::decompress::{Codec, Decompressed, Ending, decompress};
 /// The most codings that are undone, one inside another.
 const MAX_CODINGS: usize = 4;
 
+/// The decoded body, unless no coding could be undone, and how that went.
 pub(super) fn decode(
     response: &Response,
-    mut body: Vec<u8>,
+    wire: &[u8],
     max_size: usize,
-) -> Result<(Vec<u8>, Decoding), Error> {
-    let wire_size = body.len();
-    let mut decoding = Decoding::Identity;
+) -> Result<(Option<Vec<u8>>, Decoding), Error> {
+    let (mut body, mut decoding) = (None::<Vec<u8>>, Decoding::Identity);
     let codings = response.list("content-encoding").rev();
-    let codings = codings.filter(|name| wire_size > 0 && !name.eq_ignore_ascii_case(b"identity"));
+    let codings =
+        codings.filter(|name| !wire.is_empty() && !name.eq_ignore_ascii_case(b"identity"));
     for (depth, name) in codings.enumerate() {
-        let Some(codec) = codec(name, &body).filter(|_| depth < MAX_CODINGS) else {
+        let input = body.as_deref().unwrap_or(wire);
+        let Some(codec) = codec(name, input).filter(|_| depth < MAX_CODINGS) else {
             return Ok((body, Decoding::Unknown));
         };
-        let Some(decoded) = undo(codec, &body, max_size) else {
+        let Some(decoded) = undo(codec, input, max_size) else {
             return Ok((body, Decoding::NotEncoded));
         };
         match decoded.ending {
-            Ending::Complete => (body, decoding) = (decoded.bytes, Decoding::Decoded(wire_size)),
+            Ending::Complete => {
+                (body, decoding) = (Some(decoded.bytes), Decoding::Decoded(wire.len()));
+            }
             Ending::OverLimit => return Err(Error::TooLarge(max_size)),
             Ending::Damaged if decoded.bytes.is_empty() => return Ok((body, Decoding::Broken)),
-            _ => return Ok((decoded.bytes, Decoding::Broken)),
+            _ => return Ok((Some(decoded.bytes), Decoding::Broken)),
         }
     }
     Ok((body, decoding))

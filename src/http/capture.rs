@@ -10,7 +10,7 @@ use url::Url;
 
 use super::head::{self, take_line};
 use super::{
-    Error, Fields, Head, Loss, MAX_REDIRECTS, Message, Provenance, Redirect, Response, Variant,
+    Error, Fields, Head, Loss, Message, Provenance, Redirect, Response, Unnegotiated, Variant,
     number, urls,
 };
 
@@ -20,6 +20,15 @@ const VERSION: u32 = 1;
 
 /// Far more than `--cloaking` makes, and few enough to keep a forged file cheap.
 const MAX_EXCHANGES: usize = 256;
+
+/// The most redirects that a fetch follows: as many as Scrapy and Wget, which follow the most.
+pub(crate) const MAX_FOLLOWED: usize = 20;
+
+/// Where the fetches of release 0.1.0 stopped, whose captures are whole all the same.
+const FORMER_MAX_FOLLOWED: usize = 10;
+
+/// The [variant](Exchange::variant) that repeats the last request, and accepts no content coding.
+pub const UNNEGOTIATED: &str = "Accept-Encoding: identity";
 
 /// Every request of a fetch: the main one and its redirects, then the same for each variant.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,7 +48,8 @@ pub struct Exchange {
     pub address: Option<IpAddr>,
     /// The `User-Agent` that was sent.
     pub user_agent: String,
-    /// The crawler or browser that was imitated to test for cloaking; `None` in the main fetch.
+    /// The crawler or browser that was imitated to test for cloaking, or [`UNNEGOTIATED`]; `None`
+    /// in the main fetch.
     pub variant: Option<String>,
     /// The head as it was sent and the body without its chunk framing, or why there is none.
     pub answer: Result<Vec<u8>, String>,
@@ -111,6 +121,10 @@ impl Capture {
         let mut room = max_size;
         for fetch in fetches {
             let Some(last) = fetch.last() else { continue };
+            if last.variant.as_deref() == Some(UNNEGOTIATED) {
+                message.response.unnegotiated = last.unnegotiated(&message.body);
+                continue;
+            }
             let outcome = match &last.answer {
                 Ok(_) => follow(fetch, room).map_err(|error| error.to_string()),
                 Err(error) => Err(error.clone()),
@@ -123,17 +137,26 @@ impl Capture {
     }
 }
 
-/// Where a fetch goes after these exchanges. It follows more redirects than crawlers do, to show
-/// what they miss, but does not go round a loop.
+/// Where a fetch goes after these exchanges. It does not go round a loop.
 pub fn next_url(fetch: &[Exchange]) -> Option<Url> {
-    let last = fetch.last().filter(|_| fetch.len() <= 2 * MAX_REDIRECTS)?;
+    let last = fetch.last().filter(|_| fetch.len() <= MAX_FOLLOWED)?;
     let next = urls::resolve(Some(&last.url), last.response()?.0.redirect()?)?;
     let is_new = fetch.iter().all(|exchange| exchange.url != next.as_str());
     (is_new && urls::is_http(next.as_str())).then_some(next)
 }
 
+/// The URL to ask again, accepting no content coding, if the fetch ended in a coded body. Only that
+/// shows what the clients get that cannot decode one.
+pub fn url_to_repeat(fetch: &[Exchange]) -> Option<Url> {
+    let last = fetch.last()?;
+    let (Head { status, fields }, body) = last.response()?;
+    let mut codings = head::list(&fields.headers, "content-encoding");
+    let is_coded = codings.any(|name| !name.eq_ignore_ascii_case(b"identity"));
+    (is_coded && status / 100 == 2 && !body.is_empty()).then(|| last.url.parse().ok()).flatten()
+}
+
 fn follow(fetch: &[Exchange], max_size: usize) -> Result<Message, Error> {
-    if next_url(fetch).is_some() {
+    if next_url(fetch).is_some() && fetch.len() != FORMER_MAX_FOLLOWED + 1 {
         return Err(Error::UnfinishedCapture);
     }
     let (last, hops) = fetch.split_last().ok_or(Error::NoHead)?;
@@ -154,6 +177,14 @@ impl Exchange {
     /// The head and the undecoded body.
     pub fn response(&self) -> Option<(Head, &[u8])> {
         Head::parse(self.answer.as_ref().ok()?)
+    }
+
+    /// `None` if it was cut, or turned away for coming so soon after the first request.
+    fn unnegotiated(&self, decoded: &[u8]) -> Option<Unnegotiated> {
+        let (Head { status, .. }, body) =
+            self.response().filter(|_| self.interruption.is_none())?;
+        (status != 429)
+            .then(|| Unnegotiated { status, other_body: (body != decoded).then(|| body.to_vec()) })
     }
 
     fn parse(bytes: &[u8]) -> Option<(Self, &[u8])> {

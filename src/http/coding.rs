@@ -9,7 +9,9 @@ pub(super) fn codec(name: &[u8], body: &[u8]) -> Option<Codec> {
         b"br" => Some(Codec::Brotli),
         b"zstd" => Some(Codec::Zstd),
         // Some servers leave out the zlib wrapper, and every client copes.
-        b"deflate" => Some(if has_zlib_header(body) { Codec::Zlib } else { Codec::Deflate }),
+        b"deflate" | b"x-deflate" => {
+            Some(if has_zlib_header(body) { Codec::Zlib } else { Codec::Deflate })
+        }
         _ => None,
     }
 }

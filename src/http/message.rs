@@ -13,12 +13,13 @@ pub struct Message {
 
 impl Message {
     /// Decodes a body that has no chunk framing.
-    pub fn new(mut response: Response, body: Vec<u8>, max_size: usize) -> Result<Self, Error> {
+    pub fn new(mut response: Response, mut body: Vec<u8>, max_size: usize) -> Result<Self, Error> {
         if body.len() > max_size {
             return Err(Error::TooLarge(max_size));
         }
         let received = body.len();
-        let (body, decoding) = body::decode(&response, body, max_size)?;
+        let (decoded, decoding) = body::decode(&response, &body, max_size)?;
+        response.coded_body = decoded.map(|decoded| std::mem::replace(&mut body, decoded));
         response.decoding = decoding;
         if response.loss.is_none() {
             response.loss = response.shortfall(received);

@@ -59,6 +59,10 @@ pub struct Response {
     pub redirects: Vec<Redirect>,
     /// The result of decoding `Content-Encoding`.
     pub decoding: Decoding,
+    /// The body as it came, if decoding changed it.
+    pub coded_body: Option<Vec<u8>>,
+    /// What a second request got, which accepted no content coding.
+    pub unnegotiated: Option<Unnegotiated>,
     /// What was lost in the transfer or in storage. [`cut`](Self::cut) adds what the head shows.
     pub loss: Option<Loss>,
     /// What other user agents were sent. Empty if that was not tested.
@@ -104,6 +108,15 @@ pub struct Redirect {
     pub to: String,
 }
 
+/// The answer to a request for the same URL that accepted no content coding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unnegotiated {
+    /// Its status.
+    pub status: u16,
+    /// Its body, undecoded; `None` if that is the decoded body of the first.
+    pub other_body: Option<Vec<u8>>,
+}
+
 /// The same URL, fetched under another name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variant {
@@ -134,6 +147,8 @@ impl Response {
             address: None,
             redirects: Vec::new(),
             decoding: Decoding::Identity,
+            coded_body: None,
+            unnegotiated: None,
             loss: None,
             variants: Vec::new(),
         }
@@ -162,6 +177,15 @@ impl Response {
     /// The URL that was first asked for, whose origin the rules govern.
     pub fn requested_url(&self) -> Option<&str> {
         self.redirects.first().map_or(&self.url, |redirect| &redirect.from).as_deref()
+    }
+
+    /// Whether the server sent a body that cannot be decoded as `Content-Encoding` says.
+    pub fn is_mislabelled(&self) -> bool {
+        match self.decoding {
+            Decoding::Unknown => true,
+            Decoding::NotEncoded => self.provenance == Provenance::Fetched,
+            Decoding::Identity | Decoding::Decoded(_) | Decoding::Broken => false,
+        }
     }
 
     /// Whether the status is 2xx. Any other body is a page about the status, not a robots.txt.

@@ -3,7 +3,7 @@
 use crate::bytes::{from, line_start, until};
 use crate::decode::{Decoded, Layer};
 use crate::document::Document;
-use crate::parser::{GOOGLE, Key, Line, Profile, Reach};
+use crate::parser::{GOOGLE, Key, Line, Profile, Reach, Recoding};
 
 /// How many bytes a sample has, and how many of them come before the change.
 const SAMPLE_LEN: usize = 200;
@@ -76,6 +76,7 @@ pub fn directives<'d>(
     profile: &'static Profile,
 ) -> impl Iterator<Item = Meant<'d>> {
     let (body, text) = (document.whole_lines(), decoded.text());
+    let recoding = Recoding::of(profile, body);
     let mut read = profile.lines(body).filter(|line| line.key().is_some()).peekable();
     let mut has_same_agents = true;
     let mut follows_agent = false;
@@ -86,7 +87,8 @@ pub fn directives<'d>(
         let got = read.next_if(|it| it.content.overlaps(source));
         let is_alike = |got: &Line| {
             let value = |line: &Line, bytes| line.record.map(|record| record.value.of(bytes));
-            got.key() == line.key() && value(got, body) == value(&line, text)
+            got.key() == line.key()
+                && value(got, body).map(|it| recoding.apply(it)).as_deref() == value(&line, text)
         };
         let is_rule = line.key().is_some_and(Key::is_rule);
         let outcome = match got {

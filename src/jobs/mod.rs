@@ -5,7 +5,6 @@ pub mod diff;
 pub mod fix;
 pub mod suggest;
 
-pub(crate) mod check;
 #[cfg(feature = "cli")]
 pub(crate) mod extract;
 #[cfg(feature = "cli")]
@@ -14,6 +13,8 @@ pub(crate) mod history;
 pub(crate) mod trace;
 
 // Not part of the API: these are public for the tests and the fuzzers.
+#[doc(hidden)]
+pub mod check;
 #[doc(hidden)]
 pub mod embed;
 #[doc(hidden)]

@@ -157,7 +157,9 @@ pub fn step(body: &[u8], policy: &Policy<'_>, line: Line) -> Step {
     let unread = line.key().and(line.record).map_or(line.span.start, |record| record.value.start);
     let end = if line.content.is_empty() && line.cut.is_none() { unread } else { line.span.end };
     let buried = buried_records(body, Span::new(unread, end))
-        .filter(|record| record.spelling.start != line.content.start)
+        .filter(|record| {
+            record.spelling.start != line.content.start && line.kind != LineKind::InPage
+        })
         .filter(|record| line.comment().is_none_or(|comment| !comment.covers(record.span())));
     remarks.extend(buried.take(3).map(|record| {
         format!("misses {}, which does not start the line", quoted(record.span().of(body)))
@@ -169,7 +171,8 @@ fn kind(body: &[u8], policy: &Policy<'_>, line: &Line, rules: &[Rule<'_>]) -> (E
     use Effect::{Dropped, Idle, Kept};
     let parts = line.record.map(|record| (record.key.name(), record.spelling, record.value));
     let (key, spelling, value) = parts.unwrap_or_default();
-    let (spelling, value) = (quoted(spelling.of(body)), quoted(value.of(body)));
+    let (spelling, value) = (policy.text(spelling.of(body)), policy.text(value.of(body)));
+    let (spelling, value) = (quoted(&spelling), quoted(&value));
     let exception = policy.exception.filter(|exception| exception.line == line.number);
     match exception.map_or(line.kind, |exception| LineKind::Raises(exception.name)) {
         LineKind::Blank if line.cut.is_some() => (Dropped, "dropped: nothing is left".into()),
@@ -193,6 +196,7 @@ fn kind(body: &[u8], policy: &Policy<'_>, line: &Line, rules: &[Rule<'_>]) -> (E
         LineKind::UnknownKey => (Dropped, format!("dropped: it does not know the key {spelling}")),
         LineKind::NoRecord => (Dropped, "dropped: no key and value".into()),
         LineKind::OffGrammar => (Dropped, "dropped: the grammar does not admit it".into()),
+        LineKind::InPage => (Dropped, "dropped: it takes the body for a web page".into()),
         LineKind::Raises(name) => (Dropped, format!("raises {name}")),
     }
 }
@@ -214,10 +218,17 @@ fn cuts(body: &[u8], policy: &Policy<'_>, line: &Line) -> Vec<String> {
              half is an assumption"
         ),
     }));
-    if line.comment_start.is_some() && !line.content.is_empty() {
-        remarks.push(format!("the comment is cut, leaving {}", quoted(line.content.of(body))));
+    let (decoding, content) = (policy.profile.decoding, &*policy.text(line.content.of(body)));
+    if line.number == 1 && policy.recoding.utf16.is_some() {
+        remarks.push("decodes the whole file as UTF-16".to_owned());
     }
-    let (decoding, content) = (policy.profile.decoding, line.content.of(body));
+    if line.key().is_some() && policy.recoding.first_tag(body, line.seen).is_some() {
+        remarks
+            .push(format!("strips the tags, leaving {}", quoted(&policy.text(line.seen.of(body)))));
+    }
+    if line.comment_start.is_some() && !line.content.is_empty() {
+        remarks.push(format!("the comment is cut, leaving {}", quoted(content)));
+    }
     let decoded = decoding.apply(content);
     if *decoded != *content {
         let how = if decoding == Decoding::Delete { "deletes" } else { "replaces" };
@@ -229,7 +240,8 @@ fn cuts(body: &[u8], policy: &Policy<'_>, line: &Line) -> Vec<String> {
 /// Where the parser reads something other than what is written.
 fn liberties(body: &[u8], policy: &Policy<'_>, record: Record, rules: &[Rule<'_>]) -> Vec<String> {
     let mut remarks = Vec::new();
-    let (spelling, value) = (record.spelling.of(body), record.value.of(body));
+    let (spelling, value) =
+        (&*policy.text(record.spelling.of(body)), &*policy.text(record.value.of(body)));
     if !spelling.eq_ignore_ascii_case(record.key.name().as_bytes()) {
         remarks.push(format!("takes {} for {}", quoted(spelling), record.key.name()));
     }
@@ -243,6 +255,11 @@ fn liberties(body: &[u8], policy: &Policy<'_>, record: Record, rules: &[Rule<'_>
             b"" => Some("finds no token in the name, so no crawler matches it".to_owned()),
             token => Some(format!("cuts the name to {}", quoted(token))),
         });
+    }
+    if let Some(max) = policy.profile.max_delay.filter(|_| policy.is_long_delay(record.span())) {
+        remarks.push(format!(
+            "a delay of over {max} seconds closes the site to the agents that take it"
+        ));
     }
     let has_wildcards = !matches!(policy.profile.escapes, Escapes::Wget | Escapes::UrllibLegacy);
     for rule in rules.iter().filter(|rule| *rule.pattern != *value) {

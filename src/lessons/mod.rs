@@ -38,6 +38,8 @@ pub struct Lesson {
     pub wrong: &'static str,
     /// What RFC 9309 says.
     pub clause: &'static str,
+    /// The public pages on which the claim, or what is said of a crawler, can be found.
+    pub sources: &'static [&'static str],
     /// The samples, and what is asked of each.
     pub experiments: &'static [Experiment],
 }
@@ -80,6 +82,8 @@ impl Sample {
 pub enum Question {
     /// What each parser tells [`AGENT`] about this path.
     Parsers(&'static str),
+    /// What each parser that can ask under this name tells it about this path.
+    ParsersAs(&'static str, &'static str),
     /// What these crawlers do about this path, by their documentation.
     Crawlers(&'static [&'static str], &'static str),
     /// Who in this log broke the rules or took the bait, and who was really Googlebot.
@@ -93,7 +97,7 @@ pub enum Question {
     },
 }
 
-/// Who asks the parsers. It is the one name that all of them can ask under.
+/// Who asks the parsers. It is the one name that all of them can ask under, and no sample names it.
 pub const AGENT: &str = "Wget";
 
 /// Every sample that the lessons use, once.

@@ -7,11 +7,12 @@ use crate::analysis::{Summary, analyze};
 use crate::checks::{Code, Severity};
 use crate::document::Document;
 use crate::http::Message;
-use crate::jobs::check::ExplainedVerdict;
+use crate::jobs::check::{ExplainedVerdict, delivered};
 use crate::jobs::replay::{Entry, Ranges, Replay, Scope, Verifier};
 use crate::limits::DEFAULT_MAX_SIZE;
 use crate::parser::{PROFILES, Profile};
-use crate::policy::{Circumstances, Policy, Verdict, Visit};
+use crate::policy::crawlers::Crawler;
+use crate::policy::{Circumstances, Verdict, Visit};
 use crate::words;
 
 /// The result of an experiment.
@@ -58,8 +59,13 @@ impl Experiment {
         let (question, observations, command) = match self.question {
             Question::Parsers(url) => (
                 format!("May {url} be fetched?"),
-                ask_parsers(document, url),
+                ask_parsers(document, AGENT, url),
                 format!("check {file} {AGENT} {url} --parser google"),
+            ),
+            Question::ParsersAs(agent, url) => (
+                format!("May {agent} fetch {url}?"),
+                ask_parsers(document, agent, url),
+                format!("check {file} {agent} {url} --parser google"),
             ),
             Question::Crawlers(agents, url) => (
                 format!("May {url} be fetched, by each crawler's documentation?"),
@@ -88,10 +94,10 @@ impl Experiment {
     }
 }
 
-fn ask_parsers(document: &Document<'_>, url: &str) -> Vec<Observation> {
+fn ask_parsers(document: &Document<'_>, agent: &str, url: &str) -> Vec<Observation> {
     let mut rows: Vec<Observation> = Vec::new();
-    for answer in PROFILES.into_iter().filter_map(|parser| ask(document, Some(parser), AGENT, url))
-    {
+    let parsers = PROFILES.into_iter().filter(|parser| parser.can_ask_as(agent));
+    for answer in parsers.filter_map(|parser| ask(document, Some(parser), agent, url)) {
         match rows.iter_mut().find(|row| row.reason == answer.reason) {
             Some(row) => row.who.extend([", ", &answer.who]),
             None => rows.push(answer),
@@ -106,12 +112,12 @@ fn ask(
     agent: &str,
     url: &str,
 ) -> Option<Observation> {
-    let policy = Policy::parse(parser.unwrap_or(document.policy.profile), document.body);
-    let circumstances = Circumstances::of(document.body, document.response);
+    let (delivery, policy) =
+        delivered(parser.unwrap_or(Crawler::parser_for(agent)), document).ok()?;
     let visit = Visit::new(
         &policy,
         agent,
-        Circumstances { parser_named: parser.is_some(), ..circumstances },
+        Circumstances { parser_named: parser.is_some(), ..delivery.circumstances },
     );
     let ExplainedVerdict { verdict, reason, .. } = ExplainedVerdict::new(
         url.to_owned(),

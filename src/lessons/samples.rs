@@ -26,6 +26,7 @@ samples! {
     WAV_LATE "rules-after-audio.wav" = polyglot(33, Options { no_guards: false, after_audio: true });
     TWO_BOMS "two-boms.txt" = [b"\xef\xbb\xbf\xef\xbb\xbf", RULES].concat();
     TWO_BOMS_GUARDED "two-boms-guarded.txt" = [b"\xef\xbb\xbf\xef\xbb\xbf# guard\n", RULES].concat();
+    TWO_BOMS_SPARE "two-boms-spare-line.txt" = [b"\xef\xbb\xbf\xef\xbb\xbfspare\n", RULES].concat();
     AS_AUDIO "as-audio.http" = served("200 OK", "audio/wav\r\nContent-Disposition: inline\r\nX-Content-Type-Options: nosniff", &WAV.bytes());
     AS_TEXT "as-text.http" = served("200 OK", "text/plain", &WAV.bytes());
     AS_ATTACHMENT "as-attachment.http" = served("200 OK", "audio/wav\r\nContent-Disposition: attachment", &WAV.bytes());
@@ -33,8 +34,13 @@ samples! {
     ONE_BOM "one-bom.txt" = [b"\xef\xbb\xbf", RULES].concat();
     TYPO "typo.txt" = "User-agent: *\nDissallow: /drafts/\n";
     ART "art.txt" = [commented(&robots()).as_bytes(), RULES].concat();
+    BARE_ART "bare-art.txt" = [robots().as_bytes(), RULES].concat();
     PLEA "plea.txt" = "User-agent: *\nPlease do not crawl my secret page.\nKeep-out: /secret\n";
     EMOJI "emoji.txt" = "User-agent: 🤖\nDisallow: /\n";
+    AS_HTML "as-html.http" = served("200 OK", "text/html", b"User-agent: *<br>\nDisallow: /drafts/<br>\n");
+    WIDE "utf16.txt" = utf16(&String::from_utf8_lossy(RULES));
+    LONG_DELAY "long-delay.txt" = "User-agent: *\nCrawl-delay: 600\n";
+    FORBIDDEN "forbidden.http" = served("403 Forbidden", "text/plain", b"Keep out.\n");
     UTF8_PATH "utf8-path.txt" = "User-agent: *\nDisallow: /архив\n";
     LEGACY_PATH "windows-1251-path.txt" = *b"User-agent: *\nDisallow: /\xe0\xf0\xf5\xe8\xe2\n";
     THREE_LAYERS "three-layers.txt" = utf16(&json(ESCAPED));

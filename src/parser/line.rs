@@ -93,6 +93,12 @@ pub enum Ending {
     Cr,
     /// One of the further characters at which Python splits lines.
     Other(char),
+    /// A line feed in UTF-16.
+    WideLf,
+    /// A carriage return and a line feed in UTF-16.
+    WideCrLf,
+    /// Any other line break in UTF-16.
+    WideOther,
     /// The body ends.
     EndOfFile,
 }
@@ -102,7 +108,8 @@ impl Ending {
     pub const fn width(self) -> usize {
         match self {
             Self::Lf | Self::Cr => 1,
-            Self::CrLf => 2,
+            Self::CrLf | Self::WideLf | Self::WideOther => 2,
+            Self::WideCrLf => 4,
             Self::Other(c) => c.len_utf8(),
             Self::EndOfFile => 0,
         }
@@ -111,8 +118,9 @@ impl Ending {
     /// Its usual abbreviation.
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Lf => "LF",
-            Self::CrLf => "CRLF",
+            Self::Lf | Self::WideLf => "LF",
+            Self::CrLf | Self::WideCrLf => "CRLF",
+            Self::WideOther => "EOL",
             Self::Cr => "CR",
             Self::Other('\x0b') => "VT",
             Self::Other('\x0c') => "FF",
@@ -176,6 +184,8 @@ pub enum LineKind {
     NoRecord,
     /// Dropped: the grammar of RFC 9309 does not admit the line.
     OffGrammar,
+    /// Dropped: the parser takes the whole body for a web page.
+    InPage,
     /// It raises this exception, and so gives no verdict at all.
     Raises(&'static str),
 }

@@ -13,12 +13,14 @@
 //! ```
 
 mod buried;
+mod client;
 mod engine;
 pub(crate) mod grammar;
 mod line;
 mod profile;
 mod profiles;
 mod python;
+mod recoding;
 mod record;
 mod routine;
 mod text;
@@ -26,15 +28,17 @@ mod text;
 pub use crate::keys::Key;
 pub(crate) use crate::keys::Keys;
 pub(crate) use buried::{buried_records, key_offsets};
+pub(crate) use client::{Client, Codings, Statuses};
 pub use engine::Lines;
 pub use line::{Cut, Ending, Line, LineKind, Reach, Record};
 pub use profile::Profile;
 pub(crate) use profile::{
     AgentMatch, Bom, Breaks, Comments, Decoding, Escapes, KeyMatch, Precedence, Separator,
-    Statuses, Whitespace,
+    Stripping, Whitespace,
 };
 pub use profiles::{
-    GOOGLE, LINE_LIMIT, PROFILES, PROTEGO, REAL_PARSERS, RFC9309, ROBOTS_PARSER, SIZE_LIMIT,
-    URLLIB, URLLIB_LEGACY, UnknownParser, WGET,
+    CRAWLER_COMMONS, GOOGLE, LINE_LIMIT, PROFILES, PROTEGO, REAL_PARSERS, RFC9309, ROBOTS_PARSER,
+    SIZE_LIMIT, URLLIB, URLLIB_LEGACY, UnknownParser, WGET,
 };
 pub(crate) use profiles::{GOOGLE_UNLIMITED, GOOGLE_WITH_DELAYS};
+pub(crate) use recoding::{Recoding, Tags, page_tag};

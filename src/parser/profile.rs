@@ -1,6 +1,6 @@
 //! The choices in which real parsers differ.
 
-use super::{Key, Keys};
+use super::{Client, Key, Keys};
 
 /// How one parser reads a file: a choice for each step from bytes to verdict.
 #[derive(Clone, Debug)]
@@ -18,6 +18,10 @@ pub struct Profile {
     pub(crate) decoding: Decoding,
     /// What it does with a UTF-8 BOM at the start.
     pub(crate) bom: Bom,
+    /// Whether it decodes UTF-16 that starts with a BOM.
+    pub(crate) reads_utf16: bool,
+    /// When it strips HTML tags.
+    pub(crate) stripping: Stripping,
     /// What ends a line.
     pub(crate) breaks: Breaks,
     /// Whether a NUL hides the rest of its line.
@@ -40,16 +44,20 @@ pub struct Profile {
     pub(crate) empty_line_ends_group: bool,
     /// For a parser that hands `Crawl-delay` to Python's `int`: which characters pass its guard.
     pub(crate) number_guard: Option<fn(char) -> bool>,
+    /// The longest `Crawl-delay` that it accepts, in seconds. A longer one closes the site.
+    pub(crate) max_delay: Option<i32>,
     /// How it picks the groups for an agent.
     pub(crate) agent_match: AgentMatch,
     /// How it rewrites rules and URLs before comparing them.
     pub(crate) escapes: Escapes,
     /// Which of several matching rules decides.
     pub(crate) precedence: Precedence,
+    /// Whether `/*.pdf$` looks beyond the first `.pdf` in a path.
+    pub(crate) backtracks: bool,
     /// Whether `/robots.txt` is allowed whatever the rules say.
     pub(crate) allows_robots_txt: bool,
-    /// What it does when the status is not 2xx.
-    pub(crate) statuses: Statuses,
+    /// How the program around it fetches the file.
+    pub(crate) client: Client,
 }
 
 impl PartialEq for Profile {
@@ -84,6 +92,16 @@ pub(crate) enum Bom {
     SkipPartial,
 }
 
+/// When a parser strips HTML tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stripping {
+    Never,
+    /// If the body has a bare `<html>`, `<head>` or `<body>`, or came as `text/html`.
+    FromHtml,
+    /// The same, for a body that did come as `text/html`.
+    Always,
+}
+
 /// What ends a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Breaks {
@@ -93,6 +111,8 @@ pub(crate) enum Breaks {
     CrOrLf,
     /// All that Python's `str.splitlines` takes.
     Python,
+    /// LF, CR, CRLF, NEL, U+2028 and U+2029, as in Java's patterns.
+    Java,
 }
 
 /// What counts as white space.
@@ -104,6 +124,8 @@ pub(crate) enum Whitespace {
     Python,
     /// JavaScript's `trim`, which takes U+FEFF too.
     JavaScript,
+    /// Java's `trim`: the space and all characters below it.
+    Java,
 }
 
 /// Which `#` starts a comment.
@@ -124,6 +146,8 @@ pub(crate) enum Separator {
     ColonOrTwoWords,
     /// The first colon, or white space after a known key.
     ColonOrKnownKey,
+    /// A colon, spaces or tabs, right after a known key.
+    AfterKnownKey,
 }
 
 /// How a key is compared with the known ones. Case never matters.
@@ -150,6 +174,8 @@ pub(crate) enum AgentMatch {
     LongestAtWordStart,
     /// All whose name is the agent, with both cut at `/`.
     BeforeSlash,
+    /// All whose name is the agent, whole or cut at the first character outside letters, `-` and `_`.
+    WholeOrLetters,
     /// All that list `wget` before any `*`, whatever the agent.
     Wget,
 }
@@ -171,6 +197,8 @@ pub(crate) enum Escapes {
     RobotsParser,
     /// Both sides are decoded, except `%2F`. No wildcards, and no query.
     Wget,
+    /// Unreserved characters are decoded on both sides, and unsafe ones escaped.
+    CrawlerCommons,
 }
 
 /// Which of several matching rules decides.
@@ -182,19 +210,4 @@ pub(crate) enum Precedence {
     LongestMatch,
     /// The first in the file.
     FirstMatch,
-}
-
-/// What a parser, or the crawler around it, does when the status is not 2xx.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Statuses {
-    /// 5xx closes the site; anything else opens it.
-    Rfc9309,
-    /// 429 and 5xx close the site; anything else opens it.
-    Google,
-    /// A 4xx other than 401 and 403 opens the site; anything else closes it.
-    Urllib,
-    /// The site is open.
-    AlwaysOpen,
-    /// The body is parsed all the same.
-    Ignored,
 }

@@ -1,9 +1,10 @@
 //! The parsers, each as a table of choices. `docs/parsers.md` says how they were verified.
 
 use super::{
-    AgentMatch, Bom, Breaks, Comments, Decoding, Escapes, Key, KeyMatch, Keys, Precedence, Profile,
-    Separator, Statuses, Whitespace, python,
+    AgentMatch, Bom, Breaks, Client, Comments, Decoding, Escapes, Key, KeyMatch, Keys, Precedence,
+    Profile, Separator, Stripping, Whitespace, python,
 };
+use crate::bytes::starts_with_ignore_case;
 use crate::{escape, words};
 
 /// The 500 KiB that Google's crawler reads, and the least that RFC 9309 §2.5 allows.
@@ -13,18 +14,30 @@ pub const SIZE_LIMIT: usize = 512_000;
 pub const LINE_LIMIT: usize = 16_663;
 
 /// Every profile, the default first.
-pub static PROFILES: [&Profile; 7] =
-    [&GOOGLE, &RFC9309, &URLLIB, &URLLIB_LEGACY, &PROTEGO, &ROBOTS_PARSER, &WGET];
+pub static PROFILES: [&Profile; 8] =
+    [&GOOGLE, &RFC9309, &URLLIB, &URLLIB_LEGACY, &PROTEGO, &ROBOTS_PARSER, &WGET, &CRAWLER_COMMONS];
 
 /// The profiles of software that people run.
-pub static REAL_PARSERS: [&Profile; 6] =
-    [&GOOGLE, &URLLIB, &URLLIB_LEGACY, &PROTEGO, &ROBOTS_PARSER, &WGET];
+pub static REAL_PARSERS: [&Profile; 7] =
+    [&GOOGLE, &URLLIB, &URLLIB_LEGACY, &PROTEGO, &ROBOTS_PARSER, &WGET, &CRAWLER_COMMONS];
 
 impl Profile {
     /// The profile that `--parser NAME` means.
     pub fn named(name: &str) -> Result<&'static Self, UnknownParser> {
         let found = PROFILES.into_iter().find(|profile| profile.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| UnknownParser(name.to_owned()))
+    }
+
+    /// Whether it can be asked under this name. Wget has no way to ask under another than its own.
+    pub fn can_ask_as(&self, agent: &str) -> bool {
+        self.agent_match != AgentMatch::Wget || agent.eq_ignore_ascii_case("wget")
+    }
+
+    /// The parser as it reads a body that came with this `Content-Type`.
+    pub(crate) fn for_media_type(&'static self, content_type: Option<&[u8]>) -> &'static Self {
+        static FOR_HTML: Profile = Profile { stripping: Stripping::Always, ..CRAWLER_COMMONS };
+        let is_html = content_type.is_some_and(|it| starts_with_ignore_case(it, b"text/html"));
+        if is_html && *self == FOR_HTML { &FOR_HTML } else { self }
     }
 }
 
@@ -71,6 +84,37 @@ const LENIENT: &[(&str, Key)] = &[
 ];
 const GOOGLE_SPELLINGS: usize = 12;
 
+const COMMONS_SPELLINGS: &[(&str, Key)] = &[
+    AGENT,
+    ALLOW,
+    DISALLOW,
+    SITEMAP,
+    DELAY,
+    ("useragent", Key::UserAgent),
+    ("user agent", Key::UserAgent),
+    ("user-agents", Key::UserAgent),
+    ("users-agent", Key::UserAgent),
+    ("user-agnet", Key::UserAgent),
+    ("useg-agent", Key::UserAgent),
+    ("ser-agent", Key::UserAgent),
+    ("disallows", Key::Disallow),
+    ("dissallow", Key::Disallow),
+    ("dissalow", Key::Disallow),
+    ("disalow", Key::Disallow),
+    ("diasllow", Key::Disallow),
+    ("disallaw", Key::Disallow),
+    ("desallow", Key::Disallow),
+    ("diallow", Key::Disallow),
+    ("disllow", Key::Disallow),
+    ("dsallow", Key::Disallow),
+    ("dssalow", Key::Disallow),
+    ("crawl delay", Key::CrawlDelay),
+    ("crawl-deley", Key::CrawlDelay),
+    ("craw-delay", Key::CrawlDelay),
+    ("clawl-delay", Key::CrawlDelay),
+    ("sitemaps", Key::Sitemap),
+];
+
 /// The default choices. Each parser below lists only those in which it differs.
 const PLAIN: Profile = Profile {
     name: "",
@@ -79,6 +123,8 @@ const PLAIN: Profile = Profile {
     line_limit: usize::MAX,
     decoding: Decoding::Keep,
     bom: Bom::Keep,
+    reads_utf16: false,
+    stripping: Stripping::Never,
     breaks: Breaks::CrOrLf,
     nul_ends_line: false,
     whitespace: Whitespace::Ascii,
@@ -90,11 +136,13 @@ const PLAIN: Profile = Profile {
     group_enders: Keys::RULES,
     empty_line_ends_group: false,
     number_guard: None,
+    max_delay: None,
     agent_match: AgentMatch::LettersOnly,
     escapes: Escapes::Rfc9309,
     precedence: Precedence::LongestPattern,
+    backtracks: true,
     allows_robots_txt: false,
-    statuses: Statuses::Rfc9309,
+    client: Client::RFC9309,
 };
 
 /// Google's open-source parser, behind the size limit that Google documents for its crawler.
@@ -109,7 +157,7 @@ pub static GOOGLE: Profile = Profile {
     spellings: LENIENT.split_at(GOOGLE_SPELLINGS).0,
     key_match: KeyMatch::Prefix,
     escapes: Escapes::Google,
-    statuses: Statuses::Google,
+    client: Client::GOOGLE,
     ..PLAIN
 };
 
@@ -142,7 +190,7 @@ pub static URLLIB: Profile = Profile {
     escapes: Escapes::Urllib,
     precedence: Precedence::LongestMatch,
     allows_robots_txt: true,
-    statuses: Statuses::Urllib,
+    client: Client::URLLIB,
     ..PLAIN
 };
 
@@ -174,7 +222,7 @@ pub static PROTEGO: Profile = Profile {
     agent_match: AgentMatch::LongestAtWordStart,
     escapes: Escapes::Protego,
     allows_robots_txt: true,
-    statuses: Statuses::Ignored,
+    client: Client::SCRAPY,
     ..PLAIN
 };
 
@@ -188,7 +236,7 @@ pub static ROBOTS_PARSER: Profile = Profile {
     group_enders: Keys::ALL,
     agent_match: AgentMatch::BeforeSlash,
     escapes: Escapes::RobotsParser,
-    statuses: Statuses::Ignored,
+    client: Client::CRAWLEE,
     ..PLAIN
 };
 
@@ -202,6 +250,27 @@ pub static WGET: Profile = Profile {
     agent_match: AgentMatch::Wget,
     escapes: Escapes::Wget,
     precedence: Precedence::FirstMatch,
-    statuses: Statuses::AlwaysOpen,
+    client: Client::WGET,
+    ..PLAIN
+};
+
+/// The Java library behind Nutch, `StormCrawler` and Common Crawl, with its default settings.
+pub static CRAWLER_COMMONS: Profile = Profile {
+    name: "crawler-commons",
+    models: "crawler-commons 1.6, behind Nutch's fetcher",
+    decoding: Decoding::Replace,
+    bom: Bom::Skip,
+    reads_utf16: true,
+    stripping: Stripping::FromHtml,
+    breaks: Breaks::Java,
+    whitespace: Whitespace::Java,
+    separator: Separator::AfterKnownKey,
+    spellings: COMMONS_SPELLINGS,
+    max_delay: Some(300),
+    agent_match: AgentMatch::WholeOrLetters,
+    escapes: Escapes::CrawlerCommons,
+    backtracks: false,
+    allows_robots_txt: true,
+    client: Client::NUTCH,
     ..PLAIN
 };

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2};
 
 use super::{Key, KeyMatch, Profile, Record, Separator};
-use crate::bytes::starts_with_ignore_case;
+use crate::byte_set::ByteSet;
+use crate::bytes::{from, starts_with_ignore_case};
 use crate::span::Span;
 
 impl Profile {
@@ -30,6 +31,9 @@ impl Profile {
                 }
                 self.known_key_then_space(body, content).or(by_colon)
             }
+            Separator::AfterKnownKey => self
+                .after_known_key(body, content)
+                .or(by_colon.map(|record| Record { key: Key::Other, ..record })),
         }
     }
 
@@ -49,6 +53,23 @@ impl Profile {
         let mut second = text.iter().skip(gap).skip_while(|byte| matches!(byte, b' ' | b'\t'));
         let has_third = second.any(|byte| matches!(byte, b' ' | b'\t'));
         (!has_third).then(|| self.split_at(body, content, Span::at(content.start + gap, 1)))
+    }
+
+    fn after_known_key(&self, body: &[u8], content: Span) -> Option<Record> {
+        let text = content.of(body);
+        let mut starting = self
+            .spellings
+            .iter()
+            .filter(|(name, _)| starts_with_ignore_case(text, name.as_bytes()));
+        starting.find_map(|(name, _)| {
+            let gap = const { ByteSet::of(b" \t") }.run_len(from(text, name.len()));
+            let separator = match text.get(name.len() + gap)? {
+                b':' => Span::at(name.len() + gap, 1),
+                _ if gap > 0 => Span::at(name.len(), gap),
+                _ => return None,
+            };
+            Some(self.split_at(body, content, separator.shift(content.start)))
+        })
     }
 
     /// A key of one or two words, however much white space separates them.

@@ -51,7 +51,10 @@ impl Breaks {
             _ if bytes.starts_with(b"\n") => Some(0),
             Self::Lf => memchr(b'\n', bytes),
             Self::CrOrLf => memchr2(b'\n', b'\r', bytes),
-            Self::Python => python_break(bytes),
+            Self::Python => {
+                unicode_break(bytes, &const { ByteSet::BREAKS.with(b"\x0b\x0c\x1c\x1d\x1e") })
+            }
+            Self::Java => unicode_break(bytes, &ByteSet::BREAKS),
         };
         found
             .and_then(|at| Some((at, ending(bytes.get(at..)?)?)))
@@ -59,17 +62,18 @@ impl Breaks {
     }
 }
 
+/// The first of `ascii_breaks`, NEL, LS and PS.
+///
 /// Searches a block at a time, so that a body with only one kind of break takes linear time.
-fn python_break(bytes: &[u8]) -> Option<usize> {
+fn unicode_break(bytes: &[u8], ascii_breaks: &ByteSet) -> Option<usize> {
     const BLOCK: usize = 256;
-    const ASCII_BREAKS: ByteSet = ByteSet::BREAKS.with(b"\x0b\x0c\x1c\x1d\x1e");
     let printable = ByteSet::PRINTABLE.run_len(bytes);
-    if ending(from(bytes, printable)).is_some() {
+    if bytes.get(printable).is_some_and(|&byte| ascii_breaks.has(byte)) {
         return Some(printable);
     }
     (printable..bytes.len()).step_by(BLOCK).find_map(|start| {
         let block = until(from(bytes, start), BLOCK);
-        let ascii = ASCII_BREAKS.find(block);
+        let ascii = ascii_breaks.find(block);
         // NEL, LS and PS start with these bytes.
         let unicode = memchr2_iter(0xc2, 0xe2, until(block, ascii.unwrap_or(BLOCK)))
             .find(|at| ending(from(bytes, start + at)).is_some());
@@ -100,6 +104,7 @@ impl Whitespace {
             Self::Ascii => matches!(c, ' ' | '\t'..='\r'),
             Self::Python => c.is_whitespace() || matches!(c, '\x1c'..='\x1f'),
             Self::JavaScript => c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}'),
+            Self::Java => c <= ' ',
         }
     }
 }

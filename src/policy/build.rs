@@ -1,9 +1,10 @@
 //! Collecting lines into groups.
 
+use super::delay::{self, Delay};
 use super::escapes::{Rewritten, VALUE_ERROR};
 use super::{Agent, Exception, Group, Policy, Rule};
 use crate::parser::{
-    Escapes, Key, Keys, Line, LineKind, Lines, Precedence, Profile, Reach, Record,
+    Escapes, Key, Keys, Line, LineKind, Lines, Precedence, Profile, Reach, Recoding, Record,
 };
 use crate::span::Span;
 
@@ -18,11 +19,11 @@ impl<'a> Builder<'a> {
         // Real rule lines average 28 bytes. Growing a vector costs more than parsing a small file.
         let rules = Vec::with_capacity(body.len().min(32 << 10) / 24);
         let room = body.len().min(4096) / 128;
-        let (groups, agents, folded_names) =
-            (Vec::with_capacity(room), Vec::with_capacity(room), Vec::new());
+        let (groups, agents) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let recoding = Recoding::of(profile, body);
         Self {
             body,
-            policy: Policy { profile, groups, agents, rules, exception: None, folded_names },
+            policy: Policy { groups, agents, recoding, ..Policy::with_rules(profile, rules) },
         }
     }
 
@@ -39,7 +40,9 @@ impl<'a> Builder<'a> {
             (LineKind::Rule | LineKind::EmptyRule, Some(record)) => {
                 self.add_rule(line, record);
             }
-            (LineKind::Extension, Some(record)) if line.group.is_some() => self.note(record.key),
+            (LineKind::Extension, Some(record)) if line.group.is_some() => {
+                self.add_extension(line.number, record);
+            }
             _ => {}
         }
     }
@@ -60,14 +63,25 @@ impl<'a> Builder<'a> {
 
     #[inline(always)]
     fn add_agent(&mut self, line: usize, record: Record, kind: LineKind) {
-        let Policy { profile, groups, agents, rules, folded_names, .. } = &mut self.policy;
+        let folded = self.policy.profile.agent_match.fold(|| self.policy.value(self.body, record));
+        let Policy { groups, agents, rules, folded_names, .. } = &mut self.policy;
         if kind == LineKind::OpensGroup {
             let (agents, rules) = (agents.len()..agents.len(), rules.len()..rules.len());
             groups.push(Group { agents, rules, keys: Keys::default() });
         }
-        folded_names.extend(profile.agent_match.fold(&profile.value(self.body, record)));
+        folded_names.extend(folded);
         let name = record.value.of(self.body);
         agents.push(Agent { name, line, span: record.span() });
+        self.note(record.key);
+    }
+
+    fn add_extension(&mut self, line: usize, record: Record) {
+        if let (Key::CrawlDelay, Some(max)) = (record.key, self.policy.profile.max_delay) {
+            let is_too_long = delay::is_too_long(&self.policy.value(self.body, record), max);
+            let (pattern, span) = (b"/".into(), record.span());
+            let ban = Rule { allows: false, pattern, implied: true, line, span };
+            self.policy.delays.push(Delay { is_too_long, ban });
+        }
         self.note(record.key);
     }
 
@@ -98,7 +112,7 @@ impl<'a> Builder<'a> {
 
     fn add_rewritten(&mut self, line: usize, whole_line: Span, record: Record) {
         let profile = self.policy.profile;
-        let value = profile.value(self.body, record);
+        let value = self.policy.value(self.body, record);
         // An empty path is no rule, except that where the first match wins it opens everything.
         if !value.is_empty() || profile.precedence == Precedence::FirstMatch {
             let allows = record.key == Key::Allow || value.is_empty();

@@ -1,7 +1,7 @@
 //! Which rule decides a URL.
 
-use super::{Policy, Rule, Selection, pattern};
-use crate::parser::Precedence;
+use super::{Failure, Policy, Rule, Selection, pattern};
+use crate::parser::{Precedence, Profile};
 
 /// Whether a URL may be fetched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,8 @@ pub struct Decision<'p> {
 pub enum Basis<'p> {
     /// This rule.
     Rule(&'p Rule<'p>),
+    /// This `Crawl-delay`, which is longer than the parser accepts.
+    LongDelay(&'p Rule<'p>),
     /// No rule matches.
     NoRule,
     /// The parser raises an exception.
@@ -47,6 +49,8 @@ pub enum Basis<'p> {
     RobotsTxt,
     /// The file came with this status.
     Status(u16),
+    /// The client gives up on the fetch.
+    Failure(Failure),
     /// Yandex takes a file over 500 KB for no file.
     TooLargeForYandex,
     /// The crawler is documented to ignore robots.txt.
@@ -56,7 +60,7 @@ pub enum Basis<'p> {
 impl<'p> Decision<'p> {
     /// The deciding rule, if a rule decided.
     pub fn rule(&self) -> Option<&'p Rule<'p>> {
-        if let Basis::Rule(rule) = self.basis { Some(rule) } else { None }
+        if let Basis::Rule(rule) | Basis::LongDelay(rule) = self.basis { Some(rule) } else { None }
     }
 
     /// The line number of the deciding rule.
@@ -66,6 +70,10 @@ impl<'p> Decision<'p> {
 
     pub(super) const fn allow(basis: Basis<'p>) -> Self {
         Self { verdict: Verdict::Allow, basis }
+    }
+
+    pub(super) const fn by_delay(ban: &'p Rule<'p>) -> Self {
+        Self { verdict: Verdict::Disallow, basis: Basis::LongDelay(ban) }
     }
 
     fn by(rule: Option<&'p Rule<'p>>) -> Self {
@@ -99,27 +107,36 @@ impl Policy<'_> {
 impl<'p> Selection<'p> {
     /// The parser's own decision for `url`, found by trying each rule.
     pub fn decide(&self, url: &str) -> Decision<'p> {
-        let precedence = self.policy.profile.precedence;
-        self.policy.decide_with(url, |path| precedence.best(self.rules(), path))
+        if let Some(ban) = self.ban {
+            return Decision::by_delay(ban);
+        }
+        self.policy.decide_with(url, |path| self.policy.profile.best(self.rules(), path))
     }
 }
 
-impl Precedence {
+impl Profile {
+    /// Whether this parser matches a pattern and a path that it has rewritten.
+    #[inline]
+    pub(crate) fn matches(&self, pattern: &[u8], path: &[u8]) -> bool {
+        pattern::matches(pattern, path)
+            && (self.backtracks || !pattern::needs_backtracking(pattern, path))
+    }
+
     /// The winner among those of `rules` that match. Of equals, the first in the file is named.
     #[inline]
     pub(super) fn best<'p>(
-        self,
+        &self,
         rules: impl Iterator<Item = &'p Rule<'p>>,
         path: &[u8],
     ) -> Option<&'p Rule<'p>> {
-        let matching = rules.filter(|rule| pattern::matches(&rule.pattern, path));
+        let matching = rules.filter(|rule| self.matches(&rule.pattern, path));
         matching.max_by_key(|rule| {
-            let rank = match self {
-                Self::LongestPattern => (rule.pattern.len(), rule.allows),
-                Self::LongestMatch => {
+            let rank = match self.precedence {
+                Precedence::LongestPattern => (rule.pattern.len(), rule.allows),
+                Precedence::LongestMatch => {
                     (pattern::reach(&rule.pattern, path).unwrap_or(0), rule.allows)
                 }
-                Self::FirstMatch => (0, false),
+                Precedence::FirstMatch => (0, false),
             };
             (rank, std::cmp::Reverse(rule.line))
         })

@@ -33,6 +33,7 @@ const BREAK_EVEN: usize = 32;
 pub struct Matcher<'p> {
     policy: &'p Policy<'p>,
     index: Index,
+    ban: Option<&'p Rule<'p>>,
 }
 
 /// Positions in [`Policy::rules`], filed by literal. It borrows nothing, so it can be stored
@@ -58,7 +59,7 @@ impl<'p> Selection<'p> {
     /// Indexes the rules, which saves time from a few dozen URLs on.
     pub fn index(&self) -> Matcher<'p> {
         let positions = self.groups.iter().flat_map(|group| group.rules.clone());
-        Matcher { policy: self.policy, index: Index::new(self.policy, positions) }
+        Matcher { policy: self.policy, index: Index::new(self.policy, positions), ban: self.ban }
     }
 }
 
@@ -98,7 +99,7 @@ impl Index {
     ) -> Decision<'p> {
         policy.decide_with(url, |path| {
             let rules = self.candidates(path).map(|position| &policy.rules[position]);
-            policy.profile.precedence.best(rules.inspect(|rule| watch(rule)), path)
+            policy.profile.best(rules.inspect(|rule| watch(rule)), path)
         })
     }
 
@@ -144,7 +145,7 @@ impl<'p> Matcher<'p> {
     /// Like [`decide`](Self::decide), and calls `watch` with each rule that it tries.
     #[inline]
     pub(crate) fn decide_watching(&self, url: &str, watch: impl FnMut(&Rule<'_>)) -> Decision<'p> {
-        self.index.decide(self.policy, url, watch)
+        self.ban.map_or_else(|| self.index.decide(self.policy, url, watch), Decision::by_delay)
     }
 }
 

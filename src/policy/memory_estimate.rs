@@ -3,8 +3,9 @@
 //! A parser with no size limit holds every rule, and a rule can take far more room than its line:
 //! if the line is very short, or if most of its bytes must be escaped.
 
+use super::escapes::plain::ends_in_index_page;
 use super::{Exception, Rule, is_plain_pattern};
-use crate::parser::{Key, Line, PROTEGO, Profile, ROBOTS_PARSER};
+use crate::parser::{CRAWLER_COMMONS, Key, Line, PROTEGO, Profile, ROBOTS_PARSER};
 use crate::span::Span;
 use crate::words;
 
@@ -17,9 +18,9 @@ const BYTES_PER_ALLOCATION: usize = 16;
 /// What a policy may take besides a multiple of the body.
 const ALLOWANCE: usize = 24 << 20;
 
-/// No parser needs more memory than one of these. Protego finds the most directives, and
-/// robots-parser makes the most of bytes that are not UTF-8.
-pub(crate) static COSTLIEST_PARSERS: [&Profile; 2] = [&PROTEGO, &ROBOTS_PARSER];
+/// No parser needs more memory than one of these. Protego and crawler-commons find the most
+/// directives, and robots-parser makes the most of bytes that are not UTF-8.
+pub(crate) static COSTLIEST_PARSERS: [&Profile; 3] = [&PROTEGO, &ROBOTS_PARSER, &CRAWLER_COMMONS];
 
 /// A body that a parser could not hold within the memory limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,6 +77,11 @@ pub(crate) fn search_room(body: &[u8]) -> usize {
     MAX_ROOM.min((8 * body.len() + SPARE_MEMORY) / GROWTH)
 }
 
+/// Whether the parser's policy of `body` fits in its [`search_room`].
+pub(crate) fn fits_beside_another(profile: &'static Profile, body: &[u8]) -> bool {
+    first_overflow(profile, body, search_room(body)).is_none()
+}
+
 /// The first line that the parser could not hold in `room` bytes.
 pub(crate) fn first_overflow(
     profile: &'static Profile,
@@ -90,7 +96,7 @@ pub(crate) fn first_overflow(
             lines.skip_keyless(body.len());
             continue;
         };
-        let value = record.value.of(body);
+        let value = &*lines.recoding().apply(record.value.of(body));
         let cost = cost(record.key, value);
         room = room.saturating_sub(cost);
         // While a parser rewrites a value, it holds a decoded and an escaped copy as well.
@@ -106,12 +112,11 @@ fn cost(key: Key, value: &[u8]) -> usize {
     match key {
         // It may open a group.
         Key::UserAgent => 3 * BYTES_PER_RECORD / 2 + copy(),
+        Key::CrawlDelay => BYTES_PER_RECORD,
         _ if !key.is_rule() => 0,
         _ if is_plain_pattern(value) && !value.contains(&b'*') => BYTES_PER_RECORD,
-        // Protego makes two rules of these.
-        _ if value.ends_with(b"$") || value.ends_with(b"/index.html") => {
-            2 * (BYTES_PER_RECORD + copy())
-        }
+        // Some parsers make two rules of these.
+        _ if value.ends_with(b"$") || ends_in_index_page(value) => 2 * (BYTES_PER_RECORD + copy()),
         _ => BYTES_PER_RECORD + copy(),
     }
 }

@@ -16,9 +16,12 @@ mod access_level;
 mod build;
 pub mod crawlers;
 mod decide;
+mod delay;
+mod delivery;
 #[doc(hidden)]
 pub mod equivalence;
 mod escapes;
+mod failure;
 mod index;
 pub(crate) mod memory_estimate;
 pub(crate) mod pattern;
@@ -37,7 +40,10 @@ use std::ops::Range;
 pub use access_level::AccessLevel;
 pub(crate) use build::Builder;
 pub use decide::{Basis, Decision, Verdict};
+pub use delivery::{Delivery, Gap};
+pub(crate) use escapes::crawler_commons::is_java_uri;
 pub(crate) use escapes::plain::is_pattern as is_plain_pattern;
+pub use failure::Failure;
 pub(crate) use index::LazyMatcher;
 pub use index::Matcher;
 pub use memory_estimate::TooDense;
@@ -45,7 +51,7 @@ pub use robots::Robots;
 pub use select::{Chosen, Selection};
 pub use visit::{Circumstances, Visit};
 
-use crate::parser::{Keys, Profile};
+use crate::parser::{Keys, Profile, Recoding, Record};
 use crate::span::Span;
 
 /// The groups and rules that one parser recovers from a body.
@@ -61,8 +67,12 @@ pub struct Policy<'a> {
     pub rules: Vec<Rule<'a>>,
     /// Set if the parser gives up on the file.
     pub exception: Option<Exception>,
-    /// For each of `agents`, the name as a Python or JavaScript parser holds it.
+    /// For each of `agents`, the name as a Python, JavaScript or Java parser holds it.
     folded_names: Vec<Box<str>>,
+    /// In file order, for a parser to which a long one closes the site.
+    delays: Vec<delay::Delay>,
+    /// What the parser did to the bytes before it read lines.
+    pub(crate) recoding: Recoding,
 }
 
 impl<'a> Policy<'a> {
@@ -105,7 +115,27 @@ impl<'a> Policy<'a> {
     /// A policy that has these rules, and no groups.
     fn with_rules(profile: &'static Profile, rules: Vec<Rule<'a>>) -> Self {
         let (groups, agents, folded_names) = (Vec::new(), Vec::new(), Vec::new());
-        Self { profile, groups, agents, rules, exception: None, folded_names }
+        let (delays, recoding) = (Vec::new(), Recoding::default());
+        Self { profile, groups, agents, rules, exception: None, folded_names, delays, recoding }
+    }
+
+    /// Bytes from one line of the body, decoded from UTF-16 and without tags if the parser does that.
+    pub fn text<'t>(&self, bytes: &'t [u8]) -> Cow<'t, [u8]> {
+        self.recoding.apply(bytes)
+    }
+
+    /// The value of `record` as the parser holds it.
+    #[inline]
+    pub(crate) fn value<'t>(&self, body: &'t [u8], record: Record) -> Cow<'t, [u8]> {
+        match self.recoding.apply(record.value.of(body)) {
+            Cow::Borrowed(_) => self.profile.value(body, record),
+            Cow::Owned(recoded) => recoded.into(),
+        }
+    }
+
+    /// The key and value of one of its rules.
+    pub(crate) fn record(&self, body: &[u8], rule: &Rule<'_>) -> Option<Record> {
+        self.recoding.split(self.profile, body, rule.span)
     }
 
     /// The `User-agent` lines of a group.

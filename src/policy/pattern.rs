@@ -27,6 +27,15 @@ fn matches_in_full(pattern: &[u8], path: &[u8]) -> bool {
     })
 }
 
+/// Whether the last literal of an anchored `pattern` first occurs before the end of `path`.
+pub fn needs_backtracking(pattern: &[u8], path: &[u8]) -> bool {
+    let (open, true) = split_anchor(pattern) else { return false };
+    match last_literal(&[open, b"*"].concat(), path) {
+        Some(Tail::Floats { from, .. }) => from < path.len() && !open.ends_with(b"*"),
+        _ => false,
+    }
+}
+
 /// Whether `pattern` matches every path, as `/`, `*` and `/*$` do.
 #[inline]
 pub fn matches_everything(pattern: &[u8]) -> bool {

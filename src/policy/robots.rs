@@ -22,7 +22,8 @@ const MAX_DELAY: Duration = Duration::from_secs(u32::MAX as u64);
 ///
 /// It borrows nothing, and is `Send`, `Sync` and `Clone`. Its verdicts are those of
 /// `robotscope check`: Google's parser reads the first 500 KiB and ignores the rest, so even a huge
-/// body takes little memory. A rule in which that limit falls counts as far as it was read.
+/// body takes little memory. A rule in which that limit falls counts as far as it was read. Unlike
+/// that command, it uses Google's parser for `CCBot` too.
 ///
 /// ```
 /// use robotscope::Robots;
@@ -57,7 +58,7 @@ impl Robots {
     /// Only the body of a 2xx is read. As for Google, 429 and 5xx disallow every URL but
     /// `/robots.txt`, and any other status allows every URL. If no response came, pass 503.
     pub fn from_response(status: u16, body: impl AsRef<[u8]>, agent: &str) -> Self {
-        let is_file = GOOGLE.statuses.verdict(status).is_none();
+        let is_file = GOOGLE.client.statuses.verdict(status).is_none();
         let body = if is_file { body.as_ref() } else { &[] };
         let agent = if product_token(agent).is_empty() { "*" } else { agent };
 

@@ -21,6 +21,8 @@ pub struct Selection<'p> {
     pub groups: Vec<&'p Group>,
     /// Why these, and the first `User-agent` line that made them apply.
     pub chosen: Chosen<'p>,
+    /// A `Crawl-delay` that is too long for the parser, as the ban that replaces all groups.
+    pub ban: Option<&'p Rule<'p>>,
 }
 
 /// Why a [`Selection`] has the groups that it has.
@@ -43,13 +45,15 @@ impl<'p> Selection<'p> {
     /// Whether both have the very same groups.
     pub(crate) fn has_same_groups(&self, other: &Self) -> bool {
         self.groups.len() == other.groups.len()
+            && self.ban.map(|ban| ban.span) == other.ban.map(|ban| ban.span)
             && self.groups.iter().zip(&other.groups).all(|(&a, &b)| std::ptr::eq(a, b))
     }
 
     /// The rules of all its groups, in file order.
     pub fn rules(&self) -> impl Iterator<Item = &'p Rule<'p>> + Clone {
         let policy = self.policy;
-        self.groups.iter().flat_map(move |group| policy.rules_of(group))
+        let ban = self.ban.map(std::slice::from_ref);
+        self.groups.iter().map(move |group| policy.rules_of(group)).chain(ban).flatten()
     }
 }
 
@@ -90,13 +94,14 @@ impl Agent<'_> {
 impl AgentMatch {
     /// A decoded name as the parser compares it; `None` if it compares the bytes as they are.
     #[inline]
-    pub(super) fn fold(self, name: &[u8]) -> Option<Box<str>> {
+    pub(super) fn fold<'n>(self, name: impl FnOnce() -> Cow<'n, [u8]>) -> Option<Box<str>> {
         let folded = match self {
             Self::LettersOnly | Self::WholeToken | Self::Wget => return None,
-            Self::FirstSubstring => percent_decode(name).decode_utf8_lossy().to_lowercase(),
-            Self::BeforeSlash => trimmed_product(&String::from_utf8_lossy(name)),
+            Self::FirstSubstring => percent_decode(&name()).decode_utf8_lossy().to_lowercase(),
+            Self::BeforeSlash => trimmed_product(&String::from_utf8_lossy(&name())),
+            Self::WholeOrLetters => String::from_utf8_lossy(&name()).to_lowercase(),
             Self::ExactThenSubstring | Self::LongestAtWordStart => {
-                keeping_invalid_bytes(name).to_lowercase()
+                keeping_invalid_bytes(&name()).to_lowercase()
             }
         };
         Some(folded.into())
@@ -123,6 +128,7 @@ impl Policy<'_> {
             AgentMatch::ExactThenSubstring => self.exact_then_substring(agent),
             AgentMatch::LongestAtWordStart => self.longest_at_word_start(agent),
             AgentMatch::BeforeSlash => self.before_slash(agent),
+            AgentMatch::WholeOrLetters => self.whole_or_letters(agent),
             AgentMatch::Wget => self.wget(),
         }
     }
@@ -132,11 +138,11 @@ impl Policy<'_> {
         let group = self.groups.get(index);
         let agent = group.and_then(|group| self.agents_of(group).first());
         let chosen = agent.map_or(Chosen::Nothing, Chosen::ByName);
-        Selection { policy: self, groups: group.into_iter().collect(), chosen }
+        Selection { policy: self, groups: group.into_iter().collect(), chosen, ban: None }
     }
 
     pub(super) fn select_nothing(&self) -> Selection<'_> {
-        Selection { policy: self, groups: Vec::new(), chosen: Chosen::Nothing }
+        Selection { policy: self, groups: Vec::new(), chosen: Chosen::Nothing, ban: None }
     }
 
     fn named_or_star<'p>(
@@ -170,7 +176,7 @@ impl Policy<'_> {
         let fits =
             |group: &&'p Group| fitting_line(group).map(|line| first.get_or_insert(line)).is_some();
         let groups = self.groups.iter().filter(fits).collect();
-        Some(Selection { policy: self, groups, chosen: reason(first?) })
+        Some(Selection { policy: self, groups, chosen: reason(first?), ban: None })
     }
 
     /// The `User-agent` lines of a group, each with its folded name.
@@ -263,6 +269,27 @@ impl Policy<'_> {
         };
         let ours = trimmed_product(if agent.is_empty() { "*" } else { agent });
         self.first_that_fits(|group| line(group, &ours), |group| line(group, "*"))
+    }
+
+    fn whole_or_letters(&self, agent: &str) -> Selection<'_> {
+        let ours = agent.to_lowercase();
+        let is_ours = |name: &str| {
+            let letters = name.split(|c| !u8::try_from(c).is_ok_and(is_token_byte)).next();
+            !matches!(&*ours, "" | "*") && (name == ours || letters == Some(&ours))
+        };
+        let mut selection = self.first_that_fits(
+            |group| self.line_in(group, is_ours),
+            |group| self.line_in(group, |name| name == "*"),
+        );
+        let is_named = matches!(selection.chosen, Chosen::ByName(_));
+        let fits = |name: &str| if is_named { is_ours(name) } else { name == "*" };
+        selection.ban = self.ban_for(selection.groups.iter().flat_map(|&group| {
+            self.names_of(group).filter(|(_, name)| fits(name)).map(move |(line, _)| (group, line))
+        }));
+        if selection.ban.is_some() {
+            selection.groups.clear();
+        }
+        selection
     }
 
     fn wget(&self) -> Selection<'_> {

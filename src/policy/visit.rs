@@ -3,17 +3,21 @@
 use std::borrow::Cow;
 
 use super::crawlers::{self, Crawler, Obedience, product_token};
+use super::escapes::crawler_commons::as_java_uri;
+use super::failure::{Failure, end_of_redirects};
 use super::url::{NotAUrl, request_target};
 use super::{Basis, Chosen, Decision, LazyMatcher, Policy, Rule, Selection, Verdict};
 use crate::bytes::starts_with_ignore_case;
-use crate::http::{MAX_REDIRECTS, Response};
-use crate::parser::{AgentMatch, SIZE_LIMIT, Statuses};
+use crate::http::Response;
+use crate::parser::{AgentMatch, Escapes, GOOGLE, Profile, SIZE_LIMIT};
 
 /// What a crawler knows besides the rules.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Circumstances {
     /// The final HTTP status, if there was a response. A 3xx stands for redirects that reach no file.
     pub status: Option<u16>,
+    /// Set if the client gives up on the fetch.
+    pub failure: Option<Failure>,
     /// The size of the body.
     pub size: usize,
     /// Whether the user asked for this very parser. If not, it only stands in for the crawler's
@@ -22,13 +26,25 @@ pub struct Circumstances {
 }
 
 impl Circumstances {
-    /// The circumstances of a body and its response, with no parser named.
+    /// The circumstances of a body and its response for Google's client, with no parser named.
+    /// [`Delivery`](super::Delivery) has them for any other.
     pub fn of(body: &[u8], response: Option<&Response>) -> Self {
-        let status = response.map(|response| {
-            let one_too_many = response.redirects.get(MAX_REDIRECTS);
-            one_too_many.map_or(response.status, |redirect| redirect.status)
-        });
-        Self { status, size: body.len(), parser_named: false }
+        let (status, failure) = response.map(|it| end_of_redirects(&GOOGLE.client, it)).unzip();
+        Self { status, failure: failure.flatten(), size: body.len(), parser_named: false }
+    }
+
+    /// The decision for every URL, if the client of `parser` does not hand it the body.
+    pub(crate) fn blanket(self, parser: &Profile) -> Option<Decision<'static>> {
+        if let Some(failure) = self.failure {
+            let verdict =
+                if parser.client.failure_closes { Verdict::Disallow } else { Verdict::Allow };
+            return Some(Decision { verdict, basis: Basis::Failure(failure) });
+        }
+        let status = self.status?;
+        Some(Decision {
+            verdict: parser.client.statuses.verdict(status)?,
+            basis: Basis::Status(status),
+        })
     }
 }
 
@@ -102,7 +118,7 @@ impl<'p> Visit<'p> {
 
     /// What the rules say about a path.
     pub(super) fn decide(&self, target: &str) -> Decision<'p> {
-        self.matcher.decide(&self.selection, &for_parser(target))
+        self.matcher.decide(&self.selection, &for_parser(self.selection.policy, target))
     }
 }
 
@@ -131,19 +147,23 @@ pub(super) fn decide_as_crawler<'p>(
     if target == "/robots.txt" && !raises {
         return Ok(Decision::allow(Basis::RobotsTxt));
     }
-    Ok(blanket.unwrap_or_else(|| ask_parser(&for_parser(&target))))
+    Ok(blanket.unwrap_or_else(|| ask_parser(&for_parser(policy, &target))))
 }
 
 /// Parsers expect a whole URL, and would take the start of the path `//a` for a host.
-fn for_parser(target: &str) -> Cow<'_, str> {
+fn for_parser<'t>(policy: &Policy<'_>, target: &'t str) -> Cow<'t, str> {
+    if policy.profile.escapes == Escapes::CrawlerCommons {
+        return format!("http://host{}", as_java_uri(target)).into();
+    }
     if target.starts_with("//") { format!("http://host{target}").into() } else { target.into() }
 }
 
 fn blanket(
     policy: &Policy<'_>,
     crawler: Option<&Crawler>,
-    Circumstances { status, size, parser_named }: Circumstances,
+    circumstances: Circumstances,
 ) -> Option<Decision<'static>> {
+    let Circumstances { status, size, parser_named, .. } = circumstances;
     if crawler.is_some_and(|crawler| crawler.obedience == Obedience::Ignores) {
         return Some(Decision::allow(Basis::IgnoresFile));
     }
@@ -155,19 +175,5 @@ fn blanket(
             _ => Some(Decision::allow(Basis::Status(status))),
         };
     }
-    let verdict = policy.profile.statuses.verdict(status)?;
-    Some(Decision { verdict, basis: Basis::Status(status) })
-}
-
-impl Statuses {
-    /// The verdict on every URL that a final `status` leads to; `None` if the rules are read.
-    pub const fn verdict(self, status: u16) -> Option<Verdict> {
-        match (self, status) {
-            (Self::Ignored, _) | (_, 200..=299) => None,
-            (Self::Urllib, ..=399 | 401 | 403 | 500..)
-            | (Self::Google, 429 | 500..)
-            | (Self::Rfc9309, 500..) => Some(Verdict::Disallow),
-            _ => Some(Verdict::Allow),
-        }
-    }
+    circumstances.blanket(policy.profile)
 }

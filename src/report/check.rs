@@ -17,11 +17,9 @@ use crate::words;
 
 const CSV_HEADER: &str = "url,agent,parser,verdict,expected,line,reason,remark\n";
 
-/// The verdicts that some agents got from one parser.
+/// The verdicts that some agents got.
 #[derive(Clone, Debug)]
 pub struct CheckReport<'a> {
-    /// Whose verdicts they are.
-    pub profile: &'static Profile,
     /// One for each URL and agent.
     pub rows: Vec<Row<'a>>,
     /// For each agent, which group applied and why: a sentence each, escaped.
@@ -35,6 +33,8 @@ pub struct CheckReport<'a> {
 pub struct Row<'a> {
     /// The agent as it was given.
     pub agent: &'a str,
+    /// The parser that answered.
+    pub parser: &'static Profile,
     /// What it got.
     pub explained: ExplainedVerdict,
     /// What it should get, if the user said so.
@@ -97,8 +97,12 @@ impl CheckReport<'_> {
             writeln!(out, "{sentence}")?;
         }
         self.overrides.sentence().map_or(Ok(()), |sentence| writeln!(out, "{sentence}"))?;
-        let Profile { name, models, .. } = self.profile;
-        writeln!(out, "{}", palette.paint(Tone::Faint, format!("Parser: {name} ({models}).")))?;
+        let mut names = HashSet::new();
+        for Profile { name, models, .. } in
+            self.rows.iter().map(|row| row.parser).filter(|it| names.insert(it.name))
+        {
+            writeln!(out, "{}", palette.paint(Tone::Faint, format!("Parser: {name} ({models}).")))?;
+        }
         self.totals()
             .map_or(Ok(()), |totals| writeln!(out, "{}", palette.paint(Tone::Strong, totals)))
     }
@@ -109,7 +113,7 @@ impl CheckReport<'_> {
             let object = VerdictJson {
                 url: &row.explained.url,
                 agent: row.agent,
-                parser: self.profile.name,
+                parser: row.parser.name,
                 verdict: row.explained.verdict.name(),
                 expected: row.expected.map(Verdict::name),
                 line: row.explained.line,
@@ -126,13 +130,13 @@ impl CheckReport<'_> {
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(CSV_HEADER.as_bytes())?;
         let overrides = (!self.overrides.is_empty()).then(|| self.overrides.to_string());
-        let rows = self.rows.iter().map(|Row { agent, explained, expected }| {
+        let rows = self.rows.iter().map(|Row { agent, parser, explained, expected }| {
             let remarks: Vec<&str> =
                 explained.remark.iter().chain(&overrides).map(String::as_str).collect();
             (
                 spreadsheet(&explained.url),
                 spreadsheet(agent),
-                self.profile.name,
+                parser.name,
                 explained.verdict.name(),
                 expected.map(Verdict::name),
                 explained.line,

@@ -9,9 +9,9 @@ use super::json;
 use super::style::{Palette, Tone, padded};
 use super::text::{write_evidence, write_remark};
 use crate::document::{Document, LineNumbers, Stamp, VERSION};
-use crate::jobs::compare::{Comparison, Conclusion, Disagreement, Extent, Recovered};
-use crate::policy::Verdict;
+use crate::jobs::compare::{Cause, Comparison, Conclusion, Disagreement, Extent, Recovered};
 use crate::policy::equivalence::with_origin;
+use crate::policy::{Basis, Gap, Verdict};
 use crate::{escape, words};
 
 /// The characters shown of a URL. JSON has it whole.
@@ -32,11 +32,19 @@ pub fn write_text(
 
     writeln!(out, "\n{}", palette.paint(Tone::Strong, "Recovered"))?;
     let mut numbers = document.line_numbers();
-    let status = document.response.map(|response| response.status);
     for recovered in &comparison.recovered {
-        let (name, models) = (padded(recovered.parser.name, 13), recovered.parser.models);
-        let outcome = padded(outcome(recovered, status), 26);
+        let (name, models) = (padded(recovered.parser.name, 15), recovered.parser.models);
+        let outcome = padded(outcome(recovered), 26);
         writeln!(out, "  {name}  {outcome}  {}", palette.paint(Tone::Faint, models))?;
+    }
+
+    let assumed = comparison.recovered.iter().filter(|it| it.gap == Some(Gap::Negotiation));
+    if assumed.clone().next().is_some() {
+        let names = words::list(assumed.map(|it| it.parser.name));
+        writeln!(
+            out,
+            "  This assumes that the server sends no content coding to {names}, which a fetch of the URL would show."
+        )?;
     }
 
     let (limitations, in_file): (Vec<_>, Vec<_>) =
@@ -57,11 +65,19 @@ pub fn write_text(
     if comparison.disagreements.iter().any(|found| found.agent == "Wget") {
         writeln!(
             out,
-            "All six parsers can be asked as Wget. Unless the file names it, it stands for any crawler."
+            "All the parsers can be asked as Wget. Unless the file names it, it stands for any crawler."
         )?;
     }
-    if !comparison.disagreements.is_empty() {
-        writeln!(out, "To reproduce one: robotscope check INPUT AGENT URL --raw --parser NAME")?;
+    if let Some(first) = comparison.disagreements.first() {
+        let hint = if first.cause.is_in_response() {
+            "; for a cause in the response, drop --raw"
+        } else {
+            ""
+        };
+        writeln!(
+            out,
+            "To reproduce one: robotscope check INPUT AGENT URL --raw --parser NAME{hint}"
+        )?;
     }
     let stamp = format!("robotscope {VERSION} · {}", document.stamp());
     writeln!(out, "{}", palette.paint(Tone::Faint, stamp))
@@ -71,11 +87,15 @@ pub fn write_text(
 pub(super) fn headline(comparison: &Comparison) -> String {
     let causes = comparison.disagreements.iter().map(|found| found.cause);
     let limitations = causes.clone().filter(|cause| cause.is_known_limitation()).count();
+    let place = if causes.clone().any(Cause::is_in_response) { "response" } else { "file" };
     let faults = causes.count() - limitations;
     let known = words::count(limitations, "known limitation");
     let in_file =
-        format!("Real parsers disagree, for {} in this file", words::count(faults, "cause"));
+        format!("Real parsers disagree, for {} in this {place}", words::count(faults, "cause"));
     match (faults, comparison.conclusion(false)) {
+        (_, Conclusion::Inconclusive) if comparison.extent.unknown_fetches > 0 => {
+            "Inconclusive: some clients go on to a response that is not here.".to_owned()
+        }
         (_, Conclusion::Inconclusive) => {
             "Inconclusive: the search stopped early, before it found a disagreement.".to_owned()
         }
@@ -107,6 +127,9 @@ pub(super) fn extent_sentence(extent: Extent) -> String {
             .then(|| format!("{} unfinished", words::count(extent.unfinished_agents, "agent"))),
         (extent.unsearched_bytes > 0)
             .then(|| format!("{} of the file unsearched", words::size(extent.unsearched_bytes))),
+        (extent.unknown_fetches > 0).then(|| {
+            format!("the fetch of {} unknown", words::count(extent.unknown_fetches, "client"))
+        }),
     ];
     let cut_short = words::list(cut_short.into_iter().flatten());
     format!(
@@ -114,17 +137,25 @@ pub(super) fn extent_sentence(extent: Extent) -> String {
     )
 }
 
-/// What a parser ends up with, given the HTTP status if there is one.
-pub(super) fn outcome(recovered: &Recovered, status: Option<u16>) -> String {
-    let Recovered { parser, groups, rules, exception } = *recovered;
-    let status = status.unwrap_or(200);
-    match (parser.statuses.verdict(status), exception) {
-        (Some(verdict), _) => format!("status {status}: {}s all", verdict.name()),
-        (None, Some(exception)) => format!("raises {}", exception.name),
-        (None, None) => {
-            format!("{}, {}", words::count(groups, "group"), words::count(rules, "rule"))
-        }
+/// What a parser ends up with.
+pub(super) fn outcome(recovered: &Recovered) -> String {
+    let Recovered { groups, rules, exception, .. } = *recovered;
+    fetch_outcome(recovered).unwrap_or_else(|| match exception {
+        Some(exception) => format!("raises {}", exception.name),
+        None => format!("{}, {}", words::count(groups, "group"), words::count(rules, "rule")),
+    })
+}
+
+/// How the fetch ends, if not with bytes for the parser.
+fn fetch_outcome(recovered: &Recovered) -> Option<String> {
+    if recovered.gap == Some(Gap::Elsewhere) {
+        return Some("unknown: it goes elsewhere".to_owned());
     }
+    let decision = recovered.blanket?;
+    Some(match decision.basis {
+        Basis::Status(status) => format!("status {status}: {}s all", decision.verdict.name()),
+        _ => format!("gives up: {}s all", decision.verdict.name()),
+    })
 }
 
 fn write_disagreement(
@@ -135,19 +166,21 @@ fn write_disagreement(
     palette: Palette,
 ) -> io::Result<()> {
     let Disagreement { cause, span, places, .. } = *found;
-    let others = if places > 1 {
-        format!(", and {}", words::count(places - 1, "more place"))
-    } else {
-        String::new()
+    let place = match places {
+        _ if cause.is_in_response() => "in the response".to_owned(),
+        1 => format!("bytes {span}"),
+        _ => format!("bytes {span}, and {}", words::count(places - 1, "more place")),
     };
     writeln!(
         out,
         "\n{}: {}  {}",
         palette.paint(Tone::Caution, format!("differs[{}]", cause.name())),
         palette.paint(Tone::Strong, cause.summary()),
-        palette.paint(Tone::Faint, format!("bytes {span}{others}")),
+        palette.paint(Tone::Faint, place),
     )?;
-    write_evidence(out, document, span, Tone::Caution, numbers, palette)?;
+    if !cause.is_in_response() {
+        write_evidence(out, document, span, Tone::Caution, numbers, palette)?;
+    }
     write_remark(out, cause.explanation(), palette)?;
     writeln!(out, "  {}", palette.paint(Tone::Strong, question(found)))?;
     for (verdict, parsers) in parsers_by_verdict(found) {
@@ -179,7 +212,8 @@ pub fn write_json(
     comparison: &Comparison,
     conclusion: Conclusion,
 ) -> io::Result<()> {
-    let Extent { agents, unfinished_agents, urls, unsearched_bytes } = comparison.extent;
+    let Extent { agents, unfinished_agents, urls, unsearched_bytes, unknown_fetches } =
+        comparison.extent;
     let bounded = comparison.extent.is_bounded();
     let line = ComparisonJson {
         version: VERSION,
@@ -188,7 +222,14 @@ pub fn write_json(
         inconclusive: conclusion == Conclusion::Inconclusive,
         parsers: comparison.recovered.iter().map(RecoveredJson::from).collect(),
         disagreements: comparison.disagreements.iter().map(DisagreementJson::from).collect(),
-        search: SearchJson { agents, urls, bounded, unfinished_agents, unsearched_bytes },
+        search: SearchJson {
+            agents,
+            urls,
+            bounded,
+            unfinished_agents,
+            unsearched_bytes,
+            unknown_fetches,
+        },
     };
     json::write_line(out, &line)
 }
@@ -212,6 +253,7 @@ struct RecoveredJson {
     groups: usize,
     rules: usize,
     raises: Option<&'static str>,
+    fetch: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -234,12 +276,21 @@ struct SearchJson {
     bounded: bool,
     unfinished_agents: usize,
     unsearched_bytes: usize,
+    unknown_fetches: usize,
 }
 
 impl From<&Recovered> for RecoveredJson {
-    fn from(&Recovered { parser, groups, rules, exception }: &Recovered) -> Self {
+    fn from(recovered: &Recovered) -> Self {
+        let Recovered { parser, groups, rules, exception, .. } = *recovered;
         let raises = exception.map(|exception| exception.name);
-        Self { parser: parser.name, models: parser.models, groups, rules, raises }
+        Self {
+            parser: parser.name,
+            models: parser.models,
+            groups,
+            rules,
+            raises,
+            fetch: fetch_outcome(recovered),
+        }
     }
 }
 

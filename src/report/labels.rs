@@ -115,9 +115,9 @@ pub fn first_names(names: Vec<&str>, room: usize) -> String {
 /// What the table of crawlers rests on.
 pub fn crawlers_basis(document: &Document<'_>) -> &'static str {
     if document.body.len() > SIZE_LIMIT {
-        "assuming that each reads the file as Google does, and stops at 500 KiB"
+        "assuming that each but CCBot reads the file as Google does, and stops at 500 KiB"
     } else {
-        "assuming that each reads the file as Google does"
+        "assuming that each but CCBot reads the file as Google does"
     }
 }
 

@@ -34,7 +34,7 @@ fn write_removals(
     palette: Palette,
 ) -> io::Result<()> {
     let layers = words::count(decoded.layers().len(), "layer");
-    let heading = format!("{layers} over bytes {}, which no parser removes", decoded.span);
+    let heading = format!("{layers} over bytes {}, which Google does not remove", decoded.span);
     writeln!(out, "\n{}", palette.paint(Tone::Strong, heading))?;
     for (number, removal) in (1..).zip(meant::removals(document.body, decoded)) {
         writeln!(out, "  {number}. {}: the text was {}", removal.layer.name, removal.cause)?;

@@ -20,6 +20,10 @@ pub fn write_lesson(out: &mut dyn Write, lesson: &Lesson, palette: Palette) -> i
     for (label, text) in sides(lesson) {
         writeln!(out, "  {}{}", padded(label, 11), wrapped(text, 80).join(&padded("\n", 14)))?;
     }
+    for (label, source) in ["Sources"].into_iter().chain(std::iter::repeat("")).zip(lesson.sources)
+    {
+        writeln!(out, "  {}{source}", padded(label, 11))?;
+    }
     for experiment in lesson.experiments {
         let outcome = experiment.run();
         let file = palette.paint(Tone::Faint, experiment.sample.name);
@@ -61,6 +65,9 @@ pub fn write_markdown(out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n## {}: {}\n", lesson.name, lesson.claim)?;
         for (label, text) in sides(lesson) {
             writeln!(out, "- **{label}:** {text}")?;
+        }
+        if !lesson.sources.is_empty() {
+            writeln!(out, "- **Sources:** <{}>", lesson.sources.join(">, <"))?;
         }
         for experiment in lesson.experiments {
             let outcome = experiment.run();

@@ -136,6 +136,7 @@ impl NumberedLesson {
     fn in_analyser(&self, experiment: &Experiment) -> String {
         let (agents, url) = match experiment.question {
             Question::Parsers(url) | Question::Log { bait: url, .. } => (&["Googlebot"][..], url),
+            Question::ParsersAs(ref agent, url) => (std::slice::from_ref(agent), url),
             Question::Crawlers(agents, url) => (agents, url),
         };
         let query = url::form_urlencoded::Serializer::new(String::new())

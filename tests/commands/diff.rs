@@ -167,7 +167,7 @@ fn the_text_says_whose_verdicts_are_proved_and_whose_change() {
         "Changed verdicts (wget)",
         "Equivalent for Google's parser",
         "Verdicts change for urllib-legacy and wget.",
-        "No change was found for urllib, protego and robots-parser.",
+        "No change was found for urllib, protego, robots-parser and crawler-commons.",
     ] {
         assert!(run.stdout.contains(expected), "{}", run.stdout);
     }

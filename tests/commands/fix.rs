@@ -303,7 +303,8 @@ fn a_comment_cannot_hide_a_rule_for_python() {
         let repair = fixed(format!("User-agent: *\nDisallow: /a\n# note{separator}Disallow: /b\n"));
         assert_eq!(repair.text, "User-agent: *\nDisallow: /a\n# note Disallow: /b\n");
         let changed: Vec<_> = repair.effects.iter().filter_map(|e| Some(e.parser?.name)).collect();
-        assert_eq!(changed, ["urllib", "urllib-legacy", "protego"]);
+        let splitting = ["urllib", "urllib-legacy", "protego", "crawler-commons"];
+        assert_eq!(changed, splitting[..if separator.is_ascii() { 3 } else { 4 }]);
     }
 }
 

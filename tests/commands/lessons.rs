@@ -2,33 +2,33 @@
 
 use std::process::Command;
 
-use crate::common::oracle::Oracle;
+use crate::common::oracle::{self, Oracle};
 use crate::common::{in_package, robotscope};
 use robotscope::jobs::embed::{Options, Refusal, embed};
 use robotscope::lessons::{AGENT, Experiment, LESSONS, Observation, Question};
-use robotscope::parser::{GOOGLE, REAL_PARSERS};
+use robotscope::parser::{GOOGLE, PROFILES};
 use robotscope::policy::Verdict;
 use robotscope::policy::url::request_target;
 
 /// For each experiment, the outcome for each who asks. Parsers are in the order of `PROFILES`.
-/// A test below confirms the real parsers' columns; statuses and crawlers are as documented.
+/// A test below confirms the columns of the parsers that can be installed.
 const EXPECTED: [(&str, &[&str]); 17] = [
-    ("unknown-content", &["DDDDDDD", "AAAAAAA"]),
-    ("poem", &["DDDADDD", "AAAAAAA"]),
-    ("wav", &["DDDEDDD"]),
-    ("guards", &["AAAEAAA", "AAAAADA", "DDDDDDD"]),
-    ("media-type", &["DDDEDDD", "DDDEDDD", "DDDEDDD"]),
-    ("placement", &["ADDEDDD", "DAAAAAA"]),
-    ("re-encoding", &["DDDEDDD", "AAAEAAA"]),
-    ("validators", &["DAAADAA", "DAAADDA"]),
-    ("ascii-art", &["DDDDDDD"]),
-    ("plain-english", &["AAAAAAA"]),
-    ("emoji", &["AAAAAAA"]),
-    ("non-english", &["DDDDDDD", "AAAEDAA", "AAAEDAA"]),
-    ("layers", &["AAAEAAA", "AAAAAAA", "AAAAAAA", "DDDDDDD"]),
+    ("unknown-content", &["DDDDDDDD", "AAAAAAAA"]),
+    ("poem", &["DDDADDDD", "AAAAAAAA"]),
+    ("wav", &["DDDEDDDD"]),
+    ("guards", &["DDDEDDDD", "AAAEAAAA", "AAAAADAA", "DDDDDDDD", "DDDDDDDD"]),
+    ("media-type", &["DDDEDDDD", "DDDEDDDD", "DDDEDDDD", "AAAAAAAD"]),
+    ("placement", &["DDDEDDDD", "ADDEDDDD", "DAAAAAAA"]),
+    ("re-encoding", &["DDDEDDDD", "AAAEAAAA"]),
+    ("validators", &["DAAADAAD", "DAAADDAD"]),
+    ("ascii-art", &["DDDDDDDD", "DDDDDDDD"]),
+    ("plain-english", &["AAAAAAAA"]),
+    ("emoji", &["AADDDDD", "AAAAAAAA"]),
+    ("non-english", &["DDDDDDDD", "AAAEDAAA", "AAAEDAAA"]),
+    ("layers", &["AAAEAAAA", "AAAAAAAA", "AAAAAAAA", "AAAEAAAD", "DDDDDDDD"]),
     ("star", &["DAAA"]),
-    ("hiding", &["DDA", "A"]),
-    ("error-pages", &["AAAADDA", "DDDDAAA", "DA"]),
+    ("hiding", &["DDA", "A", "AD"]),
+    ("error-pages", &["AAAADDAA", "AADDAAAA", "DDDDAAAD", "DA"]),
     ("false-names", &["IV"]),
 ];
 
@@ -36,13 +36,23 @@ fn outcome_for(rows: &[Observation], who: &str) -> &'static str {
     rows.iter().find(|row| row.who.split(", ").any(|name| name == who)).expect("a row").outcome
 }
 
+/// The agent and the path, if the question is put to the parsers.
+fn asked_of_parsers(experiment: &Experiment) -> Option<(&'static str, &'static str)> {
+    match experiment.question {
+        Question::Parsers(url) => Some((AGENT, url)),
+        Question::ParsersAs(agent, url) => Some((agent, url)),
+        Question::Crawlers(..) | Question::Log { .. } => None,
+    }
+}
+
 fn initials(experiment: &Experiment) -> String {
     let rows = experiment.run().observations;
-    let outcomes: Vec<&str> = match experiment.question {
-        Question::Parsers(_) => {
-            robotscope::parser::PROFILES.map(|parser| outcome_for(&rows, parser.name)).into()
+    let outcomes: Vec<&str> = match asked_of_parsers(experiment) {
+        Some((agent, _)) => {
+            let asked = PROFILES.into_iter().filter(|parser| parser.can_ask_as(agent));
+            asked.map(|parser| outcome_for(&rows, parser.name)).collect()
         }
-        _ => rows.iter().map(|row| row.outcome).collect(),
+        None => rows.iter().map(|row| row.outcome).collect(),
     };
     outcomes.iter().map(|outcome| outcome[..1].to_uppercase()).collect()
 }
@@ -81,17 +91,19 @@ fn the_exported_commands_give_the_lessons_results() {
 #[test]
 #[ignore = "needs the real parsers"]
 fn the_real_parsers_do_as_the_lessons_say() {
-    let mut oracles = REAL_PARSERS.map(|parser| (parser.name, Oracle::start(parser)));
+    let mut oracles =
+        oracle::installed().map(|parser| (parser, Oracle::start(parser))).collect::<Vec<_>>();
     for experiment in LESSONS.iter().flat_map(|lesson| lesson.experiments) {
         let outcome = experiment.run();
-        let (Question::Parsers(url), None) = (experiment.question, &outcome.summary.browser) else {
+        let (Some((agent, url)), None) = (asked_of_parsers(experiment), &outcome.summary.browser)
+        else {
             continue;
         };
-        for (parser, oracle) in &mut oracles {
+        for (parser, oracle) in oracles.iter_mut().filter(|(parser, _)| parser.can_ask_as(agent)) {
             let real =
-                oracle.ask(&experiment.sample.bytes(), &[(AGENT, request_target(url).unwrap())]);
+                oracle.ask(&experiment.sample.bytes(), &[(agent, request_target(url).unwrap())]);
             assert_eq!(
-                outcome_for(&outcome.observations, parser),
+                outcome_for(&outcome.observations, parser.name),
                 real[0].name(),
                 "{}",
                 experiment.caption

@@ -17,7 +17,7 @@ use robotscope::policy::crawlers::known;
 const SECONDS_PER_MIB: usize = 15;
 
 /// Each command, with the highest exit code by which it says that it has done its job or refused.
-const COMMANDS: [(&str, i32); 12] = [
+const COMMANDS: [(&str, i32); 13] = [
     ("scan robots.txt", 0),
     ("scan robots.txt --format json", 0),
     ("scan robots.txt --format html", 0),
@@ -26,6 +26,7 @@ const COMMANDS: [(&str, i32); 12] = [
     ("check robots.txt ExampleBot /page", 1),
     ("trace robots.txt", 0),
     ("trace robots.txt --parser protego", 2),
+    ("trace robots.txt --parser crawler-commons", 2),
     ("compare robots.txt", 2),
     ("diff plain.txt robots.txt", 1),
     ("history plain.txt robots.txt plain.txt", 2),
@@ -123,6 +124,10 @@ floods! {
     comments: flood(b"#\n"),
     records: flood(b"a:\n"),
     groups: flood(b"User-agent:a\nAllow:/\n"),
+    delays: flood(b"User-agent:*\nCrawl-delay:301\n"),
+    rules_among_tags: flood(b"<body>User-agent:*\n<a>dsallow /<b>index.htm\n"),
+    rule_of_unclosed_tags: [b"<body>\n".as_slice(), &one_rule(b"<")].concat(),
+    utf16_rules: [b"\xff\xfe".as_slice(), &flood(b"a\0l\0l\0o\0w\0:\0\xe4\x4e\n\0")].concat(),
     anchors: flood(b"allow:$\n"),
     bad_bytes: flood(b"\xff\n"),
     controls: flood(b"\x01\n"),

@@ -4,12 +4,17 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use base64::prelude::*;
-use robotscope::parser::Profile;
+use robotscope::parser::{CRAWLER_COMMONS, Profile, REAL_PARSERS};
 use robotscope::policy::Verdict;
 use serde_json::json;
 
 /// The site that the oracles believe the file to come from.
 pub const ORIGIN: &str = "http://example.com";
+
+/// The real parsers that can be installed. The verdicts of crawler-commons are recorded.
+pub fn installed() -> impl Iterator<Item = &'static Profile> {
+    REAL_PARSERS.into_iter().filter(|&parser| *parser != CRAWLER_COMMONS)
+}
 
 /// A running real parser.
 pub struct Oracle {

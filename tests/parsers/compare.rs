@@ -93,7 +93,7 @@ fn points_at_the_line_at_which_groups_differ() {
 fn points_at_the_part_of_a_rule_that_is_matched_in_different_ways() {
     assert_in_group(b"Disallow: //a\n", &[("double-slash", b"//")]);
     assert_in_group(b"Disallow: /*q=\n", &[("no-wildcards", b"/*q="), ("query-marks", b"/*q=")]);
-    assert_in_group(b"Disallow: /%\n", &[("percent-escape", b"%")]);
+    assert_in_group(b"Disallow: /%\n", &[("percent-escape", b"%"), ("invalid-uri", b"/%")]);
     assert_in_group(b"Disallow: admin\n", &[("invalid-path", b"admin")]);
     assert_in_group(b"Disallow: /a$b\n", &[("inner-dollar", b"$")]);
     assert_in_group(b"Disallow: /%7Ea\n", &[("percent-escape", b"%7E")]);
@@ -112,6 +112,20 @@ fn names_precedence_when_both_parsers_match_both_rules() {
         b"Disallow: /private/\nAllow: /*.css\n",
         &[("longest-match", b"Allow: /*.css")],
     );
+}
+
+#[test]
+fn names_what_only_crawler_commons_does() {
+    let wide: Vec<u8> =
+        "\u{feff}User-agent: *\nDisallow: /a\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_causes(&wide, &[("invalid-utf8-raises", b"\xff\xfe"), ("wide-encoding", b"\xff\xfe")]);
+    assert_in_group(b"<body>\n<p>Disallow: /a\n", &[("html-tags", b"<p>")]);
+    assert_in_group(b"Crawl-delay: 301\n", &[("long-delay", b"Crawl-delay: 301")]);
+    assert_in_group(b"Crawl-delay: 301\nDisallow: /\n", &[]);
+    assert_in_group(b"Crawl-delay: 300\n", &[]);
+    assert_in_group(b"Dsallow: /a\n", &[("misspelt-key", b"Dsallow")]);
+    assert_in_group(b"Disallow: /d/index.html\n", &[("index-page", b"/d/index.html")]);
+    assert_in_group(b"Disallow: /a{\n", &[("invalid-uri", b"/a{")]);
 }
 
 #[test]

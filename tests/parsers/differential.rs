@@ -58,7 +58,7 @@ fn assert_agreement(cases: &[Case], wget_step: usize) {
     let of = |profile: &'static Profile| {
         mismatches(profile, cases.iter().step_by(if *profile == WGET { wget_step } else { 1 }))
     };
-    assert_none(REAL_PARSERS.into_iter().flat_map(of).collect());
+    assert_none(oracle::installed().flat_map(of).collect());
 }
 
 /// The verdicts that `compare` prints are the models', and the models' are the libraries'.

@@ -4,8 +4,10 @@
 mod common;
 
 mod compare;
+mod crawler_commons;
 mod differential;
 mod equivalence;
+mod fetching;
 mod hostile;
 mod index;
 mod recorded_verdicts;

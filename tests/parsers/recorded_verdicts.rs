@@ -5,7 +5,7 @@ use robotscope::parser::{GOOGLE, Profile, RFC9309};
 use robotscope::policy::{Policy, Verdict};
 
 #[test]
-fn every_recorded_verdict_of_the_six_parsers() {
+fn every_recorded_verdict_of_the_installed_parsers() {
     assert_eq!(replay("tests/data/parser-cases.jsonl"), 1105);
 }
 

@@ -23,7 +23,7 @@ pub(super) static CHECK: Check = Check {
         family: Family::Encoding,
         summary: "Bytes that are not UTF-8, usually text in a legacy encoding",
         explanation: "Google keeps the bytes, so a path with them misses the URL that was meant. \
-            Protego deletes them and robots-parser replaces them. Before its rewrite, Python's \
+            Protego deletes them, and robots-parser and crawler-commons replace them. Before its rewrite, Python's \
             urllib raises an exception on a single one, even in a comment. It is an error, except \
             in a page that holds no rules. The encoding is a guess. Where the file has too little \
             text to settle it, the fix is a choice.",

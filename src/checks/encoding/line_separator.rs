@@ -52,19 +52,20 @@ fn python_break(separator: &Hidden<'_>, findings: &mut Findings<'_>) {
     }
     let describe = || {
         let (description, effect) = (separator.message(&separator.name()), separator.effect());
+        let is_ascii = separator.span().of(separator.document.body).is_ascii();
+        let who = if is_ascii { "Parsers in Python" } else { "Parsers in Python and Java" };
         if ends_group {
             description
                 .note("urllib-legacy sees an empty line here, and drops the rest of the group.")
         } else if separator.is_in_comment() && effect.is_directive() {
             description.note(format!(
-                "Parsers in Python end the line here, and read {}. To Google, robots-parser and wget, \
-                 the comment goes on.",
+                "{who} end the line here, and read {}. To the others, Google among them, the comment \
+                 goes on.",
                 effect.meant()
             ))
         } else {
-            separator.explain(
-                description.note("Parsers in Python end the line here; the others read on."),
-            )
+            separator
+                .explain(description.note(format!("{who} end the line here; the others read on.")))
         }
     };
     findings.add(severity, separator.span(), describe).fixes(|| separator.fixes());

@@ -11,8 +11,8 @@ pub(super) static CHECK: Check = Check {
         family: Family::Encoding,
         summary: "Text in UTF-16 or UTF-32",
         explanation: "Notepad's \"Unicode\" and Windows PowerShell's `>` and `>>` write UTF-16. It \
-            looks right in an editor, but has a NUL beside every letter, so no parser finds a key \
-            in it. A transfer in text mode then garbles every other line. It is always an error. \
+            looks right in an editor, but has a NUL beside every letter, so Google finds no key \
+            in it. Only crawler-commons decodes it, and only UTF-16 with a byte order mark. A transfer in text mode then garbles every other line. It is always an error. \
             The rules that were meant are listed as not live.",
         source: "RFC 9309 §2.3 requires UTF-8.",
         help: "save the file as UTF-8",

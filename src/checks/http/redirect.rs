@@ -10,11 +10,11 @@ pub(super) static CHECK: Check = Check {
         name: "redirect",
         family: Family::Http,
         summary: "The request for the file is redirected",
-        explanation: "Crawlers follow five redirects, also to other hosts, and apply what they find to \
-            the site that they first asked. That is a note. A longer chain, a loop or a redirect to \
+        explanation: "Google follows five redirects, also to other hosts, and applies what it finds to \
+            the site that it first asked. That is a note. A longer chain, a loop or a redirect to \
             nowhere is an error: Google takes it for a 404 and may fetch anything. So is a \
             redirect to a web page, such as a login form, in which crawlers find no rules.",
-        source: "RFC 9309 §2.3.1.2 asks crawlers to follow five redirects.",
+        source: "RFC 9309 §2.3.1.2 asks crawlers to follow at least five redirects.",
         help: "serve the file at /robots.txt, or one redirect away from it",
     },
     scope: Scope::Any,
@@ -43,10 +43,10 @@ fn assess(document: &Document<'_>, response: &Response) -> Option<(Severity, Des
     }
     match (response.status, response.access(), next) {
         (_, Access::Unavailable, None) if hops.len() > MAX_REDIRECTS => {
-            broken(format!("{} redirects, and crawlers follow {MAX_REDIRECTS}", hops.len()))
+            broken(format!("{} redirects, and Google follows {MAX_REDIRECTS}", hops.len()))
         }
         (300..400, Access::Unavailable, Some(_)) if hops.len() >= MAX_REDIRECTS => {
-            broken(format!("more than the {MAX_REDIRECTS} redirects that crawlers follow"))
+            broken(format!("more than the {MAX_REDIRECTS} redirects that Google follows"))
         }
         (status @ 300..400, Access::Unavailable, _) => {
             broken(format!("status {status} without a Location that crawlers can follow"))

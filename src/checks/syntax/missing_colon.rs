@@ -17,7 +17,7 @@ pub(super) static CHECK: Check = Check {
         family: Family::Syntax,
         summary: "A directive with no colon after its key",
         explanation: "Google's parser accepts a line of exactly two words, unless the value has a \
-            colon of its own. Protego accepts white space after any key that it knows, and the \
+            colon of its own. Protego and crawler-commons accept white space after any key that they know, and the \
             others drop the line. It is an error if Google loses the line and a verdict depends on \
             it, a note for an `Allow /` that changes nothing, and a warning otherwise.",
         source: "RFC 9309 §2.2 puts a colon between key and value.",

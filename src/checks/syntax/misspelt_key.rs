@@ -12,9 +12,9 @@ pub(super) static CHECK: Check = Check {
         name: "misspelt-key",
         family: Family::Syntax,
         summary: "A key that is a typo away from a known one",
-        explanation: "Google's parser and Protego forgive a few typos, such as `Disalow` and \
-            `Useragent`; the others forgive none. It is a warning if Google reads the line as it \
-            was meant or no verdict depends on it, and an error otherwise.",
+        explanation: "Google's parser, Protego and crawler-commons each forgive a few typos, such as \
+            `Disalow` and `Useragent`; the others forgive none. It is a warning if Google reads \
+            the line as it was meant or no verdict depends on it, and an error otherwise.",
         source: "RFC 9309 §2.2 spells the keys `user-agent`, `allow` and `disallow`.",
         help: "correct the key",
     },

@@ -50,6 +50,9 @@ const IMITATED_CLIENTS: [(&str, &str); 4] = [
     ),
 ];
 
+/// The content codings that a fetch accepts, as Scrapy and Crawlee do too.
+const CODINGS: &str = "gzip, deflate, br";
+
 const CLOSED_EARLY: &str = "the connection closed before the answer ended";
 
 /// How URLs are fetched.
@@ -91,6 +94,7 @@ struct Trip<'a> {
     /// The URL as it was given, with any credentials.
     start: &'a Url,
     user_agent: &'a str,
+    accept_encoding: &'static str,
     started: Instant,
     guard: Guard,
 }
@@ -118,7 +122,8 @@ impl Fetcher {
             url.set_path(urls::ROBOTS_PATH);
         }
         let mut exchanges = self.follow(&url, &self.user_agent, None);
-        if let Some(Exchange { answer: Err(error), url, .. }) = exchanges.last() {
+        let last = exchanges.iter().rfind(|exchange| exchange.variant.is_none());
+        if let Some(Exchange { answer: Err(error), url, .. }) = last {
             return Err(match exchanges.len() {
                 1 => anyhow!("could not fetch it: {error}"),
                 _ => anyhow!("could not follow its redirect to {}: {error}", escape::text(url)),
@@ -133,29 +138,38 @@ impl Fetcher {
     /// Requests `start`, and each URL that it redirects to.
     fn follow(&self, start: &Url, user_agent: &str, variant: Option<&str>) -> Vec<Exchange> {
         let guard = Guard { public_only: self.public_only };
-        let mut trip = Trip { start, user_agent, started: Instant::now(), guard };
+        let mut trip =
+            Trip { start, user_agent, accept_encoding: CODINGS, started: Instant::now(), guard };
         let mut exchanges = Vec::new();
         let mut next = Some(urls::public(start.clone()));
         while let Some(url) = next {
-            let time = format!("{:.3}", jiff::Timestamp::now());
-            let (answer, interruption, address) = match self.request(&url, &mut trip) {
-                Ok(Received { bytes, error, address }) => {
-                    (Ok(bytes), error.map(|it| self.explain(&it)), address)
-                }
-                Err(error) => (Err(self.explain(&error)), None, None),
-            };
-            exchanges.push(Exchange {
-                url: url.into(),
-                time,
-                address,
-                user_agent: user_agent.to_owned(),
-                variant: variant.map(str::to_owned),
-                answer,
-                interruption,
-            });
+            exchanges.push(self.exchange(url, &mut trip, variant));
             next = capture::next_url(&exchanges);
         }
+        if let Some(url) = capture::url_to_repeat(&exchanges).filter(|_| variant.is_none()) {
+            trip.accept_encoding = "identity";
+            exchanges.push(self.exchange(url, &mut trip, Some(capture::UNNEGOTIATED)));
+        }
         exchanges
+    }
+
+    fn exchange(&self, url: Url, trip: &mut Trip, variant: Option<&str>) -> Exchange {
+        let time = format!("{:.3}", jiff::Timestamp::now());
+        let (answer, interruption, address) = match self.request(&url, trip) {
+            Ok(Received { bytes, error, address }) => {
+                (Ok(bytes), error.map(|it| self.explain(&it)), address)
+            }
+            Err(error) => (Err(self.explain(&error)), None, None),
+        };
+        Exchange {
+            url: url.into(),
+            time,
+            address,
+            user_agent: trip.user_agent.to_owned(),
+            variant: variant.map(str::to_owned),
+            answer,
+            interruption,
+        }
     }
 
     fn request(&self, url: &Url, trip: &mut Trip) -> Result<Received> {
@@ -199,7 +213,7 @@ impl Fetcher {
         trip.guard.admit(&target)?;
         let config = Agent::config_builder()
             .user_agent(trip.user_agent)
-            .accept_encoding("gzip, deflate, br")
+            .accept_encoding(trip.accept_encoding)
             .proxy(proxy)
             .timeout_global(Some(timeout))
             .input_buffer_size(2 * MAX_HEAD_SIZE)

@@ -4,10 +4,11 @@ use crate::analysis::Report;
 use crate::checks::{Family, Severity};
 use crate::document::Document;
 use crate::escape::{self, quoted};
-use crate::parser::{AgentMatch, SIZE_LIMIT};
+use crate::http::Response;
+use crate::parser::{AgentMatch, GOOGLE, SIZE_LIMIT};
 use crate::policy::crawlers::{self, Crawler, Obedience};
 use crate::policy::url::request_target;
-use crate::policy::{Chosen, Selection, Visit, pattern};
+use crate::policy::{Chosen, Delivery, Gap, Selection, Visit, pattern};
 use crate::span::Span;
 
 /// How many lines of `Content-Signal` and the like are mentioned.
@@ -22,9 +23,12 @@ pub fn group_sentence(agent: &str, selection: &Selection<'_>) -> String {
         named => named,
     };
     let agent = escape::excerpt(agent, 80);
-    let place = |name: &[u8], line| match selection.groups.len() {
-        1 => format!("the group for {} (line {line})", quoted(name)),
-        groups => format!("{groups} groups for {} (from line {line})", quoted(name)),
+    let place = |name: &[u8], line| {
+        let name = selection.policy().text(name);
+        match selection.groups.len() {
+            0 | 1 => format!("the group for {} (line {line})", quoted(&name)),
+            groups => format!("{groups} groups for {} (from line {line})", quoted(&name)),
+        }
     };
     match selection.chosen {
         Chosen::ByName(by) => format!("{agent} follows {}.", place(by.name, by.line)),
@@ -66,10 +70,31 @@ pub fn visit_sentences(visit: &Visit<'_>, document: &Document<'_>) -> Vec<String
     }
     let is_googles = visit.crawler.is_some_and(Crawler::is_googles);
     let is_yandexs = visit.crawler.is_some_and(Crawler::is_yandexs);
-    if !document.is_served() && !is_googles && !is_yandexs {
+    let stands_in = *visit.selection.policy().profile == GOOGLE && !is_googles && !is_yandexs;
+    if !document.is_served() && stands_in {
         sentences.push(format!("How {token} itself treats this status is unconfirmed."));
     }
     sentences
+}
+
+/// What the verdicts rest on, if the parser may get something else than the body.
+pub fn delivery_sentence(delivery: &Delivery<'_>) -> Option<String> {
+    let name = delivery.parser.name;
+    Some(match delivery.gap {
+        Some(Gap::Negotiation) => format!(
+            "{name} cannot undo this content coding. This assumes that the server uses it only \
+             for clients that ask for it, which a fetch of the URL would show."
+        ),
+        Some(Gap::Mislabelled) => format!(
+            "The body cannot be decoded as labelled. This assumes that the client of {name} \
+             ignores the label, which is unconfirmed."
+        ),
+        None if delivery.other_bytes.is_some() => format!(
+            "{name} parses other bytes than this body: it cannot undo the content coding, or is \
+             sent another file when it asks for none."
+        ),
+        _ => return None,
+    })
 }
 
 fn caveats(crawler: &Crawler, document: &Document<'_>) -> Vec<String> {
@@ -105,6 +130,20 @@ pub fn damage(report: &Report<'_>) -> Vec<String> {
     if !report.document.is_served() {
         return vec![report.summary().description];
     }
+    faults(report)
+}
+
+/// The same for one parser, whose client may read a response on which Google's gives up.
+pub fn damage_for(report: &Report<'_>, delivery: &Delivery<'_>) -> Vec<String> {
+    let document = &report.document;
+    let is_file = |it: &Response| it.is_success() && it.refusal(document.body).is_none();
+    if delivery.is_read() && document.response.is_some_and(is_file) {
+        return faults(report);
+    }
+    damage(report)
+}
+
+fn faults(report: &Report<'_>) -> Vec<String> {
     let mut codes = Vec::new();
     let damaging = report.findings.iter().filter(|finding| match finding.code.family {
         Family::Policy | Family::Security => false,
@@ -121,9 +160,13 @@ pub fn damage(report: &Report<'_>) -> Vec<String> {
     first_of_each.map(|finding| format!("{} [{}]", finding.message, finding.code.name)).collect()
 }
 
-/// What the verdicts rest on, where Google's parser stands in for the crawler's own.
+/// What the verdicts rest on, where the user named no parser.
 pub(super) fn assumption(visit: &Visit<'_>, document: &Document<'_>) -> Option<String> {
     let token = escape::excerpt(&visit.token, 80);
+    if let Some(parser) = visit.crawler.and_then(|crawler| crawler.parser) {
+        let name = parser.name;
+        return Some(format!("This assumes that {token} runs {name} with its default settings."));
+    }
     (visit.blanket.is_none() && !visit.crawler.is_some_and(Crawler::is_googles)).then(|| {
         let limit = if document.past_limit.is_some() { ", and stops at 500 KiB" } else { "" };
         let subject = if visit.token == "*" { "the crawler".to_owned() } else { token.to_string() };

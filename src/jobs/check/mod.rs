@@ -5,7 +5,7 @@ mod obstacle;
 
 use std::borrow::Cow;
 
-pub use context::{damage, group_sentence, visit_sentences};
+pub use context::{damage, damage_for, delivery_sentence, group_sentence, visit_sentences};
 pub use obstacle::Obstacle;
 
 use crate::analysis::Report;
@@ -15,11 +15,11 @@ use crate::escape::{self, quoted};
 use crate::http::urls;
 use crate::parser::{GOOGLE, Profile};
 use crate::policy::crawlers::{Crawler, product_token};
-use crate::policy::memory_estimate::TooDense;
+use crate::policy::memory_estimate::{TooDense, fits_beside_another};
 use crate::policy::url::NotAUrl;
 use crate::policy::{
-    AccessLevel, Basis, Chosen, Circumstances, Decision, LazyMatcher, Policy, Selection, Verdict,
-    Visit,
+    AccessLevel, Basis, Chosen, Circumstances, Decision, Delivery, LazyMatcher, Policy, Rule,
+    Selection, Verdict, Visit,
 };
 use crate::span::Span;
 
@@ -30,12 +30,21 @@ pub struct Question<'q> {
     pub agent: &'q str,
     /// URLs, or paths that start with `/`.
     pub urls: &'q [String],
-    /// Which parser to use. By default it is Google's, with other crawlers found by whole token.
+    /// Which parser to use. By default it is the crawler's own if that is known, or else Google's,
+    /// with other crawlers found by whole token.
     pub parser: Option<&'static Profile>,
     /// Whether to hand the agent and URLs to the parser untouched, and ignore the status.
     pub is_raw: bool,
     /// Whether to take a refusal for what crawlers get too.
     pub trusts_status: bool,
+}
+
+impl Question<'_> {
+    /// The parser that answers it.
+    pub fn profile(&self) -> &'static Profile {
+        let default = || if self.is_raw { &GOOGLE } else { Crawler::parser_for(self.agent) };
+        self.parser.unwrap_or_else(default)
+    }
 }
 
 /// The answers to a [`Question`].
@@ -70,26 +79,24 @@ pub enum Unanswerable {
 pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Unanswerable> {
     let document = &report.document;
     let urls: Vec<String> = question.urls.iter().map(|url| urls::redact(url)).collect();
+    if question.is_raw {
+        return ask_parser(report, question);
+    }
+    let profile = question.profile();
     let obstacle = document.response.and_then(|response| {
-        if question.is_raw {
-            Obstacle::incomplete(response, document.body)
-        } else {
-            Obstacle::first(response, document.body, &urls, question.trusts_status)
-        }
+        Obstacle::first(profile, response, document.body, &urls, question.trusts_status)
     });
     if let Some(obstacle) = obstacle {
         return Err(obstacle.into());
     }
-    let profile = question.parser.unwrap_or(&GOOGLE);
-    let policy = policy_of(profile, document)?;
-    let mut warnings = damage(report);
-    if question.is_raw {
-        let (verdicts, context) = ask_parser(&policy, document, question);
-        return Ok(Answers { verdicts, context, warnings });
-    }
-    let visit = visit(&policy, document, question)?;
+    let (delivery, policy) = delivered(profile, document)?;
+    let visit = visit(&policy, delivery.circumstances, question)?;
+    let mut warnings = damage_for(report, &delivery);
     let mut context = visit_sentences(&visit, document);
-    context.extend(context::preferences(&visit, document, &urls));
+    context.extend(delivery_sentence(&delivery));
+    if delivery.other_bytes.is_none() {
+        context.extend(context::preferences(&visit, document, &urls));
+    }
     context.extend(context::assumption(&visit, document).filter(|_| question.parser.is_none()));
     warnings.extend(context::typo_warning(&visit));
     let has_own_group = matches!(visit.selection.chosen, Chosen::ByName(_));
@@ -97,7 +104,12 @@ pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Una
     let verdicts = urls.into_iter().map(|url| {
         let decision = visit.ask(&url)?;
         let remark = remark(document, decision, star.as_ref(), &url);
-        let explained = ExplainedVerdict::new(url, decision, &visit.selection, document.body);
+        let explained = ExplainedVerdict::new(
+            url,
+            decision,
+            &visit.selection,
+            delivery.quotable(document.body),
+        );
         Ok(ExplainedVerdict { remark, ..explained })
     });
     Ok(Answers { verdicts: verdicts.collect(), context, warnings })
@@ -144,7 +156,7 @@ fn remark(
 
 fn visit<'p>(
     policy: &'p Policy<'p>,
-    document: &Document<'_>,
+    circumstances: Circumstances,
     Question { agent, parser, .. }: Question<'_>,
 ) -> Result<Visit<'p>, Unanswerable> {
     let token = product_token(agent);
@@ -155,26 +167,26 @@ fn visit<'p>(
     if token.contains(',') && !is_written(policy, token) {
         return Err(Unanswerable::AgentList(token.to_owned()));
     }
-    let circumstances = Circumstances {
-        parser_named: parser.is_some(),
-        ..Circumstances::of(document.body, document.response)
-    };
+    let circumstances = Circumstances { parser_named: parser.is_some(), ..circumstances };
     Ok(Visit::new(policy, agent, circumstances))
 }
 
-/// The parser's own verdicts, and their context.
-fn ask_parser(
-    policy: &Policy<'_>,
-    document: &Document<'_>,
-    Question { agent, urls, .. }: Question<'_>,
-) -> (Vec<Result<ExplainedVerdict, NotAUrl>>, Vec<String>) {
+/// The parser's own verdicts on the body.
+fn ask_parser(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Unanswerable> {
+    let (document, Question { agent, urls, .. }) = (&report.document, question);
+    if let Some(obstacle) = document.response.and_then(|it| Obstacle::incomplete(it, document.body))
+    {
+        return Err(obstacle.into());
+    }
+    let policy = policy_of(question.profile(), document)?;
     let (selection, matcher) = (policy.select(agent), LazyMatcher::default());
     let verdicts = urls.iter().map(|url| {
         let decision = matcher.decide(&selection, url);
         Ok(ExplainedVerdict::new(urls::redact(url), decision, &selection, document.body))
     });
-    let context = policy.exception.is_none().then(|| group_sentence(agent, &selection));
-    (verdicts.collect(), context.into_iter().collect())
+    let context =
+        Vec::from_iter(policy.exception.is_none().then(|| group_sentence(agent, &selection)));
+    Ok(Answers { verdicts: verdicts.collect(), context, warnings: damage(report) })
 }
 
 /// A verdict, in words that a report can show as they are.
@@ -202,16 +214,27 @@ impl ExplainedVerdict {
         selection: &Selection<'_>,
         body: &[u8],
     ) -> Self {
-        let exception = selection.policy().exception;
+        let policy = selection.policy();
+        let quote = |rule: &Rule<'_>| match &*policy.text(rule.span.of(body)) {
+            [] => format!("line {} of the bytes that it is sent", rule.line),
+            text => format!("line {}: {}", rule.line, escape::excerpt(text, 120)),
+        };
         let reason = match decision.basis {
             Basis::Rule(rule) => {
-                let written = escape::excerpt(rule.span.of(body), 120);
                 let implied =
                     rule.implied.then(|| format!(", which also matches {}", quoted(&rule.pattern)));
-                format!("line {}: {written}{}", rule.line, implied.unwrap_or_default())
+                format!("{}{}", quote(rule), implied.unwrap_or_default())
             }
+            Basis::LongDelay(delay) => {
+                let max = policy.profile.max_delay.unwrap_or_default();
+                format!("{}; a delay of over {max} seconds closes the site", quote(delay))
+            }
+            Basis::Failure(failure) if decision.verdict == Verdict::Disallow => {
+                format!("{failure}, which closes the site")
+            }
+            Basis::Failure(failure) => format!("{failure}, which counts as no robots.txt"),
             Basis::NoRule => "no rule matches".to_owned(),
-            Basis::Exception => match exception {
+            Basis::Exception => match policy.exception {
                 Some(exception) => {
                     format!("the parser raises {} on line {}", exception.name, exception.line)
                 }
@@ -228,7 +251,8 @@ impl ExplainedVerdict {
             Basis::TooLargeForYandex => "Yandex ignores a file over 500 KB".to_owned(),
             Basis::IgnoresFile => "this fetcher is documented to ignore robots.txt".to_owned(),
         };
-        let (line, span) = decision.rule().map(|rule| (rule.line, rule.span)).unzip();
+        let (line, span) =
+            decision.rule().filter(|_| !body.is_empty()).map(|rule| (rule.line, rule.span)).unzip();
         Self { url, verdict: decision.verdict, line, span, reason, remark: None }
     }
 }
@@ -245,8 +269,21 @@ pub fn policy_of<'r, 'a>(
     Policy::try_parse(parser, until(unmasked, document.whole_lines().len())).map(Cow::Owned)
 }
 
-/// The access level of each search and AI crawler that does not ignore the file, by Google's parser.
-/// An incomplete file gives none.
+/// What the client of `parser` hands to it, and what it recovers from that.
+pub fn delivered<'r, 'a>(
+    parser: &'static Profile,
+    document: &'r Document<'a>,
+) -> Result<(Delivery<'a>, Cow<'r, Policy<'a>>), TooDense> {
+    let delivery = Delivery::to(parser, document.unmasked_body(), document.response);
+    let policy = match delivery.other_bytes {
+        Some(bytes) => Cow::Owned(Policy::try_parse(delivery.parser, bytes)?),
+        None => policy_of(delivery.parser, document)?,
+    };
+    Ok((delivery, policy))
+}
+
+/// The access level of each search and AI crawler that does not ignore the file, by its own parser
+/// if that is known, or else by Google's. An incomplete file gives none.
 pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLevel)> {
     if document.cut.is_some() {
         return Vec::new();
@@ -266,5 +303,22 @@ pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLe
         known.push((visit, access_level));
         access_level
     };
-    shown.map(|crawler| (crawler, level_of(crawler))).collect()
+    let levels = shown.filter_map(|crawler| match crawler.parser {
+        Some(parser) => Some((crawler, own_access_level(crawler, parser, document)?)),
+        None => Some((crawler, level_of(crawler))),
+    });
+    levels.collect()
+}
+
+/// `None` if the file has too many rules to hold a second time.
+fn own_access_level(
+    crawler: &Crawler,
+    parser: &'static Profile,
+    document: &Document<'_>,
+) -> Option<AccessLevel> {
+    let body = document.unmasked_body();
+    let Delivery { parser, circumstances, .. } = Delivery::to(parser, body, document.response);
+    let policy =
+        fits_beside_another(parser, body).then(|| Policy::parse_unchecked(parser, body))?;
+    Some(Visit::new(&policy, crawler.token, circumstances).access_level())
 }

@@ -2,7 +2,9 @@
 
 use url::Url;
 
-use crate::http::{Access, Loss, Provenance, Refusal, Response, urls};
+use crate::http::{Loss, Provenance, Refusal, Response, urls};
+use crate::parser::Profile;
+use crate::policy::{Delivery, Failure, Gap};
 
 /// Why a response does not say what a crawler would do about a URL.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +15,11 @@ pub enum Obstacle {
     /// It is a redirect, with this status, that was not followed.
     #[error("status {0} points elsewhere, so the rules are not in this response")]
     Elsewhere(u16),
+    /// It is a web page that sends this client on to another URL.
+    #[error(
+        "the page refreshes to another URL, which {0} follows, so its rules are not in this response"
+    )]
+    Refresh(&'static str),
     /// It had a body, and the evidence has none of it.
     #[error("the body is missing from this response; `curl -I` saves none, and `curl -i` does")]
     NoBody,
@@ -30,15 +37,16 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// The first obstacle to a verdict on the URLs that are `asked` about. A refusal is none if
-    /// the caller `trusts_status`.
+    /// The first obstacle to a verdict of `parser` on the URLs that are `asked` about. A refusal is
+    /// none if the caller `trusts_status`.
     pub fn first(
+        parser: &'static Profile,
         response: &Response,
         body: &[u8],
         asked: &[String],
         trusts_status: bool,
     ) -> Option<Self> {
-        obstacles(response, body, asked)
+        obstacles(parser, response, body, asked)
             .find(|it| !(trusts_status && matches!(it, Self::Refused(_))))
     }
 
@@ -61,13 +69,28 @@ impl Obstacle {
 }
 
 /// All that stands in the way of a verdict on the URLs that are `asked` about.
-fn obstacles(response: &Response, body: &[u8], asked: &[String]) -> impl Iterator<Item = Obstacle> {
+fn obstacles(
+    parser: &'static Profile,
+    response: &Response,
+    body: &[u8],
+    asked: &[String],
+) -> impl Iterator<Item = Obstacle> {
     let refused = response.refusal(body).map(Obstacle::Refused);
-    let is_elsewhere = response.access() == Access::Elsewhere;
-    let is_file = response.access() == Access::Success;
+    let delivery = Delivery::to(parser, body, Some(response));
+    let elsewhere =
+        (delivery.gap == Some(Gap::Elsewhere)).then_some(match delivery.circumstances.status {
+            Some(status @ 300..400) => Obstacle::Elsewhere(status),
+            _ => Obstacle::Refresh(parser.name),
+        });
+    let reads_body =
+        delivery.is_read() || delivery.circumstances.failure == Some(Failure::Undecodable);
+    // A broken stream that arrived whole is all there for a client that does not decode it.
+    let has_all_bytes =
+        delivery.other_bytes.is_some() && response.cut() == Some(Loss::BrokenStream);
+    let needs_body = reads_body && !has_all_bytes;
     refused
         .into_iter()
-        .chain(is_elsewhere.then_some(Obstacle::Elsewhere(response.status)))
-        .chain(Obstacle::incomplete(response, body).filter(|_| is_file))
+        .chain(elsewhere)
+        .chain(Obstacle::incomplete(response, body).filter(|_| needs_body))
         .chain(Obstacle::foreign(response, asked))
 }

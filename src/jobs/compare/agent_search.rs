@@ -54,6 +54,7 @@ pub struct AgentSearch<'s, 'r> {
     pub agent_index: usize,
     /// Google's parser, then the other.
     pub views: &'s [ParserView<'r>; 2],
+    pub spellings: Spellings,
     pub budget: Budget,
     pub seen_paths: Seen,
     pub paths_tried: usize,
@@ -64,10 +65,10 @@ pub struct AgentSearch<'s, 'r> {
 
 impl AgentSearch<'_, '_> {
     /// Returns whether every path was tried.
-    pub fn run(&mut self, spellings: Spellings) -> bool {
+    pub fn run(&mut self) -> bool {
         let patterns = Patterns::of(self.views);
         let filler = patterns.filler;
-        if spellings == Spellings::Unusual {
+        if self.spellings == Spellings::Unusual {
             return self.try_paths(patterns.unusual(), filler);
         }
         let mut is_complete = self.try_paths(["/robots.txt".to_owned()], filler)
@@ -152,6 +153,10 @@ impl AgentSearch<'_, '_> {
         self.budget.spend(STEPS_PER_DIAGNOSIS + 2 * path.len());
         let mut diagnoser = Diagnoser { agent: self.agent, path, budget: &mut self.budget };
         let Some(diagnosis) = diagnoser.diagnose(strict, lenient) else { return false };
+        // A crawler escapes such a URL before it asks.
+        if diagnosis.cause == Cause::InvalidUri && self.spellings == Spellings::Ordinary {
+            return false;
+        }
         self.witnesses.add(Witness {
             agent: self.agent.to_owned(),
             agent_index: self.agent_index,

@@ -1,12 +1,13 @@
 //! The agents to try.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::parsed::ParsedFile;
 use crate::escape;
 use crate::policy::crawlers::{CRAWLERS, Crawler, Obedience};
 
-/// The one agent that all six parsers can be asked about. Unless the file names it, it stands for
+/// The one agent that all parsers can be asked about. Unless the file names it, it stands for
 /// every crawler without a group.
 pub const WGET: &str = "Wget";
 
@@ -20,7 +21,11 @@ const MAX_NAME_LEN: usize = 100;
 pub fn suggested_by(files: &[&ParsedFile<'_>]) -> Vec<String> {
     let mut seen = HashSet::new();
     let lines = files.iter().flat_map(|file| {
-        file.policy.agents.iter().map(|line| (line, file.profile().decoding.apply(line.name)))
+        let name = |name| match file.policy.text(name) {
+            Cow::Borrowed(name) => file.profile().decoding.apply(name),
+            Cow::Owned(recoded) => recoded.into(),
+        };
+        file.policy.agents.iter().map(move |line| (line, name(line.name)))
     });
     let lines: Vec<_> = lines.filter(|(_, name)| seen.insert(name.clone())).collect();
 

@@ -13,9 +13,16 @@ pub(super) struct Diagnosis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "`summary` and `explanation` describe each")]
 pub enum Cause {
+    Redirects,
+    Status,
+    ContentCoding,
+    MediaType,
+    // Those in the body.
     DecodingRaises,
     ValueRaises,
     SizeLimit,
+    Utf16,
+    Markup,
     Bom,
     LoneCr,
     UnusualBreak,
@@ -31,6 +38,7 @@ pub enum Cause {
     RecordEndsGroup,
     EmptyGroup,
     OddName,
+    LongDelay,
     NoLeadingSlash,
     InnerDollar,
     EmptyPart,
@@ -50,6 +58,8 @@ pub enum Cause {
     QueryMarks,
     IndexPage,
     LiteralDollar,
+    NoBacktracking,
+    InvalidUri,
     RobotsTxt,
 }
 
@@ -57,6 +67,11 @@ impl Cause {
     /// Whether it shows on well-formed files too, rather than coming from a fault in this one.
     pub fn is_known_limitation(self) -> bool {
         self >= Self::NoWildcards
+    }
+
+    /// Whether it lies in the response, and so in no bytes of the body.
+    pub fn is_in_response(self) -> bool {
+        self <= Self::MediaType
     }
 
     /// Its public name.
@@ -81,6 +96,24 @@ impl Cause {
     #[rustfmt::skip]
     const fn texts(self) -> [&'static str; 3] {
         match self {
+            Self::Redirects => ["redirects", "only some clients follow these redirects to the end",
+                "Google and Nutch follow 5, urllib and Crawlee 10, and Scrapy and Wget 20. One that gives up takes the site for open, except urllib, which takes it for closed."],
+            Self::Status => ["status", "clients act on this status in different ways",
+                "Scrapy and Crawlee parse the body whatever the status. urllib takes 401 and 403 for a ban, and Wget takes no status for one."],
+            Self::ContentCoding => ["content-encoding", "some clients do not get this body out of the content coding",
+                "urllib and Wget ask for no coding, and parse whatever bytes come. Scrapy and Crawlee undo one coding, and take a failure for no file."],
+            Self::MediaType => ["content-type", "crawler-commons takes a `text/html` body for a web page",
+                "It strips the tags, and reads nothing unless it finds `user-agent:`. The others ignore the media type."],
+            Self::Utf16 => ["wide-encoding", "only crawler-commons reads UTF-16",
+                "It decodes a file that starts with this byte order mark. The others read the bytes as they are."],
+            Self::Markup => ["html-tags", "crawler-commons strips HTML tags",
+                "It does so in a file with a bare `<html>`, `<head>` or `<body>`, and reads nothing of one that lacks `user-agent:`. To the others a tag is text."],
+            Self::LongDelay => ["long-delay", "a `Crawl-delay` over 300 closes the site for crawler-commons",
+                "With its default settings it disallows every URL rather than wait that long. No other parser lets the delay change a verdict."],
+            Self::NoBacktracking => ["no-backtracking", "crawler-commons tries only the first place for what follows a `*`",
+                "So `/*.pdf$` misses `/a.pdf.pdf`, and `/*/$` misses `/a/b/`."],
+            Self::InvalidUri => ["invalid-uri", "crawler-commons takes a URL that Java refuses for `/`",
+                "That is one with a stray `%`, or with a character such as `|` that the crawler has not escaped."],
             Self::DecodingRaises => ["invalid-utf8-raises", "a byte that is not UTF-8 makes urllib-legacy raise",
                 "It decodes the whole file strictly, comments included, and so gives no verdict on any URL."],
             Self::ValueRaises => ["value-raises", "a value makes Python's parser raise",
@@ -88,45 +121,45 @@ impl Cause {
             Self::SizeLimit => ["size-limit", "Google stops reading at 500 KiB",
                 "The others read on. That Google keeps the first part of a line that the limit cuts is an assumption."],
             Self::Bom => ["bom", "a byte order mark costs some parsers the line",
-                "Google and Protego skip one at the start of the file, and robots-parser skips them all. To the others it is part of the text."],
+                "Google, Protego and crawler-commons skip one at the start of the file, and robots-parser skips them all. To the others it is part of the text."],
             Self::LoneCr => ["lone-cr", "a lone CR does not end a line for Wget",
                 "It splits lines at LF only, and so reads two lines as one."],
-            Self::UnusualBreak => ["line-separator", "only Python's parsers end a line here",
-                "urllib and Protego also split lines at VT, FF, FS, GS, RS, NEL, U+2028 and U+2029, even in a comment."],
+            Self::UnusualBreak => ["line-separator", "only some parsers end a line here",
+                "urllib and Protego also split lines at VT, FF, FS, GS, RS, NEL, U+2028 and U+2029, even in a comment. crawler-commons does so at the last three."],
             Self::LineLimit => ["long-line", "Google keeps only 16,663 bytes of a line",
                 "The others read the whole line."],
             Self::Nul => ["nul-byte", "a NUL cuts the line short for some parsers",
                 "Google drops the rest of the line, and Wget the rest of a path. To the others it is an ordinary character."],
             Self::DeletedBytes => ["invalid-utf8-deleted", "Scrapy deletes bytes that are not UTF-8",
                 "Protego gets what is left, so a rule gets shorter and a broken key heals."],
-            Self::ReplacedBytes => ["invalid-utf8-replaced", "robots-parser gets U+FFFD for bytes that are not UTF-8",
+            Self::ReplacedBytes => ["invalid-utf8-replaced", "robots-parser and crawler-commons get U+FFFD for bytes that are not UTF-8",
                 "The rule then no longer matches the URL that holds those bytes."],
             Self::Whitespace => ["white-space", "only some parsers take this for white space",
-                "Google and Wget trim ASCII white space alone. Python and JavaScript also trim Unicode's, each by its own list."],
+                "Google and Wget trim ASCII white space alone. Python and JavaScript also trim Unicode's, each by its own list, and Java every control character."],
             Self::GluedComment => ["glued-comment", "Wget sees no comment here",
                 "It takes a `#` for the start of one only at the start of a line or after white space."],
             Self::MissingColon => ["missing-colon", "only some parsers do without the colon",
-                "Google takes a line of exactly two words, and Protego a known key and all that follows. The others drop the line."],
+                "Google takes a line of exactly two words, and Protego and crawler-commons a known key and all that follows. The others drop the line."],
             Self::MisspeltKey => ["misspelt-key", "only some parsers know this key",
-                "Google and Protego forgive a few typos, and Google takes any key that starts with a known one."],
+                "Google, Protego and crawler-commons each forgive a few typos, and Google takes any key that starts with a known one."],
             Self::EmptyLine => ["empty-line", "an empty line ends the group for urllib-legacy",
                 "It drops the rules from there to the next `User-agent` line."],
             Self::RecordEndsGroup => ["record-between-agents", "this record parts the agents around it for some parsers",
-                "For Google and Wget only a rule does, so the agents above it share the rules that follow."],
+                "For Google, Wget and crawler-commons only a rule does, so the agents above it share the rules that follow."],
             Self::EmptyGroup => ["empty-group", "a group without rules counts for only some parsers",
                 "urllib-legacy and robots-parser ignore it and follow `*`. For the others it allows everything."],
             Self::OddName => ["invalid-agent", "parsers read this name in different ways",
-                "It is no product token. Google cuts it at the first character outside letters, `-` and `_`; the others compare all of it, or all up to a `/`."],
+                "It is no product token. Google cuts it at the first character outside letters, `-` and `_`; the others compare all of it, or all up to a `/`, and crawler-commons both the whole and the cut name."],
             Self::NoLeadingSlash => ["invalid-path", "the path does not start with `/`",
                 "Wget supplies the slash, and Protego does for a whole URL. For the others the rule matches nothing."],
-            Self::InnerDollar => ["inner-dollar", "urllib drops or shortens a rule with a `$` inside",
-                "To the others a `$` that is not last is an ordinary character."],
+            Self::InnerDollar => ["inner-dollar", "some parsers lose a rule with a `$` inside",
+                "urllib drops or shortens it, and crawler-commons never matches it. To the others a `$` that is not last is an ordinary character."],
             Self::EmptyPart => ["empty-url-part", "some parsers lose an empty part of a URL",
                 "urllib-legacy drops a final `?` or `;` and an empty `//`, so the rule matches more. Scrapy and robots-parser drop a final `?` from the URL."],
             Self::DoubleSlash => ["double-slash", "urllib cannot match a path that starts with `//`",
                 "It puts two more slashes before such a URL, and none before the rule."],
             Self::Escape => ["percent-escape", "parsers differ on decoding this escape",
-                "Google and robots-parser compare escapes as they are written. Python's parsers and Wget decode most of them first."],
+                "Google and robots-parser compare escapes as they are written. Python's parsers and Wget decode most of them first, and crawler-commons those of letters, digits and `-._~`."],
             Self::Unescaped => ["unescaped-character", "parsers differ on escaping this character",
                 "Some escape it in the rule, some in the URL, and some in both or neither."],
             Self::EmptyRule => ["empty-rule", "an empty rule opens everything where the first match wins",
@@ -149,11 +182,11 @@ impl Cause {
                 "A rule with a `?` never matches."],
             Self::QueryMarks => ["query-marks", "urllib's wildcards do not reach cleanly into a query",
                 "It escapes `=` and `&` before the first `?` and every later `?`, so `/*sort=` misses `/?sort=`."],
-            Self::IndexPage => ["index-page", "only Google and Protego let an index page open its directory",
-                "Google does so for `index.htm` and `index.html`, Protego for `index.html`."],
+            Self::IndexPage => ["index-page", "only some parsers apply a rule for an index page to its directory",
+                "Google does so for `index.htm` and `index.html`, Protego for `index.html`, if the rule allows. crawler-commons does so for both, also if it disallows."],
             Self::LiteralDollar => ["literal-dollar", "Protego also tries a final `$` as an ordinary character",
                 "To the other parsers with wildcards it is only the end of the URL."],
-            Self::RobotsTxt => ["robots-txt", "only urllib and Protego always allow `/robots.txt`",
+            Self::RobotsTxt => ["robots-txt", "only urllib, Protego and crawler-commons always allow `/robots.txt`",
                 "The other libraries leave that to the crawler, which fetches the file regardless."],
         }
     }

@@ -17,6 +17,7 @@ mod diagnosis;
 mod excerpt;
 mod parsed;
 mod paths;
+mod response;
 mod search;
 mod witnesses;
 
@@ -24,9 +25,9 @@ pub use cause::Cause;
 
 use self::cause::Diagnosis;
 use self::excerpt::Excerpt;
-use crate::parser::{GOOGLE, PROFILES, Precedence, Profile, WGET};
+use crate::parser::{GOOGLE, PROFILES, Precedence, Profile};
 use crate::policy::equivalence::with_origin;
-use crate::policy::{Exception, Policy, TooDense, Verdict, memory_estimate};
+use crate::policy::{Decision, Exception, Gap, Policy, TooDense, Verdict, memory_estimate};
 use crate::span::Span;
 
 /// The bound on the search for each parser, in steps of a few nanoseconds.
@@ -37,7 +38,7 @@ const STEPS_PER_PARSER: usize = 250_000_000;
 pub struct Comparison {
     /// For each of [`PROFILES`]. Empty if the body did not fit in memory.
     pub recovered: Vec<Recovered>,
-    /// One for each cause: first those in the file's bytes, then the known limitations.
+    /// One for each cause: first those in the response and the file's bytes, then the known limitations.
     pub disagreements: Vec<Disagreement>,
     /// How far the search went.
     pub extent: Extent,
@@ -54,6 +55,10 @@ pub struct Recovered {
     pub rules: usize,
     /// Set if it gives up on the file, and so recovers nothing.
     pub exception: Option<Exception>,
+    /// The decision for every URL, if its client does not hand it the body.
+    pub blanket: Option<Decision<'static>>,
+    /// What the evidence does not show about its client's fetch.
+    pub gap: Option<Gap>,
 }
 
 /// An agent and a URL for which real parsers give different verdicts.
@@ -63,11 +68,12 @@ pub struct Disagreement {
     pub agent: String,
     /// A path that a crawler can send: the shortest found for this cause.
     pub url: String,
-    /// The raw verdict of each of [`PROFILES`].
+    /// The raw verdict of each of [`PROFILES`]. For a cause in the response, the verdict of each
+    /// client whose fetch the evidence shows.
     pub verdicts: Vec<(&'static Profile, Verdict)>,
     /// Why they differ.
     pub cause: Cause,
-    /// The bytes responsible.
+    /// The bytes responsible; empty for a cause in the response.
     pub span: Span,
     /// In how many places the search met this cause, this one included.
     pub places: usize,
@@ -84,6 +90,8 @@ pub struct Extent {
     pub urls: usize,
     /// The bytes of a huge file from which it took no rules, or only unusual ones.
     pub unsearched_bytes: usize,
+    /// The clients that go on to a response which the evidence does not have.
+    pub unknown_fetches: usize,
 }
 
 /// What a [`Comparison`] amounts to.
@@ -121,7 +129,7 @@ impl Comparison {
 impl Extent {
     /// Whether a bound cut the search short, so that there may be further causes.
     pub const fn is_bounded(&self) -> bool {
-        self.unfinished_agents > 0 || self.unsearched_bytes > 0
+        self.unfinished_agents > 0 || self.unsearched_bytes > 0 || self.unknown_fetches > 0
     }
 }
 
@@ -129,7 +137,7 @@ impl Disagreement {
     /// The parsers that answer `verdict`, without Wget unless it is the one who asks.
     pub fn parsers_that_say(&self, verdict: Verdict) -> impl Iterator<Item = &'static Profile> {
         let agree = self.verdicts.iter().filter(move |&&(_, said)| said == verdict);
-        agree.map(|&(parser, _)| parser).filter(|parser| can_ask_as(parser, &self.agent))
+        agree.map(|&(parser, _)| parser).filter(|parser| parser.can_ask_as(&self.agent))
     }
 }
 
@@ -198,8 +206,9 @@ fn compare_within(body: &[u8], agent: Option<&str>, steps_per_parser: usize) -> 
 impl Recovered {
     fn of(policy: &Policy<'_>, body: &[u8]) -> Self {
         let Policy { profile: parser, exception, .. } = *policy;
+        let nothing = Self { parser, groups: 0, rules: 0, exception, blanket: None, gap: None };
         if exception.is_some() {
-            return Self { parser, groups: 0, rules: 0, exception };
+            return nothing;
         }
         // Only where the first match wins is an empty path a rule.
         let has_path = |span| {
@@ -207,13 +216,8 @@ impl Recovered {
                 || parser.split(body, span).is_some_and(|rule| !rule.value.is_empty())
         };
         let rules = policy.rules.iter().filter(|rule| !rule.implied && has_path(rule.span)).count();
-        Self { parser, groups: policy.groups.len(), rules, exception }
+        Self { parser, groups: policy.groups.len(), rules, ..nothing }
     }
-}
-
-/// Wget has no way to ask under another name.
-fn can_ask_as(parser: &Profile, agent: &str) -> bool {
-    *parser != WGET || agent.eq_ignore_ascii_case(agents::WGET)
 }
 
 /// Whether `parser` gives a verdict, and another than Google's.

@@ -75,7 +75,7 @@ impl<'a> ParsedFile<'a> {
 
     /// The key and value of one of its own rules.
     pub fn record(&self, rule: &Rule<'_>) -> Option<Record> {
-        self.profile().split(self.body, rule.span)
+        self.policy.record(self.body, rule)
     }
 
     /// This parser's rules from the line on which another parser found `rule`.

@@ -47,7 +47,12 @@ impl<'r> Patterns<'r> {
         for (side, ParserView { file, selection, .. }) in views.iter().enumerate() {
             for rule in selection.rules() {
                 let Some(record) = file.record(rule) else { continue };
-                let value = file.profile().value(file.body, record);
+                let value = if record.key.is_rule() {
+                    file.policy.value(file.body, record)
+                } else {
+                    // A delay that closes the site.
+                    rule.pattern.clone()
+                };
                 let is_new = *value != *rule.pattern || value.contains(&b'%');
                 if is_new && patterns.insert(&rule.pattern) {
                     rewritten.push(&*rule.pattern);
@@ -91,7 +96,8 @@ impl<'r> Patterns<'r> {
     /// Paths that few sites have: with a literal `*` or `$`, a final `?`, or lower-case escapes.
     pub fn unusual(&self) -> impl Iterator<Item = String> {
         let written = self.texts().flat_map(|text| {
-            let forms = [text.clone(), text.replace('*', ""), text.replace('*', "?")];
+            let forms =
+                [text.clone(), text.replace('*', ""), text.replace('*', "?"), doubled_end(text)];
             // A rule that ends in half an escape can match a character that some parser escapes.
             let halves = [("%", "?"), ("%3", "?"), ("%2", "&")];
             let completed =
@@ -145,6 +151,12 @@ impl<'r> Patterns<'r> {
 /// `path` as a crawler would send it; `None` if it ends in a `?`, as no link does.
 pub fn as_sent(path: &str) -> Option<String> {
     request_target(path).ok().filter(|sent| !sent.ends_with('?')).map(Into::into)
+}
+
+/// `/*.pdf.pdf$` for `/*.pdf$`, which a parser that does not backtrack misses.
+fn doubled_end(text: &str) -> String {
+    let parts = text.strip_suffix('$').and_then(|open| open.rsplit_once('*'));
+    parts.map_or_else(|| text.to_owned(), |(head, last)| format!("{head}*{last}{last}$"))
 }
 
 /// `path` with only the escapes that it cannot do without.

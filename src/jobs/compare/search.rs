@@ -8,7 +8,7 @@ use super::agent_search::{AgentSearch, Seen, Spellings};
 use super::excerpt::Excerpt;
 use super::parsed::{ParsedFile, ParserView};
 use super::witnesses::Witnesses;
-use super::{Cause, Extent, agents, can_ask_as};
+use super::{Cause, Extent, agents};
 use crate::parser::{GOOGLE, REAL_PARSERS};
 use crate::policy::Selection;
 use crate::policy::witness::Budget;
@@ -30,14 +30,14 @@ pub fn run(
     for spellings in [Spellings::Ordinary, Spellings::Unusual] {
         for (parser, steps_left) in &mut budgets {
             let other = ParsedFile::new(parser, excerpt);
-            if other.policy.exception.is_some() || agent.is_some_and(|it| !can_ask_as(parser, it)) {
+            if other.policy.exception.is_some() || agent.is_some_and(|it| !parser.can_ask_as(it)) {
                 continue;
             }
             progress.skipped_bytes = progress.skipped_bytes.max(other.skipped_bytes);
             let files = [&google, &other];
             let mut agents =
                 agent.map_or_else(|| agents::suggested_by(&files), |one| vec![one.to_owned()]);
-            agents.retain(|agent| can_ask_as(parser, agent));
+            agents.retain(|agent| parser.can_ask_as(agent));
             let (progress, finished_pairs) = (&mut progress, Seen::default());
             ParserSearch { files, spellings, steps_left, finished_pairs, progress }.run(&agents);
         }
@@ -72,6 +72,7 @@ impl Progress {
             unfinished_agents: self.unfinished_agents.len(),
             urls: self.paths_tried.values().flatten().sum(),
             unsearched_bytes: self.skipped_bytes,
+            unknown_fetches: 0,
         }
     }
 }
@@ -128,7 +129,9 @@ impl<'s> ParserSearch<'s> {
 
     fn group_starts(&self, selections: &[Selection<'_>; 2]) -> [Vec<usize>; 2] {
         [0, 1].map(|side| {
-            selections[side].groups.iter().map(|group| self.files[side].start_of(group)).collect()
+            let starts =
+                selections[side].groups.iter().map(|group| self.files[side].start_of(group));
+            starts.chain(selections[side].ban.map(|ban| ban.span.start)).collect()
         })
     }
 
@@ -150,13 +153,14 @@ impl<'s> ParserSearch<'s> {
             agent,
             agent_index,
             views: &[ParserView::new(self.files[0], google), ParserView::new(self.files[1], other)],
+            spellings: self.spellings,
             budget,
             seen_paths: Seen::default(),
             paths_tried: 0,
             finished_pairs: &mut self.finished_pairs,
             witnesses: &mut self.progress.witnesses,
         };
-        let is_complete = search.run(self.spellings);
+        let is_complete = search.run();
         let AgentSearch { budget, paths_tried, .. } = search;
         let counts = self.progress.paths_tried.entry(agent.to_owned()).or_default();
         let count = &mut counts[self.spellings as usize];

@@ -14,6 +14,7 @@ mod directives;
 pub(super) mod findings;
 mod other_parsers;
 mod records;
+mod served;
 mod text;
 mod urls;
 mod verdicts;
@@ -23,9 +24,9 @@ use std::collections::HashSet;
 pub use other_parsers::ParserChanges;
 pub(crate) use records::SITE_WIDE;
 pub use records::{Delta, Record};
+pub(crate) use served::Served;
 pub use text::{TextDelta, TextLine, TextLines};
 pub use urls::{BadProbe, Flip, Flips, Probe, flips};
-pub(crate) use verdicts::Served;
 pub use verdicts::{Change, Outcome, Shift, Verdicts};
 
 use crate::Report;
@@ -108,5 +109,10 @@ impl Diff<'_> {
 
 fn served<'p>(Report { document, .. }: &'p Report<'_>) -> Served<'p> {
     let circumstances = Circumstances::of(document.body, document.response);
-    Served { policy: &document.policy, body: document.body, circumstances }
+    Served {
+        policy: &document.policy,
+        body: document.body,
+        circumstances,
+        response: document.response,
+    }
 }

@@ -3,9 +3,11 @@
 //! These parsers rewrite URLs, and one ranks rules by the length of the match. So a change that is
 //! found is real, but finding none is no proof.
 
-use super::verdicts::{Served, Verdicts};
+use super::served::Served;
+use super::verdicts::Verdicts;
 use crate::parser::{GOOGLE, Profile, REAL_PARSERS};
-use crate::policy::{Basis, Decision, Policy, Verdict, memory_estimate};
+use crate::policy::memory_estimate::fits_beside_another;
+use crate::policy::{Decision, Delivery, Gap, Policy, Verdict};
 
 /// The most changes kept for one parser, which bounds their memory.
 const MAX_CHANGES: usize = 1000;
@@ -15,7 +17,7 @@ const MAX_CHANGES: usize = 1000;
 pub struct ParserChanges {
     /// Which parser.
     pub parser: &'static Profile,
-    /// What changes for it, given the bodies and their HTTP statuses.
+    /// What changes for it, given the bodies and their responses.
     pub verdicts: Verdicts,
 }
 
@@ -26,20 +28,30 @@ pub(super) fn compare(files: [Served<'_>; 2]) -> Vec<ParserChanges> {
 }
 
 fn changes_for(parser: &'static Profile, files: [Served<'_>; 2]) -> Verdicts {
-    let by_status = files.map(|file| decision_by_status(parser, file));
-    let bodies = [0, 1].map(|side| by_status[side].map_or(files[side].body, equivalent_body));
-    if bodies[0] == bodies[1] {
-        return Verdicts { shifts: Vec::new(), complete: true };
+    let deliveries = files.map(|file| Delivery::to(parser, file.body, file.response));
+    let by_status = deliveries.map(|it| it.circumstances.blanket(parser));
+    let bodies = [0, 1].map(|side| {
+        let read = deliveries[side].other_bytes.unwrap_or(files[side].body);
+        by_status[side].map_or(read, equivalent_body)
+    });
+    let is_known = |side: usize| deliveries[side].gap != Some(Gap::Elsewhere);
+    if bodies[0] == bodies[1] && std::ptr::eq(deliveries[0].parser, deliveries[1].parser) {
+        return Verdicts { shifts: Vec::new(), complete: is_known(0) && is_known(1) };
     }
-    if !bodies.iter().all(|body| fits_in_memory(parser, body)) {
+    if !(0..2)
+        .all(|side| is_known(side) && fits_beside_another(deliveries[side].parser, bodies[side]))
+    {
         return Verdicts { shifts: Vec::new(), complete: false };
     }
-    let policies = bodies.map(|body| Policy::parse(parser, body));
-    let parsed =
-        [0, 1].map(|side| Served { policy: &policies[side], body: bodies[side], ..files[side] });
+    let policies = [0, 1].map(|side| Policy::parse(deliveries[side].parser, bodies[side]));
+    let parsed = [0, 1].map(|side| Served {
+        policy: &policies[side],
+        body: deliveries[side].quotable(bodies[side]),
+        ..files[side]
+    });
     let mut verdicts = Verdicts::raw_up_to(parsed, MAX_CHANGES);
 
-    // Where the status decided, it is the reason, and not a line of the equivalent body.
+    // Where the response decided, it is the reason, and not a line of the equivalent body.
     let [old, new] = [0, 1].map(|side| {
         by_status[side].map(|decision| parsed[side].outcome(decision, &policies[side].select("*")))
     });
@@ -53,17 +65,7 @@ fn changes_for(parser: &'static Profile, files: [Served<'_>; 2]) -> Verdicts {
     verdicts
 }
 
-/// The parser's decision for every URL, if the HTTP status keeps it from reading the body.
-fn decision_by_status(parser: &Profile, file: Served<'_>) -> Option<Decision<'static>> {
-    let status = file.circumstances.status?;
-    Some(Decision { verdict: parser.statuses.verdict(status)?, basis: Basis::Status(status) })
-}
-
 /// A body that gives `decision` for every URL.
 fn equivalent_body<'a>(decision: Decision<'_>) -> &'a [u8] {
     if decision.verdict == Verdict::Disallow { b"User-agent: *\nDisallow: /\n" } else { b"" }
-}
-
-fn fits_in_memory(parser: &'static Profile, body: &[u8]) -> bool {
-    memory_estimate::first_overflow(parser, body, memory_estimate::search_room(body)).is_none()
 }

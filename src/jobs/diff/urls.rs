@@ -3,14 +3,16 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::verdicts::{Change, Served};
+use super::served::{Reparsed, Served};
+use super::verdicts::Change;
 use super::{Diff, served};
 use crate::Report;
 use crate::escape::quoted;
 use crate::http::urls::redact;
 use crate::jobs::check;
+use crate::parser::CRAWLER_COMMONS;
 use crate::policy::Visit;
-use crate::policy::crawlers::CRAWLERS;
+use crate::policy::crawlers::{CRAWLERS, Crawler};
 use crate::policy::url::{NotAUrl, request_target};
 
 /// A URL to try on both files.
@@ -67,7 +69,9 @@ pub fn flips(
     probes: &[Probe<'_>],
 ) -> Result<Flips, BadProbe> {
     let files = [served(old), served(new)];
-    let affected = audiences(files, affected_agents(diff));
+    let own = Reparsed::by(&CRAWLER_COMMONS, files);
+    let own = own.as_ref().map_or(files, Reparsed::files);
+    let affected = audiences(files, own, affected_agents(diff));
     let mut named = HashMap::new();
     let mut flips = Flips { tried: probes.len(), ..Flips::default() };
     for probe in probes {
@@ -80,13 +84,17 @@ pub fn flips(
                 if agents.contains(&"") {
                     return Err(BadProbe::EmptyAgent(place.into_key().to_owned()));
                 }
-                &*place.insert(audiences(files, agents.into_iter()))
+                &*place.insert(audiences(files, own, agents.into_iter()))
             }
             None => &affected,
         };
         let before = flips.changes.len();
         for audience in audiences {
-            flips.changes.extend(audience.flip(files, probe.url)?);
+            let Some(flip) = audience.flip(files, probe.url)? else { continue };
+            match flips.changes[before..].iter_mut().find(|it| it.change == flip.change) {
+                Some(same) => same.agents.extend(flip.agents),
+                None => flips.changes.push(flip),
+            }
         }
         flips.flipped += usize::from(flips.changes.len() > before);
     }
@@ -106,12 +114,15 @@ fn affected_agents<'d>(diff: &'d Diff<'_>) -> impl Iterator<Item = &'d str> {
         .filter(move |name| seen.insert(name.to_ascii_lowercase()))
 }
 
+/// `own` are the files as crawler-commons reads them, for the crawlers that run it.
 fn audiences<'p, 'a>(
     files: [Served<'p>; 2],
+    own: [Served<'p>; 2],
     agents: impl Iterator<Item = &'a str>,
 ) -> Vec<Audience<'p>> {
     let mut all: Vec<Audience<'p>> = Vec::new();
     for agent in agents {
+        let files = if *Crawler::parser_for(agent) == CRAWLER_COMMONS { own } else { files };
         let visits = files.map(|file| file.visit(agent));
         let is_alike = |other: &&mut Audience<'p>| {
             other.visits.iter().zip(&visits).all(|(theirs, ours)| theirs.follows_same_rules(ours))

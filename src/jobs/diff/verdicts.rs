@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use super::served::{Reparsed, Served};
 use crate::jobs::check::ExplainedVerdict;
 use crate::parser::{AgentMatch, GOOGLE, Keys, Precedence};
 use crate::policy::crawlers::{CRAWLERS, Crawler, product_token};
 use crate::policy::equivalence::{self, Differences, with_origin};
 use crate::policy::witness::Budget;
 use crate::policy::{
-    Agent, Chosen, Circumstances, Decision, Group, LazyMatcher, Policy, Selection, Verdict, Visit,
+    Agent, Chosen, Decision, Group, LazyMatcher, Policy, Selection, Verdict, Visit,
 };
 
 /// About a second of work, for all agents together.
@@ -58,14 +59,6 @@ pub struct Outcome {
     pub reason: String,
 }
 
-/// A file as one parser reads it.
-#[derive(Clone, Copy)]
-pub(crate) struct Served<'p> {
-    pub policy: &'p Policy<'p>,
-    pub body: &'p [u8],
-    pub circumstances: Circumstances,
-}
-
 /// Where an agent's verdicts come from, before and after.
 type Route = [Source; 2];
 
@@ -75,6 +68,8 @@ enum Source {
     Star,
     /// The groups that open at these offsets.
     Groups(Vec<usize>),
+    /// The rules that a crawler's own parser finds, which differ from Google's.
+    OwnParser,
     /// One answer for every URL, for this reason.
     Blanket(Verdict, String),
 }
@@ -119,10 +114,11 @@ impl Verdicts {
 
     fn search_raw(files: [Served<'_>; 2], mut search: Search, mut room: usize) -> Search {
         let [old, new] = files.map(|file| file.policy);
-        let names = affected_agents(old, new).map(|agent| match old.profile.agent_match {
-            AgentMatch::LettersOnly => String::from_utf8_lossy(agent.token()).into_owned(),
-            _ => String::from_utf8_lossy(agent.name).into_owned(),
-        });
+        let names =
+            affected_agents(old, new).map(|(policy, agent)| match old.profile.agent_match {
+                AgentMatch::LettersOnly => String::from_utf8_lossy(agent.token()).into_owned(),
+                _ => String::from_utf8_lossy(&policy.text(agent.name)).into_owned(),
+            });
         let raises = old.exception.or(new.exception).is_some();
         let agents = match old.profile.agent_match {
             AgentMatch::Wget => vec!["Wget".to_owned()],
@@ -160,11 +156,15 @@ impl Verdicts {
         let mut search = Search::default();
         let known = CRAWLERS.iter().map(|crawler| crawler.token.to_owned());
         let named = affected_agents(old, new)
+            .map(|(_, agent)| agent)
             .filter(|agent| !agent.is_star())
             .filter_map(|agent| Some(product_token(str::from_utf8(agent.name).ok()?).to_owned()));
         for agent in distinct(["*".to_owned()].into_iter().chain(known).chain(named)) {
             if !search.spend_on_selecting(old, new) {
                 break;
+            }
+            if search.add_by_own_parser(&agent, files) {
+                continue;
             }
             // For `*`, ask under a name that no line can hold.
             let visits = files.map(|file| file.visit(if agent == "*" { "#" } else { &agent }));
@@ -173,15 +173,7 @@ impl Verdicts {
                 raw.add_follower(&route, &visits[0]);
                 continue;
             }
-            search.add(agent, route, |budget| {
-                let [before, after] = visits.each_ref().map(effective_rules);
-                let found = equivalence::compare(&before, &after, budget);
-                let ask = |side: usize, path: &str| {
-                    let visit = &visits[side];
-                    Some(files[side].outcome(visit.ask(path).ok()?, &visit.selection))
-                };
-                (changes(found.witnesses, ask), found.complete)
-            });
+            search.add(agent, route, |budget| crawler_changes(files, &visits, budget));
         }
         search.finish()
     }
@@ -243,6 +235,30 @@ impl Search {
         }
     }
 
+    /// Adds the changes for a crawler whose parser is known, unless Google's finds the same ones.
+    /// Returns whether it did.
+    fn add_by_own_parser(&mut self, agent: &str, files: [Served<'_>; 2]) -> bool {
+        let parser = Crawler::parser_for(agent);
+        if *parser == GOOGLE {
+            return false;
+        }
+        let Some(own) = Reparsed::by(parser, files) else {
+            self.complete = false;
+            return false;
+        };
+        let [own, googles] = [own.files(), files].map(|files| {
+            crawler_changes(files, &files.map(|file| file.visit(agent)), &mut self.budget)
+        });
+        let outline = |changes: &[Change]| -> Vec<_> {
+            changes.iter().map(|it| (it.url.clone(), it.new.verdict)).collect()
+        };
+        let differs = outline(&own.0) != outline(&googles.0);
+        if differs {
+            self.add(agent.to_owned(), [Source::OwnParser, Source::OwnParser], |_| own);
+        }
+        differs
+    }
+
     fn finish(self) -> Verdicts {
         Verdicts { shifts: self.shifts, complete: self.complete && !self.budget.ran_out() }
     }
@@ -252,6 +268,7 @@ impl Source {
     fn of(selection: &Selection<'_>) -> Self {
         let start = |group| Some(selection.policy().agents_of(group).first()?.span.start);
         match selection.chosen {
+            _ if let Some(ban) = selection.ban => Self::Groups(vec![ban.span.start]),
             Chosen::ByStar(_) => Self::Star,
             _ => Self::Groups(selection.groups.iter().copied().filter_map(start).collect()),
         }
@@ -277,6 +294,21 @@ impl<'p> Served<'p> {
     }
 }
 
+/// What changes between two visits of one crawler, and whether that is all.
+fn crawler_changes(
+    files: [Served<'_>; 2],
+    visits: &[Visit<'_>; 2],
+    budget: &mut Budget,
+) -> (Vec<Change>, bool) {
+    let [before, after] = visits.each_ref().map(effective_rules);
+    let found = equivalence::compare(&before, &after, budget);
+    let ask = |side: usize, path: &str| {
+        let visit = &visits[side];
+        Some(files[side].outcome(visit.ask(path).ok()?, &visit.selection))
+    };
+    (changes(found.witnesses, ask), found.complete)
+}
+
 /// The rules that a crawler follows, with a blanket answer written as rules too.
 fn effective_rules<'p>(visit: &Visit<'p>) -> Selection<'p> {
     static BLANKETS: LazyLock<Policy<'static>> =
@@ -300,19 +332,21 @@ fn changes(witnesses: Vec<String>, ask: impl Fn(usize, &str) -> Option<Outcome>)
 fn affected_agents<'p>(
     old: &'p Policy<'p>,
     new: &'p Policy<'p>,
-) -> impl Iterator<Item = &'p Agent<'p>> {
+) -> impl Iterator<Item = (&'p Policy<'p>, &'p Agent<'p>)> {
     let [before, after] = [old, new].map(|policy| -> Vec<_> {
         policy.groups.iter().map(|group| group_key(policy, group)).collect()
     });
     // Where a name must match exactly, only the agents of a changed group are affected. Other
     // parsers choose by substring or by order, so any change can give any agent another group.
-    let affects_all = old.profile.agent_match != AgentMatch::LettersOnly && before != after;
+    let affects_all = old.profile.agent_match != AgentMatch::LettersOnly
+        && (before != after || old.has_long_delay() || new.has_long_delay());
     let mut agents = Vec::new();
     for (policy, own, other) in [(new, &after, &before), (old, &before, &after)] {
         let shared: HashSet<_> = other.iter().collect();
         let changed =
             policy.groups.iter().zip(own).filter(|(_, key)| affects_all || !shared.contains(key));
-        agents.extend(changed.flat_map(|(group, _)| policy.agents_of(group)));
+        agents
+            .extend(changed.flat_map(|(group, _)| policy.agents_of(group)).map(|it| (policy, it)));
     }
     agents.into_iter()
 }

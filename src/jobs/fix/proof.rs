@@ -75,5 +75,5 @@ pub(super) fn effects(body: &[u8], text: &[u8]) -> Vec<ParserEffect> {
 }
 
 fn served<'p>(policy: &'p Policy<'p>, body: &'p [u8]) -> Served<'p> {
-    Served { policy, body, circumstances: Circumstances::of(body, None) }
+    Served { policy, body, circumstances: Circumstances::of(body, None), response: None }
 }

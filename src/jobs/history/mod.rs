@@ -141,7 +141,7 @@ impl Entry {
 fn without_file(report: &Report<'_>, trusts_status: bool) -> Option<State> {
     let document = &report.document;
     let response = document.response?;
-    match Obstacle::first(response, document.body, &[], trusts_status) {
+    match Obstacle::first(document.policy.profile, response, document.body, &[], trusts_status) {
         Some(obstacle @ Obstacle::Elsewhere(_)) => {
             let target = response.next_url().map(|url| format!("; it redirects to {url}"));
             Some(State::Unknown(format!("{obstacle}{}", target.unwrap_or_default())))

@@ -32,6 +32,8 @@ pub struct Agent {
 pub(super) struct AgentTable<'p> {
     policy: &'p Policy<'p>,
     circumstances: Circumstances,
+    /// The file as another parser reads it, for the crawlers that are known to run that one.
+    pub own_parser: Option<(&'p Policy<'p>, Circumstances)>,
     pub rows: Vec<(Rc<Agent>, Rc<Visit<'p>>)>,
     by_name: HashMap<(String, CallerKind), usize>,
     by_header: HashMap<Box<[u8]>, usize>,
@@ -47,6 +49,7 @@ impl<'p> AgentTable<'p> {
         Self {
             policy,
             circumstances,
+            own_parser: None,
             rows,
             by_name,
             by_header,
@@ -78,7 +81,11 @@ impl<'p> AgentTable<'p> {
         }
         let has_token =
             !matches!(kind, CallerKind::Browser | CallerKind::Unknown) && token != OTHERS;
-        let visit = |token| Rc::new(Visit::new(self.policy, token, self.circumstances));
+        let visit = |token| {
+            let own = self.own_parser.filter(|(it, _)| it.profile == Crawler::parser_for(token));
+            let (policy, circumstances) = own.unwrap_or((self.policy, self.circumstances));
+            Rc::new(Visit::new(policy, token, circumstances))
+        };
         let own = has_token.then(|| visit(token));
         let own = own.filter(|own| {
             matches!(own.selection.chosen, Chosen::ByName(_)) && own.fallback.is_none()

@@ -134,6 +134,11 @@ impl<'p> Replay<'p> {
         })
     }
 
+    /// Judges the crawlers that are known to run the parser of `policy` by that. Call it first.
+    pub fn use_own_parser(&mut self, policy: &'p Policy<'p>, circumstances: Circumstances) {
+        self.agents.own_parser = Some((policy, circumstances));
+    }
+
     /// Adds the next request.
     pub fn add(&mut self, entry: &Entry<'_>) -> Result<(), Error> {
         let is_for_host = entry.host.as_deref().map_or(Ok(true), |host| self.covers(host))?;

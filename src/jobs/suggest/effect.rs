@@ -41,6 +41,7 @@ impl Effect {
             policy,
             body,
             circumstances: Circumstances::of(body, None),
+            response: None,
         });
         let verdicts = Verdicts::raw_within(files, budget);
         let site_changes =

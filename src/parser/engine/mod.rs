@@ -1,12 +1,13 @@
 //! The line engine: find the line, cut it, split it, and place it in a group.
 
+mod recoded;
 mod skip;
 
 use memchr::{memchr, memchr_iter};
 
 use super::{
-    Breaks, Comments, Cut, Decoding, Ending, Key, Line, LineKind, Profile, Reach, Record, grammar,
-    python, routine,
+    Breaks, Comments, Cut, Decoding, Ending, Key, Line, LineKind, Profile, Reach, Recoding, Record,
+    grammar, python, routine,
 };
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, until};
@@ -17,6 +18,7 @@ use crate::span::Span;
 pub struct Lines<'a> {
     profile: &'static Profile,
     body: &'a [u8],
+    recoding: Recoding,
     position: usize,
     number: usize,
     groups: Groups,
@@ -37,7 +39,12 @@ impl Profile {
 impl<'a> Lines<'a> {
     fn new(profile: &'static Profile, body: &'a [u8], position: usize) -> Self {
         let groups = Groups::default();
-        Self { profile, body, position, number: 0, groups }
+        Self { profile, body, recoding: Recoding::of(profile, body), position, number: 0, groups }
+    }
+
+    /// What the parser does to the bytes before it reads a line.
+    pub(crate) const fn recoding(&self) -> Recoding {
+        self.recoding
     }
 
     /// Where the next line starts.
@@ -61,6 +68,7 @@ impl<'a> Lines<'a> {
         };
         let reach = if start >= profile.size_limit { Reach::Past } else { Reach::Within };
         if span.len() > profile.line_limit
+            || self.recoding.utf16.is_some()
             || (reach == Reach::Within && span.end > profile.size_limit)
         {
             return None;
@@ -114,6 +122,9 @@ impl<'a> Lines<'a> {
     pub(crate) fn any_line(&mut self) -> Option<Line> {
         let (profile, body) = (self.profile, self.body);
         let rest = body.get(self.position..).filter(|rest| !rest.is_empty())?;
+        if !self.recoding.is_none() {
+            return Some(self.recoded_line());
+        }
         // Most lines are visible ASCII to their end, and then nothing else needs looking for.
         let plain = const { ByteSet::PRINTABLE.without(b"#") }.run_len(rest);
         let (more, ending) = profile.breaks.first_line(from(rest, plain));

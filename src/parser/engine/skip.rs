@@ -5,7 +5,7 @@ use memchr::memrchr2;
 use super::Lines;
 use crate::byte_set::{ByteSet, find_sequence};
 use crate::bytes::{from, is_break, until};
-use crate::parser::{Breaks, Decoding, Key, Keys, Profile, Whitespace};
+use crate::parser::{Breaks, Decoding, Key, Keys, Profile, Tags, Whitespace};
 use crate::span::Span;
 
 impl Lines<'_> {
@@ -33,6 +33,12 @@ impl Lines<'_> {
     /// The same for a parser whose keys may hide behind Unicode white space or bad bytes.
     #[inline(never)]
     fn skip_line_by_line(&mut self, limit: usize) {
+        if self.recoding.tags == Tags::Page && limit >= self.body.len() {
+            self.position = self.body.len();
+        }
+        if !self.recoding.is_none() {
+            return;
+        }
         let Profile { breaks, decoding, group_enders, empty_line_ends_group, .. } = *self.profile;
         let colon_matters = self.groups.takes_agents && group_enders.contains(Key::Other);
         let gap_matters = empty_line_ends_group && self.groups.open.is_some();

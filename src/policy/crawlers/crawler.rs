@@ -1,5 +1,7 @@
 //! A row of the crawler tables.
 
+use crate::parser::Profile;
+
 /// A product token, and what its operator says about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Crawler {
@@ -19,6 +21,8 @@ pub struct Crawler {
     pub fetches: bool,
     /// The domains under which its addresses have their names, if the operator documents any.
     pub domains: &'static [&'static str],
+    /// The parser that it runs, if that is known and is not Google's.
+    pub parser: Option<&'static Profile>,
     /// What else a user should know, with how sure it is.
     pub remark: Option<&'static str>,
     /// The page that these facts come from.
@@ -78,6 +82,7 @@ impl Crawler {
         obeys_star: true,
         fetches: true,
         domains: &[],
+        parser: None,
         remark: None,
         source: "",
         first_hand: false,

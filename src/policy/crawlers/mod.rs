@@ -13,6 +13,8 @@ pub use caller::CallerKind;
 pub use crawler::{Crawler, Obedience, Purpose};
 pub use table::CRAWLERS;
 
+use crate::parser::{GOOGLE, Profile};
+
 /// Every known crawler and token, those of the major operators first.
 pub fn known() -> impl Iterator<Item = &'static Crawler> + Clone {
     CRAWLERS.iter().chain(community::LISTED)
@@ -56,6 +58,12 @@ impl Crawler {
     pub(super) fn governing(token: &str) -> Option<&'static Self> {
         let is_yandexs = token.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("yandex"));
         Self::by_token(token).or(is_yandexs.then_some(&table::OTHER_YANDEX))
+    }
+
+    /// The parser that answers for a token or a whole `User-Agent` header: the crawler's own if
+    /// that is known, or else Google's.
+    pub fn parser_for(agent: &str) -> &'static Profile {
+        Self::by_token(product_token(agent)).and_then(|crawler| crawler.parser).unwrap_or(&GOOGLE)
     }
 
     /// Whether it is one of [`CRAWLERS`]. A report shows another only if the file names it.

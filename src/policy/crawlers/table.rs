@@ -3,6 +3,7 @@
 use super::Crawler;
 use super::Obedience::{Ignores, MayIgnore, Unstated};
 use super::Purpose::{Ads, AiSearch, AiTraining, AiUser, Other, Search, SearchVertical};
+use crate::parser::CRAWLER_COMMONS;
 
 /// The crawlers and tokens of the major operators. [`known`](super::known) adds the others.
 #[rustfmt::skip]
@@ -156,6 +157,7 @@ const BAIDU: Crawler = Crawler {
 };
 const COMMON_CRAWL: Crawler = Crawler {
     operator: "Common Crawl",
+    parser: Some(&CRAWLER_COMMONS),
     domains: &["crawl.commoncrawl.org"],
     source: "https://commoncrawl.org/ccbot",
     ..Crawler::USUAL

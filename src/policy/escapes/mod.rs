@@ -3,6 +3,7 @@
 //! Every result is in the one language of [`pattern`](super::pattern): a parser without wildcards
 //! escapes `*` and `$` on both sides.
 
+pub(super) mod crawler_commons;
 mod google;
 pub(super) mod plain;
 mod protego;
@@ -38,7 +39,9 @@ impl Escapes {
             // These two have a quicker test of their own.
             Self::Google | Self::RobotsParser => false,
             Self::Wget | Self::UrllibLegacy => plain::is_pattern(value) && !value.contains(&b'*'),
-            Self::Protego | Self::Rfc9309 | Self::Urllib => plain::is_pattern(value),
+            Self::Protego | Self::Rfc9309 | Self::Urllib | Self::CrawlerCommons => {
+                plain::is_pattern(value)
+            }
         };
         if is_kept(&value) {
             add(value, false);
@@ -63,6 +66,7 @@ impl Escapes {
             Self::Google => google::patterns(value, allows, add),
             Self::RobotsParser => add(robots_parser::pattern(value), false),
             Self::Protego => protego::patterns(&value, allows, keep),
+            Self::CrawlerCommons => crawler_commons::patterns(&value, keep),
             Self::Rfc9309 => keep(rfc9309::pattern(&value), false),
             Self::Wget => keep(wget::pattern(&value), false),
             Self::Urllib => urllib::pattern(&value).into_iter().for_each(|p| keep(p, false)),
@@ -87,6 +91,7 @@ impl Escapes {
         Some(match self {
             Self::Google => google::path(url),
             Self::Protego => protego::path(url).into(),
+            Self::CrawlerCommons => crawler_commons::path(url).into(),
             Self::Rfc9309 => rfc9309::path(url).into(),
             Self::RobotsParser => robots_parser::path(url).into(),
             Self::Wget => wget::path(url).into(),

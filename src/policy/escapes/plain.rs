@@ -26,6 +26,13 @@ pub fn is_pattern(value: &[u8]) -> bool {
         && SPECIAL.find(value).is_none()
         && !has(b"**")
         && !last_segment.starts_with(b"index.htm")
+        && !ends_in_index_page(value)
+}
+
+/// Whether some parser may take the value for an index page, and so for its directory too.
+#[inline]
+pub fn ends_in_index_page(value: &[u8]) -> bool {
+    value.strip_suffix(b"l").unwrap_or(value).ends_with(b"index.htm")
 }
 
 #[cfg(test)]

@@ -28,7 +28,7 @@ use super::{Origin, labels};
 use crate::analysis::Report;
 use crate::checks::{Family, Severity};
 use crate::document::Document;
-use crate::jobs::compare::{Comparison, Recovered, compare_briefly};
+use crate::jobs::compare::{Comparison, compare_briefly};
 use crate::policy::memory_estimate::fitting_prefix;
 use crate::span::Span;
 use crate::view::{FirstScreen, ReportView, Sign};
@@ -151,13 +151,19 @@ impl<'a> Details<'a> {
         let (report, document) = (view.report, &view.report.document);
         let (picture, rules) = (picture::Picture::new(view), rules::Rules::new(view));
         let compared = fitting_prefix(opening(document.whole_lines()));
-        let comparison = compare_briefly(compared);
+        let comparison = compare_briefly(compared).with_response(compared, document.response, None);
         let mut reader = full_text::Reader::new(document);
         let findings = findings::kinds(view, medium, &mut reader);
         let mut spans: Vec<Span> = (findings.iter().flat_map(findings::Kind::spans))
             .chain(picture.parts.iter().map(|part| part.span))
             .chain(rules.spans())
-            .chain(comparison.disagreements.iter().map(|found| found.span))
+            .chain(
+                comparison
+                    .disagreements
+                    .iter()
+                    .map(|found| found.span)
+                    .filter(|span| !span.is_empty()),
+            )
             .collect();
         let initial = spans.first().copied();
         spans.sort_unstable();
@@ -227,10 +233,6 @@ impl<'a> Details<'a> {
 
     fn is_initial(&self, window: &Window) -> bool {
         self.initial == Some(window.span)
-    }
-
-    fn outcome(&self, recovered: &Recovered) -> String {
-        super::compare::outcome(recovered, self.document.response.map(|response| response.status))
     }
 
     /// The lines of the response's head, with whether each is a proper field.

@@ -3,7 +3,7 @@
 use super::Diagnoser;
 use crate::jobs::compare::cause::{Cause, Diagnosis};
 use crate::jobs::compare::parsed::ParsedFile;
-use crate::parser::{Cut, Decoding, Ending, Line, Profile, Reach, Record};
+use crate::parser::{Cut, Decoding, Ending, Line, Profile, Reach, Record, Tags};
 use crate::span::Span;
 
 impl Diagnoser<'_> {
@@ -23,6 +23,11 @@ impl Diagnoser<'_> {
         if theirs.content.start < ours.span.start {
             return owner.line_at(ours.span.start - 1).map(|previous| line_break(&previous));
         }
+        if let Some(tag) =
+            first_tag([owner, other], ours.span).filter(|_| theirs.record != ours.record)
+        {
+            return Some(tag);
+        }
         if theirs.cut.is_some() && theirs.seen.end < record.value.start {
             return cut(&theirs);
         }
@@ -41,6 +46,14 @@ impl Diagnoser<'_> {
             Some(_) => Some(Cause::MissingColon.at(record.span())),
         }
     }
+}
+
+/// The first tag in `span` that one of the parsers strips.
+pub fn first_tag(files: [&ParsedFile<'_>; 2], span: Span) -> Option<Diagnosis> {
+    let mut stripping = files.into_iter().filter(|it| it.policy.recoding.tags == Tags::Stripped);
+    stripping
+        .find_map(|it| it.policy.recoding.first_tag(it.body, span))
+        .map(|tag| Cause::Markup.at(tag))
 }
 
 fn unknown_key(record: Record, owner: &Profile, body: &[u8]) -> Diagnosis {

@@ -3,8 +3,8 @@
 use super::lines::decoding;
 use crate::jobs::compare::cause::{Cause, Diagnosis};
 use crate::parser::{Escapes, Profile};
-use crate::policy::Rule;
-use crate::policy::pattern::split_anchor;
+use crate::policy::pattern::{needs_backtracking, split_anchor};
+use crate::policy::{Rule, is_java_uri};
 use crate::span::Span;
 
 pub struct Mismatch<'m> {
@@ -29,7 +29,7 @@ impl Mismatch<'_> {
     }
 
     fn implied_rule(&self) -> Option<Diagnosis> {
-        let is_directory = self.rule.pattern.ends_with(b"/$");
+        let is_directory = self.rule.pattern.ends_with(b"$");
         let cause = if is_directory { Cause::IndexPage } else { Cause::LiteralDollar };
         self.rule.implied.then(|| cause.at(self.value))
     }
@@ -50,7 +50,13 @@ impl Mismatch<'_> {
             Escapes::Wget if text.contains(&b'?') => Cause::NoQuery.at(span),
             Escapes::UrllibLegacy if matches!(text, [.., b'?' | b';']) => Cause::EmptyPart.at(last),
             Escapes::UrllibLegacy if text.starts_with(b"//") => Cause::EmptyPart.at(slashes),
-            Escapes::Urllib if open.contains(&b'$') => {
+            Escapes::CrawlerCommons if !is_java_uri(self.path) => Cause::InvalidUri.at(span),
+            Escapes::CrawlerCommons
+                if needs_backtracking(&self.rule.pattern, self.path.as_bytes()) =>
+            {
+                Cause::NoBacktracking.at(span)
+            }
+            Escapes::Urllib | Escapes::CrawlerCommons if open.contains(&b'$') => {
                 Cause::InnerDollar.at(self.first(|byte| byte == b'$', 1)?)
             }
             Escapes::Urllib if self.path.starts_with("//") => {

@@ -9,15 +9,16 @@ mod groups;
 mod lines;
 mod matching;
 
-use self::lines::invalid_bytes;
+use self::lines::{first_tag, invalid_bytes};
 use self::matching::Mismatch;
 use super::cause::{Cause, Diagnosis};
 use super::parsed::ParserView;
-use crate::parser::Precedence;
+use crate::parser::{Precedence, Tags, page_tag};
 use crate::policy::equivalence::with_origin;
 use crate::policy::url::is_robots_txt;
 use crate::policy::witness::Budget;
-use crate::policy::{Decision, Exception, Rule, pattern};
+use crate::policy::{Decision, Exception, Rule};
+use crate::span::Span;
 
 /// Finds out why two parsers give different verdicts for one agent and path.
 pub struct Diagnoser<'d> {
@@ -35,6 +36,20 @@ pub fn exception(exception: Exception, body: &[u8]) -> Diagnosis {
     }
 }
 
+/// What makes one of the parsers treat all of the file in another way, if anything does.
+fn whole_file(views: [&ParserView<'_>; 2]) -> Option<Diagnosis> {
+    views.into_iter().find_map(|ParserView { file, selection, .. }| {
+        let recoding = file.policy.recoding;
+        if recoding.utf16.is_some() {
+            Some(Cause::Utf16.at(Span::at(0, 2)))
+        } else if recoding.tags == Tags::Page {
+            page_tag(file.body).map(|tag| Cause::Markup.at(tag))
+        } else {
+            selection.ban.map(|ban| Cause::LongDelay.at(ban.span))
+        }
+    })
+}
+
 impl Diagnoser<'_> {
     /// `strict` disallows the path, and `lenient` does not.
     pub fn diagnose(
@@ -44,6 +59,9 @@ impl Diagnoser<'_> {
     ) -> Option<Diagnosis> {
         let ((strict, disallowed), (lenient, allowed)) = (strict, lenient);
         let disallow = disallowed.rule()?;
+        if let Some(diagnosis) = whole_file([strict, lenient]) {
+            return (!is_robots_txt(self.path)).then_some(diagnosis);
+        }
         if lenient.file.profile().allows_robots_txt && is_robots_txt(self.path) {
             // The exemption is the cause only if the parser would otherwise follow the rule.
             let is_the_reason = self.why_not_followed(disallow, strict, lenient).is_none();
@@ -71,7 +89,7 @@ impl Diagnoser<'_> {
         if other
             .file
             .counterparts(rule)
-            .any(|counterpart| pattern::matches(&counterpart.pattern, &path))
+            .any(|counterpart| other.file.profile().matches(&counterpart.pattern, &path))
         {
             return self.why_not_in_group(rule, owner, other);
         }
@@ -79,7 +97,9 @@ impl Diagnoser<'_> {
         in_line.or_else(|| self.why_not_in_group(rule, owner, other)).or_else(|| {
             let (record, body) = (owner.file.record(rule)?, owner.file.body);
             let parsers = [owner, other].map(|view| view.file.profile());
-            Some(Mismatch { rule, value: record.value, parsers, body, path: self.path }.diagnose())
+            let tag = || first_tag([owner.file, other.file], record.value);
+            let mismatch = Mismatch { rule, value: record.value, parsers, body, path: self.path };
+            Some(tag().unwrap_or_else(|| mismatch.diagnose()))
         })
     }
 
