@@ -1,7 +1,6 @@
 //! `scan --format html`: what the report holds, what it leaves out, and that evidence stays text.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use crate::common::{
     corpus, files_in, in_package, robotscope, robotscope_in, robotscope_with_stdin,
@@ -171,18 +170,6 @@ fn an_overview_leads_to_the_report_on_one_record_and_lists_each_code() {
         run("scan a.warc --offset 1").stderr.contains("no response for a robots.txt at offset 1")
     );
     assert!(run("scan report.html --offset 0").stderr.contains("is for a WARC or HAR file"));
-}
-
-#[test]
-#[ignore = "needs Node.js, puppeteer-core, Chromium and Firefox"]
-fn browsers_can_use_the_report_and_the_overview() {
-    let status = Command::new("node")
-        .args(["--test", "tests/browser/report.js"])
-        .current_dir(in_package(""))
-        .env("ROBOTSCOPE", env!("CARGO_BIN_EXE_robotscope"))
-        .status()
-        .expect("node is on PATH");
-    assert!(status.success());
 }
 
 #[test]
