@@ -226,3 +226,28 @@ fn a_gate_cannot_pass_on_answers_that_were_compared_only_in_part() {
     assert_eq!(run.code, 2, "{run:?}");
     assert!(run.stdout.contains("The cap on cloaking comparisons was hit"), "{run:?}");
 }
+
+#[test]
+fn a_second_request_shows_whether_a_coding_is_negotiated() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    std::io::Write::write_all(&mut encoder, RULES.repeat(9).as_bytes()).unwrap();
+    let packed = encoder.finish().unwrap();
+    for (negotiates, expected) in [(true, "disallow"), (false, "allow")] {
+        let packed = packed.clone();
+        let server = Server::scripted(move |request, out| {
+            if negotiates && !request.contains("gzip") {
+                return out.write_all(plain(&RULES.repeat(9)).as_bytes());
+            }
+            let size = packed.len();
+            write!(
+                out,
+                "HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: {size}\r\n\r\n"
+            )?;
+            out.write_all(&packed)
+        });
+        let url = server.url("/robots.txt");
+        let run = robotscope(["check", &url, "Wget", "/vault", "--parser=wget"]);
+        assert!(run.stdout.starts_with(expected) && !run.stdout.contains("assumes"), "{run:?}");
+        assert_eq!(server.requests().len(), 2);
+    }
+}

@@ -7,18 +7,26 @@ use super::{assert_cases, assert_lines};
 #[test]
 fn a_typo_is_an_error_only_if_google_loses_a_verdict() {
     assert_lines(&[
-        ("Disalow: /a", "warning misspelt-key", "works in google and protego, but not in rfc9309"),
+        (
+            "Disalow: /a",
+            "warning misspelt-key",
+            "works in google, protego and crawler-commons, but not in rfc9309",
+        ),
         ("Disallowed: /a", "warning misspelt-key", "works in google, but"),
         ("Disallop: /a", "error misspelt-key", "no parser. write `Disallow: /a`"),
         ("Dis-allow: /a", "error misspelt-key", "write `Disallow: /a`"),
         ("Dsiallow: /a\nDisallow: /a", "warning misspelt-key", ""),
         ("Disallow: /a\nAlow: /a/b", "error misspelt-key", "write `Allow: /a/b`"),
-        ("Crawl delay: 5", "warning misspelt-key", "works in protego, but"),
+        ("Crawl delay: 5", "warning misspelt-key", "works in protego and crawler-commons, but"),
         ("Site map: https://example.com/s.xml", "warning misspelt-key", "`Sitemap`"),
         ("Sitemap 2: https://example.com/s.xml", "warning misspelt-key", "works in google"),
         ("Disallow", "warning missing-colon", "write `Disallow:`"),
-        ("Disallow /a", "warning missing-colon", "works in google and protego"),
-        ("Disallow /wiki/Special:Search", "error missing-colon", "works in protego, but"),
+        ("Disallow /a", "warning missing-colon", "works in google, protego and crawler-commons"),
+        (
+            "Disallow /wiki/Special:Search",
+            "error missing-colon",
+            "works in protego and crawler-commons, but",
+        ),
         ("Disallow = /a", "error missing-colon", "write `Disallow: /a`"),
         ("Disallow; /a", "warning missing-colon", "works in google, but"),
         ("Disallow/a", "error missing-colon", "write `Disallow: /a`"),
