@@ -12,13 +12,10 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-# This file would hide the package of the same name.
-sys.path = [folder for folder in sys.path if Path(folder) != Path(__file__).resolve().parent]
-warc = import_module("fastwarc.warc")
+from fastwarc import warc
 
 
 @dataclass(frozen=True)

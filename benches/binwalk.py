@@ -1,4 +1,4 @@
-"""How fast `scan` reads 64 MiB of noise and of rules, as a ratio to binwalk 3.1.0.
+"""How fast `scan` reads 60 MiB of noise and of rules, as a ratio to binwalk 3.1.0.
 
 python3 benches/binwalk.py target/release/robotscope [--binwalk PATH]
 """
@@ -11,8 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-SIZE = 64 << 20
-WORDS = ("admin", "cart", "draft", "feed", "login", "media", "print", "private", "search", "shop")
+SIZE = 60 << 20
 
 
 def noise(rng: random.Random) -> bytes:
@@ -22,8 +21,7 @@ def noise(rng: random.Random) -> bytes:
 def rules(rng: random.Random) -> bytes:
     text = bytearray(b"User-agent: *\n")
     while len(text) < SIZE:
-        path = "/".join(rng.choices(WORDS, k=rng.randint(1, 4)))
-        text += f"Disallow: /{path}/{rng.randrange(100_000)}\n".encode()
+        text += f"Disallow: /shop/item-{rng.randrange(10**7)}/reviews\n".encode()
     return bytes(text[: text.rindex(b"\n", 0, SIZE) + 1])
 
 

@@ -12,6 +12,10 @@ import time
 from pathlib import Path
 
 WORDS = "admin cart draft feed login media print private search shop tag tmp".split()
+COMMENTS = """# This file tells crawlers which parts of the site they may fetch.
+# See https://www.robotstxt.org/robotstxt.html for its syntax.
+"""
+SITEMAP = "\nSitemap: https://www.example.com/sitemap.xml\n"
 COMMANDS = [
     "scan OLD",
     "scan OLD --format json",
@@ -61,7 +65,8 @@ def inputs(folder: Path, count: int) -> dict[str, str]:
 def main() -> None:
     binary = sys.argv[1]
     with tempfile.TemporaryDirectory() as folder:
-        small = inputs(Path(folder), 20)["OLD"]
+        small = str(Path(folder, "small"))
+        Path(small).write_text("".join([COMMENTS, *rules(20, random.Random(20)), SITEMAP]))
         theirs, ours = milliseconds([["file", small], [binary, "scan", small]], 300)
         print(f"one small file: file {theirs:.2f} ms, scan {ours:.2f} ms, {theirs / ours:.1f}x")
 

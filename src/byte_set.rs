@@ -81,7 +81,32 @@ impl ByteSet {
     /// The offset of the first byte that is in the set.
     #[inline]
     pub fn find(&self, bytes: &[u8]) -> Option<usize> {
-        find_sequence(bytes, [self])
+        // Most searches are in short values, where padding a block would cost more than the search.
+        if bytes.len() < LANES / 2 {
+            return bytes.iter().position(|&byte| self.has(byte));
+        }
+        self.find_in_blocks(bytes)
+    }
+
+    /// [`find`](Self::find) in half a block or more. Blocks overlap, so that none needs padding.
+    #[inline(never)]
+    fn find_in_blocks(&self, bytes: &[u8]) -> Option<usize> {
+        const HALF: usize = LANES / 2;
+        dispatch!(Level::new(), simd => {
+            let Some(last) = bytes.last_chunk() else {
+                let mut block = [0; LANES];
+                block[..HALF].copy_from_slice(bytes.first_chunk::<HALF>()?);
+                block[HALF..].copy_from_slice(bytes.last_chunk::<HALF>()?);
+                let lane = first_bit(self.members(simd, &block))?;
+                return Some(if lane < HALF { lane } else { bytes.len() + lane - LANES });
+            };
+            for (index, block) in bytes.as_chunks().0.iter().enumerate() {
+                if let Some(lane) = first_bit(self.members(simd, block)) {
+                    return Some(index * LANES + lane);
+                }
+            }
+            Some(bytes.len() - LANES + first_bit(self.members(simd, last))?)
+        })
     }
 
     /// How many of the first bytes are in the set.
@@ -103,6 +128,11 @@ impl ByteSet {
         let usual = exceptions.simd_eq(0).to_bitmask() as u32;
         if self.has_non_ascii { usual } else { !usual }
     }
+}
+
+#[inline(always)]
+const fn first_bit(bits: u32) -> Option<usize> {
+    if bits == 0 { None } else { Some(bits.trailing_zeros() as usize) }
 }
 
 /// The offset of the first `N` bytes in a row that are in these sets, in this order.
@@ -149,9 +179,9 @@ fn search<S: Simd, const N: usize>(
         for index in 0..N {
             members[index] = sets[index].members(simd, block);
         }
-        let picked = pick(members);
-        if picked != 0 {
-            return Some(bytes.len() - rest.len() + picked.trailing_zeros() as usize);
+
+        if let Some(lane) = first_bit(pick(members)) {
+            return Some(bytes.len() - rest.len() + lane);
         }
         rest = rest.get(step..)?;
     }
@@ -174,14 +204,16 @@ mod tests {
     }
 
     #[test]
-    fn a_sequence_is_found_at_every_offset_of_every_length() {
+    fn a_byte_and_a_sequence_are_found_at_every_offset_of_every_length() {
         let (a, not_dot) = (ByteSet::of(b"a"), ByteSet::of(b".").complement());
         for len in 0..100 {
+            assert_eq!(a.find(&vec![b'.'; len]), None);
             for at in 0..len {
                 let mut bytes = vec![b'.'; len];
                 bytes[at..].iter_mut().zip(b"abab").for_each(|(byte, new)| *byte = *new);
                 let found = find_sequence(&bytes, [&a, &not_dot]);
                 assert_eq!(found, (at + 2 <= len).then_some(at), "{at} of {len}");
+                assert_eq!(a.find(&bytes), Some(at), "{at} of {len}");
             }
         }
     }

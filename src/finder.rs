@@ -61,7 +61,9 @@ impl Finder {
         let mut bytes = Vec::new();
         let literals: Vec<_> =
             marked.into_iter().map(|it| Literal::store(it.as_ref(), &mut bytes)).collect();
-        let size = (literals.len() * 8).next_power_of_two().clamp(1 << 8, 1 << 15);
+        // A literal of two bytes takes the hash of every third.
+        let hashes = literals.iter().map(|it| if it.range.len() > 2 { 1 } else { 32 });
+        let size = (hashes.sum::<usize>() * 16).next_power_of_two().min(1 << 15);
         let (mut fourth_bytes, mut latest_links, mut links) =
             (vec![0; size], vec![0; size], Vec::new());
 
@@ -73,7 +75,7 @@ impl Finder {
             let (head, mask) = (head(rest), u64::MAX >> (8 * 8_usize.saturating_sub(rest.len())));
             let thirds = rest.get(2).map_or(0..=HASHED_BITS, |&third| third..=third);
             for third in thirds {
-                let hash = hash(u32::from_le_bytes([rest[0], rest[1], third, 0]), size);
+                let hash = hash(u32::from_le_bytes([rest[0], rest[1], third, 0])) & (size - 1);
                 fourth_bytes[hash] |= rest.get(3).map_or(u16::MAX, |&fourth| fourth_bit(fourth));
                 links.push(Link { head, mask, literal, previous: latest_links[hash] });
                 latest_links[hash] = u32::try_from(links.len()).unwrap_or(u32::MAX);
@@ -115,9 +117,11 @@ impl Finder {
         text: &[u8],
         mut each: impl FnMut(Found) -> ControlFlow<Found>,
     ) -> ControlFlow<Found> {
-        let fourth_bytes = &*self.fourth_bytes;
+        // Sliced so, the table needs no further check of its bounds.
+        let last = self.fourth_bytes.len() - 1;
+        let fourth_bytes = &self.fourth_bytes[..=last];
         let mut try_window = |at: usize, window: u32| {
-            let hash = hash(window, fourth_bytes.len());
+            let hash = hash(window) & last;
             if fourth_bytes[hash] & fourth_bit(window.to_le_bytes()[3]) == 0 {
                 return ControlFlow::Continue(());
             }
@@ -210,11 +214,11 @@ fn head(text: &[u8]) -> u64 {
         | u64::from_le_bytes([0x20; 8])
 }
 
-/// A hash of the first three bytes of `window`, below `size`, which is a power of two.
+/// A hash of the first three bytes of `window`.
 #[inline]
-const fn hash(window: u32, size: usize) -> usize {
+const fn hash(window: u32) -> usize {
     let hashed = window & u32::from_le_bytes([HASHED_BITS, HASHED_BITS, HASHED_BITS, 0]);
-    (hashed.wrapping_mul(0x9e37_79b1) >> 17) as usize & (size - 1)
+    (hashed.wrapping_mul(0x9e37_79b1) >> 17) as usize
 }
 
 #[inline]

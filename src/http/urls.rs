@@ -139,7 +139,7 @@ fn is_plain_name(host: &str) -> bool {
     const PLAIN: ByteSet = ByteSet::range(b'a', b'z').with(b"0123456789.-");
     PLAIN.run_len(host.as_bytes()) == host.len()
         && ascii::after_last(host, b'.').starts_with(|c: char| c.is_ascii_lowercase())
-        && !host.contains("xn--")
+        && !host.as_bytes().array_windows().any(|four| four == b"xn--")
 }
 
 /// The host of a URL as browsers read it. `None` if they would refuse the URL.

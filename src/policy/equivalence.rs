@@ -9,7 +9,7 @@
 //! That is a proof wherever a rule's rank does not depend on the URL. For
 //! `Precedence::LongestMatch` it is a search that may miss a difference.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::url::{is_robots_txt, request_target};
 use super::witness::{self, Budget};

@@ -10,8 +10,8 @@ use memchr::memmem;
 #[inline]
 pub fn matches(pattern: &[u8], path: &[u8]) -> bool {
     // Most rules fail on their second byte.
-    if let ([b'/', ours, ..], [_, theirs, ..]) = (pattern, path)
-        && ours != theirs
+    if let [b'/', ours, ..] = pattern
+        && path.get(1) != Some(ours)
         && !matches!(ours, b'*' | b'$')
     {
         return false;
@@ -82,6 +82,10 @@ fn last_literal<'a>(pattern: &'a [u8], path: &[u8]) -> Option<Tail<'a>> {
     };
     if next != b'*' {
         return None;
+    }
+    // Most of the others fail for want of their last byte.
+    if let Some(&last) = rest.iter().rfind(|&&byte| byte != b'*') {
+        memchr::memchr(last, path)?;
     }
     let mut literals = rest.split(|&byte| byte == b'*');
     let literal = literals.next_back()?;

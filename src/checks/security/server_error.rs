@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
@@ -15,6 +14,7 @@ use crate::document::diagnostics::{
 };
 use crate::document::free_text::uncommented;
 use crate::document::{Document, FreeText};
+use crate::finder::Finder;
 use crate::span::Span;
 use crate::{edit, escape, words};
 
@@ -117,16 +117,11 @@ fn has_only_tags(line: &[u8]) -> bool {
 
 /// The first message in a web page that is outside the page's scripts.
 fn message_in_page(document: &Document<'_>) -> Option<Span> {
-    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let search = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .build([LABELS, SIGNATURES].concat());
-        search.expect("short patterns fit any automaton")
-    });
+    static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new([LABELS, SIGNATURES].concat()));
     let page = until(document.body, MAX_PAGE);
     let mut elements = document.markup.cursor(page);
     SEARCH.find_iter(page).find_map(|label| {
-        let at = label.start();
+        let at = label.range.start;
         let before = Span::new(at.saturating_sub(AROUND_LABEL), at);
         let start = before.start + line_start(before.of(page), before.len());
         let line = Span::new(start, at + first_line(until(from(page, at), AROUND_LABEL)).len());

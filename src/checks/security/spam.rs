@@ -66,13 +66,18 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         if !reported.overlaps(text.view.to_body(text.span)) {
             remarks.add(&text, &site);
         }
-        if text.bytes().find_iter("://").nth(MANY_SITES - 1).is_some() {
+        if schemes(text.bytes()).nth(MANY_SITES - 1).is_some() {
             let lists = link_lists(&text, &site).into_iter();
             let new = lists.filter(|list| !reported.overlaps(text.view.to_body(list.span)));
             new.for_each(|list| list.report(document, &text, findings));
         }
     }
     remarks.report(document, findings);
+}
+
+/// The offset of each `://`.
+fn schemes(text: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr_iter(b':', text).filter(|&colon| text[colon..].starts_with(b"://"))
 }
 
 /// The hits of each paragraph outside a web page, with its lines.
@@ -246,7 +251,7 @@ impl Remarks {
             let record = GOOGLE.lines(text.line_before(text.span.start)).find_map(|it| it.record);
             record.is_some_and(|record| record.key.is_rule() && record.value.len() > "/".len())
         };
-        if comment.contains_str("://") && follows_rule() {
+        if schemes(comment).next().is_some() && follows_rule() {
             let (comment, before) = (Span::at(text.span.start, comment.len()), self.links.count);
             self.links.add_line(text, comment, site);
             self.comments

@@ -115,7 +115,8 @@ impl Document<'_> {
 
 impl Syntax {
     pub fn of(document: &Document<'_>) -> Self {
-        let mut syntax = Self::default();
+        let mut syntax =
+            Self { lines: Vec::with_capacity(document.unusual.len()), ..Self::default() };
         for line in document.unusual_lines().take_while(|line| line.reach != Reach::Past) {
             syntax.add(document, &line);
         }

@@ -1,7 +1,8 @@
 //! Which URLs changed verdict, and for whom.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::served::{Reparsed, Served};
 use crate::jobs::check::ExplainedVerdict;
