@@ -67,6 +67,16 @@ const PLATFORMS: [&str; 11] = [
     "pantheonsite.io",
 ];
 
+/// The domains under which owners choose any name for their live site, such as `home-staging`.
+const SITE_BUILDERS: [&str; 6] = [
+    "wordpress.com",
+    "tumblr.com",
+    "weebly.com",
+    "substack.com",
+    "squarespace.com",
+    "jimdofree.com",
+];
+
 /// What is wrong with a value, and the URLs that were meant if that is clear.
 struct Flaw {
     complaint: &'static str,
@@ -233,6 +243,7 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
         Network::Public if is_site_real && urls::is_under(host, &["example.com"]) => {
             Some(PLACEHOLDER)
         }
+        Network::Public if urls::is_under(host, &SITE_BUILDERS) => None,
         Network::Public if has_word(&STAGES) || (is_elsewhere && has_word(&AMBIGUOUS_STAGES)) => {
             Some("is on a staging host, not on the live site")
         }

@@ -8,7 +8,8 @@ use super::remark::without_comment;
 use super::rows::{self, Row, SAMPLE};
 use super::{Column, Content, Entry, List, column, shown};
 
-const AGENT_HEADINGS: &[&str] = &["agent", "agents", "useragent", "useragents", "crawler"];
+const AGENT_HEADINGS: &[&str] =
+    &["agent", "agents", "useragent", "useragents", "crawler", "crawlers", "bot", "bots", "robot"];
 const EXPECT_HEADINGS: &[&str] =
     &["expect", "expected", "expectation", "expectedresult", "expectedverdict"];
 

@@ -190,6 +190,8 @@ fn a_name_that_no_crawler_has() {
         ("User-agent: GoogleExtended\nDisallow: /", warning, "`User-agent: Google-Extended`"),
         ("User-agent: GPT-Bot\nDisallow: /", warning, "`User-agent: GPTBot`"),
         ("User-agent: OpenAI\nUser-agent: GPTBot\nDisallow: /", "note invalid-agent", "real token"),
+        ("User-agent: Google\nDisallow: /", warning, "`User-agent: Googlebot`"),
+        ("User-agent: Bing\nUser-agent: Bingbot\nDisallow: /a", "note invalid-agent", "real token"),
         ("User-agent: Terra Cotta\nDisallow: /", "note invalid-agent", "keep it"),
         ("User-agent: BLEXBot*\nDisallow: /", "note invalid-agent", ""),
     ]);
@@ -237,6 +239,7 @@ fn a_sitemap_belongs_on_the_live_site() {
     for (site, host) in [
         (None, "dev.shop.example"),
         (None, "shop.netlify.app"),
+        (None, "home-staging.wordpress.com"),
         (Some("staging.shop.example"), "staging.shop.example"),
         (Some("localhost:3000"), "127.0.0.1"),
     ] {

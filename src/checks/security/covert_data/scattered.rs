@@ -77,7 +77,7 @@ fn opaque_len(line: &[u8]) -> usize {
     if fields.filter(|field| is_byte(field)).count() >= MIN_NUMBERS.max(line.len() / 12) {
         return line.len();
     }
-    let random = line.split(|&byte| byte == b' ').filter(|word| is_random(word));
+    let random = line.split(|&byte| byte == b' ').filter(|word| is_random_word(word));
     Some(random.map(<[u8]>::len).sum()).filter(|len| len * 2 >= line.len()).unwrap_or(0)
 }
 
@@ -92,7 +92,7 @@ fn is_byte(field: &[u8]) -> bool {
 
 /// A random word often switches between digits, capitals and small letters. Art repeats its
 /// letters, and a URL, a path and a UUID have their own reasons to look so.
-fn is_random(word: &[u8]) -> bool {
+fn is_random_word(word: &[u8]) -> bool {
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase());
     let switches = || word.array_windows().filter(|&&[a, b]| class(a) != class(b)).count();
     let is_commit = || word.len() == 40 && word.iter().all(u8::is_ascii_hexdigit);

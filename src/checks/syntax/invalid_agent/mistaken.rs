@@ -17,7 +17,9 @@ const ANTHROPIC: &[&str] = &["ClaudeBot", "Claude-SearchBot", "Claude-User"];
 const GEMINI: &[&str] = &["Google-Extended"];
 
 /// The names of companies and products, with the tokens of their crawlers.
-const BRANDS: [(&str, &[&str]); 17] = [
+const BRANDS: [(&str, &[&str]); 19] = [
+    ("Google", &["Googlebot"]),
+    ("Bing", &["Bingbot"]),
     ("OpenAI", OPENAI),
     ("OpenAIBot", OPENAI),
     ("OpenAI-GPT", OPENAI),
@@ -62,7 +64,8 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
             known.push((token, names.any(|name| name.eq_ignore_ascii_case(token.as_bytes()))));
         }
         // Block lists give a real token in several spellings, to be safe.
-        let is_spare = !matches!(token, "*" | "Googlebot") && known.contains(&(token, true));
+        let is_spare =
+            !matches!(meant, Meant::Token("*" | "Googlebot")) && known.contains(&(token, true));
         findings
             .add_grouped(token, Severity::warning_if(!is_spare), agent.span, || {
                 meant.describe(agent, is_spare)
