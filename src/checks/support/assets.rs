@@ -19,7 +19,7 @@ pub enum Sign {
     Extension(&'static str),
 }
 
-pub const ASSETS: [Assets; 7] = [
+pub static ASSETS: [Assets; 7] = [
     Assets { name: "all scripts", sign: Sign::Extension(".js"), example: "/Z/Z.js", openers: &[] },
     Assets {
         name: "all style sheets",
@@ -61,20 +61,22 @@ pub const ASSETS: [Assets; 7] = [
 
 const WORDPRESS_THEME: &[&str] = &["/wp-content/themes/*.css", "/wp-content/themes/*.js"];
 
-#[inline]
 pub fn closes_assets(rule: &Rule<'_>) -> bool {
     !rule.allows && ASSETS.iter().any(|it| it.are_closed_by(rule))
 }
 
 impl Assets {
-    #[inline(always)]
+    #[inline]
     pub fn are_closed_by(&self, rule: &Rule<'_>) -> bool {
         let path = match &*rule.pattern {
             [path @ .., b'$' | b'*'] | path => path,
         };
         let has_sign = match self.sign {
-            Sign::Prefix(prefix) => path.starts_with(prefix.as_bytes()),
-            Sign::Extension(extension) => path.ends_with(extension.as_bytes()),
+            // Nearly every rule fails on an early byte, which a call of `memcmp` would outweigh.
+            Sign::Prefix(prefix) => path.iter().take(prefix.len()).eq(prefix.as_bytes()),
+            Sign::Extension(end) => {
+                path.iter().rev().take(end.len()).eq(end.as_bytes().iter().rev())
+            }
         };
         has_sign && pattern::matches(&rule.pattern, self.example.as_bytes())
     }

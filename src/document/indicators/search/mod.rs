@@ -7,6 +7,7 @@ mod url;
 
 use std::borrow::Cow;
 
+use crate::byte_set::ByteSet;
 use crate::http::urls;
 use crate::span::Span;
 
@@ -77,9 +78,16 @@ fn pieces(bytes: &[u8]) -> impl Iterator<Item = (usize, &str)> {
         pieces.filter_map(move |piece| {
             let offset = next;
             next += piece.len() + 1;
-            (!piece.is_empty()).then_some((offset, piece))
+            has_joint(piece).then_some((offset, piece))
         })
     })
+}
+
+/// Whether it has what joins the parts of a name or an address, perhaps as an escape. Most words
+/// and paths do not.
+fn has_joint(piece: &str) -> bool {
+    const JOINTS: ByteSet = ByteSet::of(b".:%&");
+    JOINTS.find(piece.trim_end_matches(':').as_bytes()).is_some() || piece.ends_with("::")
 }
 
 #[cfg(test)]
