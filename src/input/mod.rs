@@ -268,9 +268,13 @@ impl Loader {
         let (member, input) = (package.map(|_| name(input)), package.unwrap_or(input));
         let (mut file, size) = file::open(input)?;
         // The other members are read too, since a redirect in one may lead into the next.
+        let mut is_found = false;
         let mut sink = |item: Item| match member.as_ref().zip(place_of(&item)) {
             Some((member, place)) if place.archive != *member => ControlFlow::Continue(()),
-            _ => sink(item),
+            _ => {
+                is_found = true;
+                sink(item)
+            }
         };
         let mut archive = Archive::new(name(input), self, &mut sink);
         match kind {
@@ -281,7 +285,9 @@ impl Loader {
             Container::Wacz => wacz::read_piped(&mut file, &mut archive)?,
             _ => warc::read(&mut file, &mut archive)?,
         }
-        Ok(archive.skipped)
+        let skipped = archive.skipped;
+        ensure!(is_found || member.is_none(), "no WARC file of that name holds a robots.txt");
+        Ok(skipped)
     }
 
     fn raw(&self, source: String, body: Vec<u8>) -> Result<LoadedInput> {

@@ -74,6 +74,18 @@ function launch() {
 }
 
 /**
+ * Calls a function in the page. `page.evaluate` can miss a change of process, as a sandbox makes.
+ * @param {Session} session
+ * @param {() => unknown} call
+ */
+async function evaluate(session, call) {
+  const request = { expression: `(${call})()`, awaitPromise: true };
+  const { result, exceptionDetails } = await session.send("Runtime.evaluate", request);
+  if (exceptionDetails) throw new Error(exceptionDetails.text);
+  return result.value;
+}
+
+/**
  * Which of Chromium's viewers gets the URL.
  * @param {Page} page
  * @param {Session} session
@@ -87,8 +99,8 @@ async function navigate(page, session, url) {
   });
   const { errorText, isDownload } = await session.send("Page.navigate", { url });
   if (errorText === "net::ERR_ABORTED") return isDownload ? "download" : "nothing";
-  await (errorText ? loaded : Promise.race([loaded, brokeOff]));
-  return errorText ? "error" : page.evaluate(viewer);
+  await Promise.race(errorText ? [loaded] : [loaded, brokeOff]);
+  return errorText ? "error" : evaluate(session, viewer);
 }
 
 /**
@@ -104,7 +116,7 @@ async function open(page, session, url, isSandboxed) {
   if (action === "page" && !ran) {
     // A sandboxed page calls nothing back, so the wait needs a limit.
     const limit = timeout(isSandboxed ? 300 : 3000, null, { ref: false });
-    await Promise.race([page.evaluate(twoFrames).catch(() => {}), limit]);
+    await Promise.race([evaluate(session, twoFrames).catch(() => {}), limit]);
   }
   page.removeAllListeners("console").removeAllListeners("requestfailed");
   return { action, ran };

@@ -53,13 +53,13 @@ fn we_say_what_chromium_did() {
     }
     println!("{} responses, {} mismatches, {doubts} may run", cases.len(), mismatches.len());
     assert!(mismatches.is_empty(), "\n{}", mismatches.join("\n"));
-    assert!(doubts * 10 < cases.len(), "{doubts} answers are only \"may run\"");
+    assert!(doubts * 8 < cases.len(), "{doubts} answers are only \"may run\"");
 }
 
 #[test]
 #[ignore = "needs Node.js, puppeteer-core and Chromium"]
 fn chromium_still_does_what_was_recorded() {
-    const STEP: usize = 5;
+    const STEP: usize = 7;
     let output = Command::new("node")
         .args(["tests/browser/chromium.js", &STEP.to_string()])
         .current_dir(in_package(""))

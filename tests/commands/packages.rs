@@ -147,7 +147,7 @@ fn the_archive_and_offset_of_a_report_lead_back_to_its_record() {
         |input| robotscope_in(folder.path(), ["scan", input, "--offset=0", "--format=json"], b"");
     assert_eq!(scan("a.wacz/archive/b").json()[0]["source"], "http://b/robots.txt");
     assert!(scan("a.wacz").stderr.contains("several WARC files"));
-    assert_eq!(scan("a.wacz/archive/c").code, 2);
+    assert!(scan("a.wacz/archive/c").stderr.contains("no WARC file of that name"));
 }
 
 #[test]

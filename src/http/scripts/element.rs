@@ -82,7 +82,13 @@ impl Element<'_> {
             Some([]) => None,
             Some(url) => policies.admit(Code::Linked { url, nonce, has_integrity }, Trigger::Fetch),
             None if text.trim_ascii().is_empty() => None,
-            None => policies.admit(Code::Inline { text, nonce }, Trigger::Load),
+            None => {
+                // Code is not parsed, but markup in its place is a syntax error.
+                let code = text.trim_ascii_start();
+                let is_markup = code.starts_with(b"<") && !code.starts_with(b"<!--");
+                let trigger = if is_markup { Trigger::Unknown } else { Trigger::Load };
+                policies.admit(Code::Inline { text, nonce }, trigger)
+            }
         }
     }
 
