@@ -216,7 +216,7 @@ fn is_scanned(name: &str, file: &[u8], highest_code: i32) {
 fn pages() {
     let policy = "script-src 'unsafe-hashes' 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
     let attributes: String =
-        (0..250).flat_map(|n| [" a".to_owned(), n.to_string(), "=''".to_owned()]).collect();
+        (0..60).flat_map(|n| [" a".to_owned(), n.to_string(), "=''".to_owned()]).collect();
     let wide: Vec<u8> = flood(b"<\0p\0>\0");
     let pages = [
         ("text/html", flood(b"<script>a</script><p onclick=a()>")),

@@ -11,7 +11,7 @@ use crate::bytes::{is_listed, starts_with_ignore_case};
 use crate::http::media_type::JAVASCRIPT_TYPES;
 
 /// An element with more is not read, which bounds the time and memory for each.
-pub(super) const MAX_ATTRIBUTES: usize = 256;
+pub(super) const MAX_ATTRIBUTES: usize = 64;
 
 /// The attributes that hold a URL which a click leads to, or which an animation puts there.
 const LINKS: &str = "href xlink:href action formaction to from values";
