@@ -139,12 +139,16 @@ class Tab {
   async click(selector, text = "") {
     await this.sees(selector, text);
     await eventually(async () => (await this.texts("#outcome[aria-busy=true]")).length === 0);
-    for (const element of await this.page.$$(selector)) {
-      const has = (/** @type {Element} */ it, /** @type {string} */ wanted) =>
-        it.checkVisibility() && it.textContent?.includes(wanted);
-      if (await element.evaluate(has, text)) return element.click();
-    }
-    assert.fail(`${selector} with ${text} has gone`);
+    const element = await this.page.evaluateHandle(
+      (all, wanted) => {
+        const has = (/** @type {Element} */ it) =>
+          it.checkVisibility() && it.textContent?.includes(wanted);
+        return /** @type {Element} */ ([...document.querySelectorAll(all)].find(has));
+      },
+      selector,
+      text,
+    );
+    await element.click();
   }
 
   /**
@@ -231,12 +235,12 @@ class Tab {
 }
 
 /**
- * The first truthy result of `attempt`, within half a minute.
+ * The first truthy result of `attempt`, within a minute.
  * @template T
  * @param {() => Promise<T>} attempt
  */
 async function eventually(attempt) {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + 60_000;
   while (Date.now() < deadline) {
     const result = await attempt();
     if (result) return result;

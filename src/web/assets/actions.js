@@ -1,6 +1,6 @@
 // What the buttons do with the file: fix it, show its bytes, play it and download it.
 
-import { ask, askForBytes, open } from "./api.js";
+import { ask, askForBytes, open, utf8 } from "./api.js";
 import { element, field, onClick } from "./dom.js";
 import { change, current } from "./history.js";
 import { messageOf, showFailure, showNotice } from "./messages.js";
@@ -28,7 +28,7 @@ const run = (task) => task(current()).catch((error) => showFailure(messageOf(err
 /**
  * Puts a body in the editor, unless the state that it was made from is no longer current.
  * @param {State} state
- * @param {Blob | null} base
+ * @param {ArrayBuffer | null} base
  * @param {Partial<State>} fields
  * @returns {Promise<boolean>} Whether it did.
  */
@@ -57,7 +57,7 @@ function repair(button) {
   const revives = button.dataset.repair === "revive";
   run(async (state) => {
     const { text, account } = await ask("repair", state, { revives });
-    if (!(await replaceBody(state, new Blob([text]), { isEdited: true }))) return;
+    if (!(await replaceBody(state, utf8(text), { isEdited: true }))) return;
     element("account").hidden = false;
     element("account-text").textContent = account;
     element("findings-panel").focus();
@@ -83,7 +83,7 @@ function play() {
     const sound = await askForBytes("sound", state);
     if (state !== current()) return;
     URL.revokeObjectURL(player.src);
-    Object.assign(player, { src: URL.createObjectURL(sound), hidden: false });
+    Object.assign(player, { src: URL.createObjectURL(new Blob([sound])), hidden: false });
     await player.play().catch((error) => {
       if (error.name === "NotSupportedError") throw new Error("This browser cannot play it.");
     });

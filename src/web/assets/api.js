@@ -11,13 +11,27 @@ import { send } from "./transport.js";
  */
 export function askForBytes(job, state, more) {
   const { source, base, view, text, status, mediaType, agents, parser, urls } = state;
-  const { file = new Blob(), name, isFetched, lesson } = source ?? {};
-  const about = { name, isFetched, lesson, baseOffset: base ? file.size : undefined };
+  const { file = new ArrayBuffer(), name, isFetched, lesson } = source ?? {};
+  const about = { name, isFetched, lesson, baseOffset: base ? file.byteLength : undefined };
   const form = { ...about, view, text, status, mediaType, agents, parser, urls, ...more };
   // Half of a surrogate pair has no UTF-8.
   const line = JSON.stringify(form, (_, it) => (typeof it === "string" ? it.toWellFormed() : it));
-  return send(job, new Blob([line, "\n", file, base ?? ""]));
+  return send(job, concatenate([utf8(`${line}\n`), file, base ?? new ArrayBuffer()]));
 }
+
+/** @param {ArrayBuffer[]} parts */
+function concatenate(parts) {
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(new Uint8Array(part), offset);
+    offset += part.byteLength;
+  }
+  return whole.buffer;
+}
+
+/** @param {string} text */
+export const utf8 = (text) => new TextEncoder().encode(text).buffer;
 
 /**
  * @param {string} job
@@ -26,8 +40,8 @@ export function askForBytes(job, state, more) {
  */
 export const ask = async (job, state, more) => readJson(await askForBytes(job, state, more));
 
-/** @param {Blob} reply */
-export const readJson = async (reply) => JSON.parse(await reply.text());
+/** @param {ArrayBuffer} reply */
+export const readJson = (reply) => JSON.parse(new TextDecoder().decode(reply));
 
 /**
  * The part of a state that shows `base` in the editor, or else the body of the source.

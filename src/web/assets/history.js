@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Source
- * @property {Blob} file As it was opened.
+ * @property {ArrayBuffer} file As it was opened.
  * @property {string} name Its name or URL.
  * @property {boolean} [isFetched] Whether it is the evidence of a fetch.
  * @property {string} [lesson] The name of the lesson that it comes from.
@@ -12,7 +12,7 @@
  * It is never changed in place, so an answer belongs to the very object that was asked about.
  * @typedef {object} State
  * @property {Source | null} source Pasted text has none.
- * @property {Blob | null} base The body that the text was made from, if not that of the source.
+ * @property {ArrayBuffer | null} base The body that the text was made from, if not that of the source.
  * @property {"text" | "bytes"} view
  * @property {string} text
  * @property {boolean} isEdited Whether anything was done to the source since it was opened.

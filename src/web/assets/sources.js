@@ -1,6 +1,6 @@
 // Where a file comes from: a picker, a drop, a site or a lesson. Each is a step that can be undone.
 
-import { open, readJson } from "./api.js";
+import { open, readJson, utf8 } from "./api.js";
 import { element, field, onClick } from "./dom.js";
 import { BLANK, change, current } from "./history.js";
 import { messageOf, showFailure, showNotice, showProgress } from "./messages.js";
@@ -52,11 +52,10 @@ function loadFile(files) {
     const { maxSize, tooLarge } = element("analyser").dataset;
     if (others.length > 0) throw new Error("This page takes one file at a time.");
     if (file.size > Number(maxSize)) throw new Error(tooLarge);
-    // A copy, since a browser refuses to read a file again once it has changed on disk.
     const bytes = await file.arrayBuffer().catch(() => {
       throw new Error(`Cannot read ${file.name}. Is it a folder?`);
     });
-    return { source: { name: file.name, file: new Blob([bytes]) } };
+    return { source: { name: file.name, file: bytes } };
   });
 }
 
@@ -70,12 +69,12 @@ function withUrl(url) {
 }
 
 function loadSite() {
-  const typed = new Blob([field("address").value]);
+  const typed = field("address").value;
   load("the site", async (signal) => {
-    const { robotsTxt, page } = await readJson(await send("address", typed, signal));
+    const { robotsTxt, page } = readJson(await send("address", utf8(typed), signal));
     signal.throwIfAborted();
     showProgress(`Fetching ${robotsTxt}…`);
-    const file = await send("fetch", typed, signal);
+    const file = await send("fetch", utf8(typed), signal);
     const source = { name: robotsTxt, file, isFetched: true };
     return { source, question: page ? { urls: withUrl(page) } : undefined };
   });
@@ -90,7 +89,7 @@ export function loadLinkedSample() {
   load(sample, async (signal) => {
     const response = await fetch(`samples/${encodeURIComponent(sample)}`, { signal });
     if (!response.ok) throw new Error(`There is no sample called ${sample}.`);
-    const source = { name: sample, file: await response.blob(), lesson };
+    const source = { name: sample, file: await response.arrayBuffer(), lesson };
     return { source, question: urls ? { agents, parser: "", urls } : undefined };
   });
 }

@@ -16,9 +16,9 @@ const ROOM = 2_500_000;
 /** Nothing tells when a tab has closed, so files are deleted after this many milliseconds. */
 const LIFETIME = 7 * 24 * 60 * 60 * 1000;
 
-/** The key of each file that is stored. It starts with the time. @type {WeakMap<Blob, number[]>} */
+/** The key of each file that is stored. It starts with the time. @type {WeakMap<ArrayBuffer, number[]>} */
 const keys = new WeakMap();
-/** @type {WeakSet<Blob>} */
+/** @type {WeakSet<ArrayBuffer>} */
 const offered = new WeakSet();
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -49,15 +49,14 @@ async function transact(action) {
 
 /**
  * Stores a file, once. If that fails it gets no key, and `save` tells.
- * @param {Blob | null | undefined} file
+ * @param {ArrayBuffer | null | undefined} file
  */
 export async function keep(file) {
   if (!file || keys.has(file) || offered.has(file)) return;
   offered.add(file);
   const key = [Date.now(), Math.random()];
-  // Private windows of some browsers store bytes, but no Blob.
-  const storing = file.arrayBuffer().then((bytes) => transact((files) => files.put(bytes, key)));
-  await storing.then(() => keys.set(file, key)).catch(() => offered.delete(file));
+  const storing = transact((files) => files.put(file, key));
+  await storing.then(() => keys.set(file, key)).catch(() => {});
 }
 
 /**
@@ -74,7 +73,7 @@ export function save({ steps, index }) {
     const { source, base } = steps[place];
     if ([source?.file, base].some((file) => file && !keys.has(file))) break;
     const json = JSON.stringify(steps[place], (_, it) =>
-      it instanceof Blob ? { storedAs: keys.get(it) } : it,
+      it instanceof ArrayBuffer ? { storedAs: keys.get(it) } : it,
     );
     room -= json.length;
     if (room < 0 && place !== index) break;
@@ -100,16 +99,15 @@ export function save({ steps, index }) {
 export async function load() {
   const expiry = Date.now() - LIFETIME;
   const json = read();
-  /** @type {Map<string, Blob>} */
+  /** @type {Map<string, ArrayBuffer>} */
   const files = new Map();
   /** @type {number[][]} */
   const wanted = [];
   JSON.parse(json, (name, it) => (name === "storedAs" ? wanted.push(it) : it));
   for (const key of wanted) {
     if (files.has(String(key))) continue;
-    const bytes = await transact((store) => store.get(key));
-    if (!bytes) throw new Error("The browser no longer has the file that this tab held.");
-    const file = new Blob([bytes]);
+    const file = await transact((store) => store.get(key));
+    if (!file) throw new Error("The browser no longer has the file that this tab held.");
     files.set(String(key), file);
     if (key[0] > expiry) keys.set(file, key);
     else keep(file);

@@ -3,8 +3,8 @@
 import { element } from "./dom.js";
 
 /**
- * Sends a request, and gives the reply. A problem is thrown, with a sentence for the user.
- * @typedef {(job: string, request: Blob, signal?: AbortSignal) => Promise<Blob>} Transport
+ * Gives a request away, and gets the reply. A problem is thrown, with a sentence for the user.
+ * @typedef {(job: string, request: ArrayBuffer, signal?: AbortSignal) => Promise<ArrayBuffer>} Transport
  */
 
 /** @type {Transport} */
@@ -13,7 +13,7 @@ async function toServer(job, body, signal) {
     throw new Error("The server does not answer. Is it still running?");
   });
   if (!response.ok) throw new Error(await response.text());
-  return response.blob();
+  return response.arrayBuffer();
 }
 
 /** @returns {Transport} */
@@ -47,10 +47,10 @@ function toWorker() {
         if (data.hasCrashed) return fail();
         pending.delete(reject);
         port1.close();
-        if (data.reply) resolve(new Blob([data.reply]));
+        if (data.reply) resolve(data.reply);
         else reject(new Error(data.problem));
       };
-      (worker ??= start()).postMessage({ job, request }, [port2]);
+      (worker ??= start()).postMessage({ job, request }, [port2, request]);
     });
 }
 

@@ -4,12 +4,12 @@ import load, { answer } from "./robotscope.js";
 
 const loading = load();
 
-/** @param {MessageEvent<{ job: string, request: Blob }>} event */
+/** @param {MessageEvent<{ job: string, request: ArrayBuffer }>} event */
 self.onmessage = async ({ data: { job, request }, ports: [port] }) => {
   try {
     await loading;
-    const reply = answer(job, new Uint8Array(await request.arrayBuffer()));
-    port.postMessage({ reply }, [reply.buffer]);
+    const reply = answer(job, new Uint8Array(request)).buffer;
+    port.postMessage({ reply }, [reply]);
   } catch (error) {
     // A handler throws a plain Error. After any other, the module cannot be trusted.
     const isProblem = error instanceof Error && error.constructor === Error;
