@@ -17,8 +17,7 @@ const FIELDS = /** @type {const} */ (["text", ...SETTINGS]);
 
 const PASTED = "Pasting loses a file’s encoding and line ends.";
 
-/** @type {State["source"]} */
-let shownSource = null;
+let shown = history.BLANK;
 
 /** @param {State} state */
 const isCleared = (state) => !state.source && FIELDS.every((id) => state[id] === history.BLANK[id]);
@@ -26,8 +25,8 @@ const isCleared = (state) => !state.source && FIELDS.every((id) => state[id] ===
 /** @param {State} state */
 function render(state) {
   const { source, observed } = state;
-  setText(state.text, source !== shownSource);
-  shownSource = source;
+  setText(state.text, !history.isSameFile(shown, state));
+  shown = state;
   for (const id of SETTINGS) {
     if (field(id).value !== state[id]) field(id).value = state[id];
   }
@@ -37,7 +36,7 @@ function render(state) {
   element("name").textContent = source?.name ?? "Pasted text";
   element("notation").textContent = state.notation || (source ? "" : PASTED);
   element("revert").hidden = !source || !(state.isEdited || state.status || state.mediaType);
-  field("save-body").disabled = !source && state.text === "";
+  field("save-body").disabled = history.isBlank(state);
   field("undo").disabled = !history.canUndo();
   field("redo").disabled = !history.canRedo();
   field("clear").disabled = isCleared(state);

@@ -54,6 +54,12 @@ let typing = { kind: "", time: 0 };
 /** @type {((state: State) => void)[]} */
 const listeners = [];
 
+/** @param {State} state */
+export const isBlank = (state) => !state.source && state.text === "";
+
+/** @type {(one: State, other: State) => boolean} */
+export const isSameFile = (one, other) => one.source?.file === other.source?.file;
+
 export const current = () => steps[index];
 export const canUndo = () => index > 0;
 export const canRedo = () => index + 1 < steps.length;

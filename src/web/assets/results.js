@@ -5,7 +5,7 @@
 import { ask } from "./api.js";
 import { element, field, onClick } from "./dom.js";
 import { annotate, goTo } from "./editor.js";
-import { current } from "./history.js";
+import { current, isBlank, isSameFile } from "./history.js";
 import { messageOf } from "./messages.js";
 
 /** @import { State } from "./history.js" */
@@ -27,9 +27,6 @@ let timer = 0;
 
 /** Whether the results, and so their buttons, are about the current state. */
 export const areFresh = () => answered === current();
-
-/** @param {State} state */
-const isBlank = (state) => !state.source && state.text === "";
 
 /**
  * What has not changed keeps its focus and its place.
@@ -114,13 +111,13 @@ async function settle() {
 export function refresh(state) {
   clearTimeout(timer);
   element("details").ariaBusy = String(detailed !== state);
-  if (detailed?.source !== state.source) fill("details", "");
+  if (!detailed || !isSameFile(detailed, state)) fill("details", "");
   if (isBlank(state)) {
     answered = state;
     return enter("blank");
   }
   // The results for one file must never stand beside the text of another.
-  if (!answered || isBlank(answered) || answered.source !== state.source) {
+  if (!answered || isBlank(answered) || !isSameFile(answered, state)) {
     answered = undefined;
     enter("waiting");
   }

@@ -2,7 +2,7 @@
 
 import { open, readJson, utf8 } from "./api.js";
 import { element, field, onClick } from "./dom.js";
-import { BLANK, change, current } from "./history.js";
+import { BLANK, change, current, isBlank } from "./history.js";
 import { messageOf, showFailure, showNotice, showProgress } from "./messages.js";
 import { showPanel } from "./results.js";
 import { send } from "./transport.js";
@@ -32,13 +32,13 @@ async function load(name, read) {
     const { source, question } = await read(signal);
     const opened = await open({ source, base: null, view: "text" });
     if (signal.aborted) return;
-    const hadWork = current().source || current().text;
+    const hadWork = !isBlank(current());
     change({ ...opened, isEdited: false, status: "", mediaType: "", ...question });
     showPanel(question?.urls ? "urls" : "findings");
     if (hadWork) showNotice(`Opened ${source.name} in place of the earlier text.`);
   } catch (error) {
     if (signal.aborted) return;
-    const kept = current().source || current().text ? "\nThe editor has the earlier text." : "";
+    const kept = isBlank(current()) ? "" : "\nThe editor has the earlier text.";
     showFailure(messageOf(error) + kept, { hidesResults: true });
   }
   showProgress("");

@@ -5,7 +5,7 @@
 
 import { BLANK } from "./history.js";
 
-/** @import { History } from "./history.js" */
+/** @import { History, State } from "./history.js" */
 
 /** Other sites may share the origin, under other paths. */
 const NAME = `robotscope ${new URL(".", location.href).pathname}`;
@@ -16,7 +16,10 @@ const ROOM = 2_500_000;
 /** Nothing tells when a tab has closed, so files are deleted after this many milliseconds. */
 const LIFETIME = 7 * 24 * 60 * 60 * 1000;
 
-/** The key of each file that is stored. It starts with the time. @type {WeakMap<ArrayBuffer, number[]>} */
+/**
+ * The key of each file that is stored. It starts with the time.
+ * @type {WeakMap<ArrayBuffer, number[]>}
+ */
 const keys = new WeakMap();
 /** @type {WeakSet<ArrayBuffer>} */
 const offered = new WeakSet();
@@ -73,7 +76,7 @@ export function save({ steps, index }) {
     const { source, base } = steps[place];
     if ([source?.file, base].some((file) => file && !keys.has(file))) break;
     const json = JSON.stringify(steps[place], (_, it) =>
-      it instanceof ArrayBuffer ? { storedAs: keys.get(it) } : it,
+      it instanceof ArrayBuffer ? keys.get(it) : it,
     );
     room -= json.length;
     if (room < 0 && place !== index) break;
@@ -93,30 +96,34 @@ export function save({ steps, index }) {
 }
 
 /**
- * The history that was saved in this tab, if any. It throws if one of its files is gone.
+ * The history that was saved in this tab, if any, without the steps whose files are gone.
  * @returns {Promise<History | undefined>}
  */
 export async function load() {
+  const saved = JSON.parse(read());
   const expiry = Date.now() - LIFETIME;
-  const json = read();
-  /** @type {Map<string, ArrayBuffer>} */
+  /** Steps that shared a file share it again. @type {Map<string, ArrayBuffer | undefined>} */
   const files = new Map();
-  /** @type {number[][]} */
-  const wanted = [];
-  JSON.parse(json, (name, it) => (name === "storedAs" ? wanted.push(it) : it));
-  for (const key of wanted) {
-    if (files.has(String(key))) continue;
-    const file = await transact((store) => store.get(key));
-    if (!file) throw new Error("The browser no longer has the file that this tab held.");
-    files.set(String(key), file);
-    if (key[0] > expiry) keys.set(file, key);
-    else keep(file);
+  const revive = async (/** @type {number[]} */ key) => {
+    if (!files.has(String(key))) files.set(String(key), await transact((it) => it.get(key)));
+    const file = files.get(String(key));
+    // One that has expired is stored again when its step is next shown.
+    if (file && key[0] > expiry) keys.set(file, key);
+    return file;
+  };
+  for (const step of saved?.steps ?? []) {
+    if (step.source) step.source.file = await revive(step.source.file);
+    if (step.base) step.base = await revive(step.base);
   }
-  transact((store) => store.delete(IDBKeyRange.upperBound([expiry]))).catch(() => {});
-  /** @type {History | null} */
-  const saved = JSON.parse(json, (_, it) => (it?.storedAs ? files.get(String(it.storedAs)) : it));
+  transact((it) => it.delete(IDBKeyRange.upperBound([expiry]))).catch(() => {});
   if (!saved) return undefined;
-  return { ...saved, steps: saved.steps.map((step) => ({ ...BLANK, ...step })) };
+
+  /** @type {State[]} */
+  const all = saved.steps.map((/** @type {State} */ step) => ({ ...BLANK, ...step }));
+  const steps = all.filter(({ source, base }) => (!source || source.file) && base !== undefined);
+  const index = steps.indexOf(all[saved.index]);
+  if (index < 0) throw new Error("The browser no longer has the file that this tab held.");
+  return { steps, index };
 }
 
 /** The saved JSON. A browser that blocks storage has none. */
