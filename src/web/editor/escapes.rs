@@ -38,6 +38,9 @@ pub fn read(
     charset: Charset,
     out: &mut Vec<u8>,
 ) -> Result<(), Unwritable> {
+    if !has_escapes {
+        return charset.encode(text, out);
+    }
     units(text, has_escapes).try_for_each(|(_, unit)| charset.encode_unit(unit, out))
 }
 
