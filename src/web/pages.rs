@@ -17,7 +17,7 @@ use crate::words;
 
 /// The Content-Security-Policy. Only the site's own files run, and nothing is sent elsewhere.
 pub const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self'; img-src data:; media-src data: blob:; connect-src 'self'; \
+    style-src 'self'; img-src 'self' data:; media-src data: blob:; connect-src 'self'; \
     base-uri 'none'; form-action 'none'";
 
 macro_rules! assets {
@@ -30,6 +30,7 @@ macro_rules! assets {
 
 /// The path of each, and the parts that it is made of.
 static ASSETS: &[(&str, &[&str])] = assets![
+    "icon.svg",
     "analyser.css",
     "editor.css",
     "site.css",
@@ -73,6 +74,7 @@ pub fn get(path: &str, transport: Transport, max_size: usize) -> Result<Reply, P
     if let Some((_, parts)) = ASSETS.iter().find(|(own, _)| *own == path) {
         let media_type = match path.rsplit_once('.') {
             Some((_, "css")) => "text/css; charset=utf-8",
+            Some((_, "svg")) => "image/svg+xml",
             _ => "text/javascript; charset=utf-8",
         };
         return Ok(Reply { media_type, body: parts.concat().into() });

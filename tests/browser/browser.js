@@ -72,7 +72,7 @@ class Browser {
     /** @type {string[]} */
     const faults = [];
     const isOwn = (/** @type {string} */ it) =>
-      it.startsWith(new URL(".", url).href) || /^(blob|data):/.test(it);
+      it.startsWith(new URL(".", url).href) || /^(blob|data):|\/favicon\.ico$/.test(it);
     page.on("dialog", (dialog) => dialog.accept().finally(() => faults.push(dialog.type())));
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (it) => /Security.Policy/.test(it.text()) && faults.push(it.text()));
