@@ -27,6 +27,8 @@ const WORK = {
     await tab.click(".card h3", "misspelling");
     await tab.sees(".row.current.warning i", /^37$/);
     await tab.sees("#text:focus");
+    await tab.click(".row.warning i");
+    await tab.sees(".card:focus", "misspelling");
 
     await tab.click(".fix", "changes no verdict");
     await tab.sees("#text", "Disallow: /p37/");
@@ -84,7 +86,14 @@ const WORK = {
     await tab.sees("#summary", "edited the body and set the status");
     assert.ok(String(await tab.download("#save-body")) === large.replace("/drafts/", "/drafts/a"));
 
-    await tab.open("small.txt", RULES);
+    await tab.page.evaluate((text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "small.txt"));
+      const drop = Object.defineProperty(new Event("drop"), "dataTransfer", {
+        value: dataTransfer,
+      });
+      document.dispatchEvent(drop);
+    }, RULES);
     await tab.sees("#summary", "small.txt");
     assert.deepEqual(await tab.texts("#status"), [""]);
     await tab.paste("#status", "404");

@@ -39,9 +39,13 @@ async function replaceBody(state, base, fields) {
   return true;
 }
 
-/** @param {HTMLElement} button */
-function applyFix(button) {
-  if (!areFresh()) return;
+/**
+ * @param {HTMLElement} button
+ * @param {MouseEvent} click
+ */
+function applyFix(button, click) {
+  // The second half of a double click would land on the next finding's fix.
+  if (!areFresh() || click.detail > 1) return;
   const fix = JSON.parse(button.dataset.fix ?? "");
   const effect = button.querySelector("small")?.textContent;
   run(async (state) => {
