@@ -2,6 +2,7 @@
 //!
 //! All pages lie in one folder and link by relative paths, so they work under any path of any host.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 
 use askama::Template;
@@ -57,8 +58,8 @@ pub enum Transport {
     Worker,
 }
 
-/// The files of the static site, each with its path. It needs the WebAssembly module besides.
-pub fn static_files() -> Result<Vec<(String, Vec<u8>)>, Box<dyn Error>> {
+/// The files of the static site, by their paths. It needs the WebAssembly module besides.
+pub fn static_files() -> Result<BTreeMap<String, Vec<u8>>, Box<dyn Error>> {
     let pages = ["index.html", "lessons.html"].map(str::to_owned).into_iter();
     let paths = (pages.chain(NumberedLesson::all().map(|lesson| lesson.path())))
         .chain(lessons::samples().into_iter().map(sample_path))

@@ -1,7 +1,7 @@
 // The analyser. It holds the file's bytes and sends them with each question; it parses nothing.
 
 import { forgetActions, listenForActions } from "./actions.js";
-import { element, field, onClick } from "./dom.js";
+import { element, field, onClick, write } from "./dom.js";
 import { setText } from "./editor.js";
 import * as history from "./history.js";
 import { messageOf, showFailure, showNotice } from "./messages.js";
@@ -33,8 +33,8 @@ function render(state) {
   field("status").placeholder = observed.status ?? "unknown";
   field("mediaType").placeholder = observed.mediaType ?? "unknown";
   field("byte-view").checked = state.view === "bytes";
-  element("name").textContent = source?.name ?? "Pasted text";
-  element("notation").textContent = state.notation || (source ? "" : PASTED);
+  write(element("name"), source?.name ?? "Pasted text");
+  write(element("notation"), state.notation || (source ? "" : PASTED));
   element("revert").hidden = !source || !(state.isEdited || state.status || state.mediaType);
   field("save-body").disabled = history.isBlank(state);
   field("undo").disabled = !history.canUndo();

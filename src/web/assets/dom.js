@@ -7,6 +7,15 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
 export const field = (id) => /** @type {HTMLInputElement} */ (element(id));
 
 /**
+ * Sets the text of an element. The same text again would cost a layout, and be read out again.
+ * @param {Element} target
+ * @param {string} text
+ */
+export function write(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/**
  * @param {string} tag
  * @param {string} className
  * @param {(Node | string)[]} children

@@ -87,7 +87,13 @@ function draw() {
     rows.push(drawn);
   }
   layer.style.setProperty("--scroll", `${-box.scrollLeft}px`);
-  layer.replaceChildren(...rows);
+  // A keystroke changes few rows, and the others need no new layout.
+  const old = [...layer.children];
+  for (const [index, drawn] of rows.entries()) {
+    if (index >= old.length) layer.append(drawn);
+    else if (!old[index].isEqualNode(drawn)) old[index].replaceWith(drawn);
+  }
+  for (const unused of old.slice(rows.length)) unused.remove();
 }
 
 function redraw() {

@@ -1,6 +1,6 @@
 // What the page says about an action: that it is under way, was done, or failed.
 
-import { element, onClick } from "./dom.js";
+import { element, onClick, write } from "./dom.js";
 
 /** How long a notice stays, in milliseconds. */
 const NOTICE_TIME = 8000;
@@ -12,7 +12,7 @@ let timer = 0;
  */
 function show(id, message) {
   element(id).hidden = message === "";
-  element(id).children[0].textContent = message;
+  write(element(id).children[0], message);
 }
 
 /** @param {string} message */

@@ -3,7 +3,7 @@
 // Only the Rust templates reach innerHTML, and they escape all evidence.
 
 import { ask } from "./api.js";
-import { element, field, onClick } from "./dom.js";
+import { element, field, onClick, write } from "./dom.js";
 import { annotate, goTo } from "./editor.js";
 import { current, isBlank, isSameFile } from "./history.js";
 import { messageOf } from "./messages.js";
@@ -12,6 +12,9 @@ import { messageOf } from "./messages.js";
 
 /** The full report is slow, and waits for a pause of this many milliseconds. */
 const PAUSE = 600;
+
+/** The results are dimmed once they have been out of date for this many milliseconds. */
+const PATIENCE = 400;
 
 const NO_MARKS = { marks: [], renumberedRows: [] };
 const fullReport = /** @type {HTMLDetailsElement} */ (element("full-report"));
@@ -44,7 +47,7 @@ function fill(id, html) {
  */
 function enter(phase, problem = "") {
   element("analyser").dataset.phase = phase;
-  element("problem").textContent = problem;
+  write(element("problem"), problem);
   if (phase !== "ready") annotate(NO_MARKS);
 }
 
@@ -62,8 +65,8 @@ async function scan(state) {
       fill("summary", scanned.summary);
       fill("finding-list", scanned.findings);
       fill("verdicts", scanned.verdicts);
-      element("finding-count").textContent = scanned.findingCount;
-      element("verdict-totals").textContent = scanned.verdictTotals;
+      write(element("finding-count"), scanned.findingCount);
+      write(element("verdict-totals"), scanned.verdictTotals);
     };
   } catch (error) {
     return () => enter("failed", messageOf(error));
@@ -74,6 +77,7 @@ async function scan(state) {
 async function catchUp() {
   if (isScanning) return;
   isScanning = true;
+  const dimming = setTimeout(() => element("outcome").classList.add("stale"), PATIENCE);
   while (!areFresh()) {
     const state = current();
     const show = await scan(state);
@@ -82,6 +86,8 @@ async function catchUp() {
     answered = state;
   }
   isScanning = false;
+  clearTimeout(dimming);
+  element("outcome").classList.remove("stale");
   element("outcome").ariaBusy = "false";
   timer = window.setTimeout(settle, PAUSE);
 }
@@ -91,10 +97,7 @@ async function settle() {
   const state = current();
   if (!areFresh() || element("analyser").dataset.phase !== "ready") return;
   const headline = element("summary").querySelector("h1")?.textContent;
-  const announcement = `${headline} URLs: ${element("verdict-totals").textContent}.`;
-  if (element("announcement").textContent !== announcement) {
-    element("announcement").textContent = announcement;
-  }
+  write(element("announcement"), `${headline} URLs: ${element("verdict-totals").textContent}.`);
   if (!fullReport.open || detailed === state) return;
   try {
     const html = await ask("details", state);

@@ -61,7 +61,9 @@ fn every_sample_comes_back() {
         let entries = fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let bodies: Vec<_> = entries.filter_map(|it| fs::read(it.unwrap().path()).ok()).collect();
         assert!(bodies.len() > 10);
-        bodies.iter().for_each(|body| assert_comes_back(body));
+        for body in bodies {
+            assert_comes_back(&body);
+        }
     }
 }
 
