@@ -3,7 +3,7 @@
 python3 benches/serve.py target/release/robotscope CORPUS
 
 The files are the 200 of middling size in the folder CORPUS. A request is timed from connecting to
-the last byte of the rendered findings. The page of lessons, which needs no analysis, is the baseline.
+the last byte of the findings. The page of lessons, which needs no analysis, is the baseline.
 """
 
 import argparse
