@@ -130,7 +130,7 @@ for (const name of BROWSERS) {
         await tab.sees("#summary", "pasted text");
 
         await fetchSite(tab, untrusted.url);
-        await tab.sees("#failure", "TLS failed");
+        await tab.sees("#failure", "certificate");
         assert.deepEqual(await tab.texts("#summary, #text"), ["User-agent: *\nAllow: /typed\n"]);
       });
     });
