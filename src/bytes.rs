@@ -72,7 +72,7 @@ pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &[u8]) -> bool {
     bytes.len() >= prefix.len() && bytes.iter().zip(prefix).all(is_same)
 }
 
-/// Whether the word is one of those that spaces part in `list`, in any case.
+/// Whether the word is in `list`, in any case. Spaces separate its words.
 pub(crate) fn is_listed(word: &[u8], list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word))
 }

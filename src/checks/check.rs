@@ -1,6 +1,6 @@
 //! What a check declares about itself, and the order in which checks run.
 
-use super::{Code, Findings};
+use super::{Code, Findings, Results};
 use crate::document::Document;
 
 /// All that there is to one finding code.
@@ -40,6 +40,20 @@ impl Check {
     pub fn supersedes(&self, other: &Self) -> bool {
         self.supersedes.contains(&other.code.name)
     }
+}
+
+/// Runs `checks` in this order.
+pub(super) fn run_all(
+    document: &Document<'_>,
+    checks: impl Iterator<Item = &'static Check>,
+) -> Results {
+    let mut checks = checks.peekable();
+    let Some(&first) = checks.peek() else { return Results::default() };
+    let mut findings = Findings::new(document, &first.code);
+    for check in checks {
+        findings.collect(&check.code, check.supersedes, check.run);
+    }
+    findings.into_results()
 }
 
 /// The checks in an order in which each comes after all that supersede it. Knowing the causes

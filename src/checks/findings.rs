@@ -1,17 +1,15 @@
 //! Where a check puts what it finds. Superseded findings are dropped here, and only then does the
 //! cap apply.
 
-use std::cmp::Reverse;
 use std::hash::Hash;
 
-use super::Check;
 use super::finding::Description;
-use super::{Code, Family, Finding, Severity, Tally};
+use super::{Code, Family, Finding, Results, Severity};
 use crate::bytes::is_blank;
 use crate::digest::hash;
 use crate::document::Document;
 use crate::edit::Fix;
-use crate::limits::{Limits, Truncation};
+use crate::limits::Limits;
 use crate::span::{Span, SpanSet};
 use crate::words;
 
@@ -21,19 +19,10 @@ const MAX_LISTED_RANGES: usize = 12;
 /// How many lines one fix of a grouped finding covers.
 const MAX_FIXED_LINES: usize = 10_000;
 
-/// What all checks have found.
-#[derive(Default)]
-pub(crate) struct Results {
-    pub kept: Vec<Finding>,
-    pub tallies: Vec<Tally>,
-    pub truncated: Vec<Truncation>,
-    claims: Vec<Claim>,
-    cap: usize,
-}
-
 /// The bytes on which one check supersedes others.
 struct Claim {
-    by: &'static Check,
+    family: Family,
+    supersedes: &'static [&'static str],
     spans: SpanSet,
 }
 
@@ -41,8 +30,11 @@ struct Claim {
 pub(super) struct Findings<'r> {
     results: Results,
     document: &'r Document<'r>,
-    /// The check that is running.
-    check: &'static Check,
+    claims: Vec<Claim>,
+    /// The code of the check that is running.
+    code: &'static Code,
+    /// The codes that it supersedes.
+    supersedes: &'static [&'static str],
     /// The spans of all findings so far, if this check supersedes another.
     claimed: Vec<Span>,
     groups: Vec<Group>,
@@ -68,27 +60,39 @@ pub(super) enum Added<'f> {
 }
 
 impl<'r> Findings<'r> {
-    /// Runs `checks` in this order.
-    pub fn collect(
-        document: &'r Document<'r>,
-        checks: impl Iterator<Item = &'static Check>,
-    ) -> Results {
-        let mut checks = checks.peekable();
-        let results = Results { cap: document.limits.findings_per_code, ..Results::default() };
-        let Some(&check) = checks.peek() else { return results };
-        let mut findings =
-            Self { results, document, check, claimed: Vec::new(), groups: Vec::new() };
-        for check in checks {
-            findings.check = check;
-            (check.run)(document, &mut findings);
-            if !findings.groups.is_empty() {
-                findings.finish_groups();
-            }
-            if !findings.claimed.is_empty() {
-                findings.finish_claim();
-            }
+    /// Collects for the check of `code` first.
+    pub fn new(document: &'r Document<'r>, code: &'static Code) -> Self {
+        Self {
+            results: Results::new(document.limits.findings_per_code),
+            document,
+            claims: Vec::new(),
+            code,
+            supersedes: &[],
+            claimed: Vec::new(),
+            groups: Vec::new(),
         }
-        findings.results
+    }
+
+    /// Runs one check, whose findings have this `code`.
+    pub fn collect(
+        &mut self,
+        code: &'static Code,
+        supersedes: &'static [&'static str],
+        run: fn(&Document<'_>, &mut Findings<'_>),
+    ) {
+        self.code = code;
+        self.supersedes = supersedes;
+        run(self.document, self);
+        if !self.groups.is_empty() {
+            self.finish_groups();
+        }
+        if !self.claimed.is_empty() {
+            self.finish_claim();
+        }
+    }
+
+    pub fn into_results(self) -> Results {
+        self.results
     }
 
     /// Adds a finding. `describe` is called only if the finding is kept.
@@ -103,7 +107,7 @@ impl<'r> Findings<'r> {
         if span.is_some_and(|span| !self.claim(span, severity)) {
             return Added::Dropped;
         }
-        let finding = self.results.add(&self.check.code, severity, span, describe);
+        let finding = self.results.add(self.code, severity, span, describe);
         finding.map_or(Added::Dropped, Added::New)
     }
 
@@ -136,7 +140,7 @@ impl<'r> Findings<'r> {
             return Added::Repeat(finding, &mut group.fixed_lines);
         }
         let index = self.results.kept.len();
-        let Some(finding) = self.results.add(&self.check.code, severity, span, describe) else {
+        let Some(finding) = self.results.add(self.code, severity, span, describe) else {
             return Added::Dropped;
         };
         self.groups.push(Group { kind, index, repeats: Vec::new(), fixed_lines: 1 });
@@ -181,23 +185,23 @@ impl<'r> Findings<'r> {
 
     fn finish_claim(&mut self) {
         let spans = SpanSet::new(std::mem::take(&mut self.claimed));
-        self.results.claims.push(Claim { by: self.check, spans });
+        self.claims.push(Claim { family: self.code.family, supersedes: self.supersedes, spans });
     }
 
     /// Records the bytes of a finding, and returns whether the finding stands.
     fn claim(&mut self, span: Span, severity: Severity) -> bool {
-        if !self.check.supersedes.is_empty() && self.claimed.last() != Some(&span) {
+        if !self.supersedes.is_empty() && self.claimed.last() != Some(&span) {
             self.claimed.push(span);
         }
         // A harmless cause never explains hostile content away.
-        let is_hostile = self.check.code.family == Family::Security && severity == Severity::Error;
-        self.claims_on(span).all(|claim| is_hostile && claim.by.code.family != Family::Security)
+        let is_hostile = self.code.family == Family::Security && severity == Severity::Error;
+        self.claims_on(span).all(|claim| is_hostile && claim.family != Family::Security)
     }
 
     /// The claims that supersede this check on `span`.
     fn claims_on(&self, span: Span) -> impl Iterator<Item = &Claim> {
-        let claims = self.results.claims.iter();
-        claims.filter(move |it| it.spans.overlaps(span) && it.by.supersedes(self.check))
+        let claims = self.claims.iter();
+        claims.filter(move |it| it.spans.overlaps(span) && it.supersedes.contains(&self.code.name))
     }
 }
 
@@ -219,85 +223,6 @@ impl Added<'_> {
     /// [`fixes`](Self::fixes), where there is just one.
     pub fn fix(self, propose: impl FnOnce() -> Fix) {
         self.fixes(|| [propose()]);
-    }
-}
-
-impl Results {
-    /// Counts a finding, and keeps it unless it is over the cap. Each severity has its own cap, so
-    /// that notes never crowd out an error.
-    fn add<D: Into<Description>>(
-        &mut self,
-        code: &'static Code,
-        severity: Severity,
-        span: impl Into<Option<Span>>,
-        describe: impl FnOnce() -> D,
-    ) -> Option<&mut Finding> {
-        if self.count(code, severity) > self.cap {
-            return None;
-        }
-        self.kept.push(describe().into().into_finding(code, severity, span.into()));
-        self.kept.last_mut()
-    }
-
-    /// Puts the findings worst first and then in file order, whatever order the checks ran in.
-    pub(super) fn sort(&mut self) {
-        let place =
-            |finding: &Finding| (Reverse(finding.severity), finding.span.map(|it| it.start));
-        let rank = |code| super::codes().position(|other| other == code);
-        self.kept
-            .sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| rank(a.code).cmp(&rank(b.code))));
-        self.tallies.sort_by_key(|tally| (tally.code.family, tally.code.name, tally.severity));
-        self.truncated.sort_by(|a, b| a.what.cmp(&b.what));
-    }
-
-    /// Lets each cause lead in place of its symptom. Call it after [`sort`](Self::sort).
-    pub(super) fn put_causes_first(&mut self) {
-        for index in 0..self.kept.len() {
-            let symptom = &self.kept[index];
-            let Some(bytes) = symptom.lead.cause else { continue };
-            let is_cause = |other: &Finding| {
-                other.code != symptom.code
-                    && other.severity > Severity::Note
-                    && other.harm() < symptom.harm()
-                    && other.span.is_some_and(|span| span.overlaps(bytes))
-            };
-            let causes = self.kept.iter().enumerate().filter(|(_, other)| is_cause(other));
-            if let Some((cause, _)) = causes.min_by_key(|(_, other)| other.span.map(Span::len))
-                && let Ok([cause, symptom]) = self.kept.get_disjoint_mut([cause, index])
-            {
-                cause.lead_for(symptom);
-                symptom.yield_lead();
-            }
-        }
-    }
-
-    /// Says of each finding in a managed block who wrote it.
-    pub(super) fn name_managers(&mut self, document: &Document<'_>) {
-        if self.kept.iter().all(|finding| finding.severity == Severity::Note) {
-            return;
-        }
-        let blocks = document.managed_blocks();
-        for finding in &mut self.kept {
-            let block = finding.span.and_then(|span| blocks.iter().find(|it| it.span.covers(span)));
-            finding.notes.extend(block.map(|block| {
-                format!("{} writes these lines: {}.", block.manager.name, block.manager.advice)
-            }));
-        }
-    }
-
-    fn omit(&mut self, what: &str, omitted: usize) {
-        self.truncated.extend((omitted > 0).then(|| Truncation { what: what.to_owned(), omitted }));
-    }
-
-    fn count(&mut self, code: &'static Code, severity: Severity) -> usize {
-        let mut tallies = self.tallies.iter_mut().rev();
-        if let Some(tally) = tallies.find(|tally| tally.code == code && tally.severity == severity)
-        {
-            tally.count += 1;
-            return tally.count;
-        }
-        self.tallies.push(Tally { code, severity, count: 1 });
-        1
     }
 }
 

@@ -8,6 +8,7 @@ mod check;
 mod code;
 mod finding;
 mod findings;
+mod results;
 mod support;
 
 mod encoding;
@@ -23,7 +24,7 @@ use std::sync::LazyLock;
 pub use crate::severity::Severity;
 pub use code::{Code, Family, UnknownCode};
 pub use finding::{Confidence, Finding, Harm, Tally};
-pub(crate) use findings::Results;
+pub(crate) use results::Results;
 
 use crate::document::Document;
 use check::{Check, Scope};
@@ -72,7 +73,7 @@ pub(crate) fn run_security(document: &Document<'_>) -> Results {
 fn run_in_order(document: &Document<'_>, checks: &[&'static Check]) -> Results {
     let scope = Scope::of(document);
     let mut results =
-        Findings::collect(document, checks.iter().copied().filter(|it| it.scope >= scope));
+        check::run_all(document, checks.iter().copied().filter(|it| it.scope >= scope));
     let is_verbatim = |finding: &Finding| finding.fixes.iter().any(|fix| fix.is_verbatim);
     if results.kept.iter().any(is_verbatim) && document.has_unreadable_agent() {
         // No ban is then known to be the author's own for the agent that it would bind.

@@ -7,7 +7,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use crate::finder::{BOUNDARY, is_word_byte};
 
-/// Parts the literals of a clause. In an outline, it stands for any text.
+/// Separates the literals of a clause. In an outline, it stands for any text.
 pub const GAP: u8 = 0;
 
 /// More clauses for one pattern would rule out hardly more texts.
