@@ -1,5 +1,9 @@
 //! Agents, paths and sitemaps.
 
+use robotscope::analyze;
+use robotscope::http::{Fields, Response};
+use robotscope::jobs::suggest::Suggester;
+
 use super::{assert_cases, assert_lines};
 
 #[test]
@@ -132,7 +136,7 @@ fn a_bound_on_the_verdicts_of_faulty_lines_is_reported() {
     let wildcards = (0..4096).map(|n| format!("Allow: /{}*c\n", letters(n))).collect::<Vec<_>>();
     let faulty = format!("Disallow: {}\n", "ab".repeat(500)).repeat(120);
     let body = format!("User-agent: *\n{}{faulty}", wildcards.concat());
-    let report = robotscope::analyze(body.as_bytes(), None);
+    let report = analyze(body.as_bytes(), None);
     assert!(report.truncations().any(|cap| cap.what == "verdicts of faulty lines"));
 }
 
@@ -182,4 +186,34 @@ fn advice_undoes_what_was_done_to_a_sitemap() {
         (r"Sitemap: https://a.org\sitemap.xml", warning, whole),
         ("Sitemap: undefined/sitemap.xml", warning, "template"),
     ]);
+}
+
+/// The titles of all fixes for `line`, in a file that `https://example.com` serves.
+fn fix_titles(line: &str) -> Vec<String> {
+    let url = Some("https://example.com/robots.txt".to_owned());
+    let response = Response { url, ..Response::described(200, Fields::default()) };
+    let body = format!("User-agent: *\n{line}\n");
+    let report = analyze(body.as_bytes(), Some(&response));
+    let mut titles = Vec::new();
+    for finding in &report.findings {
+        titles.extend(Suggester::new(&report).fixes(finding).iter().map(|it| it.title.to_owned()));
+    }
+    titles
+}
+
+#[test]
+fn a_corrected_path_matches_what_was_meant() {
+    for (written, meant) in [
+        (r"\.pdf$", "/*.pdf$"),
+        (r"\?sort=", "/*?sort="),
+        (r"^\.git", "/.git"),
+        (r"index\.php", "/index.php"),
+        ("../../a", "/a"),
+    ] {
+        let title = format!("write `Disallow: {meant}`");
+        assert_eq!(fix_titles(&format!("Disallow: {written}")), [title]);
+    }
+    for regex in ["^/admin/?$", "^/a|^/b", r"^/.*?\.pdf"] {
+        assert_eq!(fix_titles(&format!("Disallow: {regex}")), [""; 0], "{regex}");
+    }
 }

@@ -145,9 +145,16 @@ impl Flaw {
             |path: &str| if is_rooted(path) { path.to_owned() } else { format!("/{path}") };
         let meant = match self {
             Self::Several => return listed_paths(path).map(str::to_owned).collect(),
-            Self::Regex => as_wildcards(path).map(|pattern| rooted(&pattern)),
+            Self::Regex => match path.strip_prefix('^') {
+                Some(anchored) => as_wildcards(anchored).map(|pattern| rooted(&pattern)),
+                // `\.pdf$` matches anywhere in a URL, so the next step decides how it starts.
+                None => as_wildcards(path),
+            },
             Self::Quoted => Some(unquoted(path).trim().to_owned()),
             Self::Url | Self::Host => after_host(path).map(rooted),
+            Self::NoSlash if path.starts_with("../") => {
+                Some(rooted(path.trim_start_matches("../")))
+            }
             Self::NoSlash => Some(rooted(
                 path.replace(FALSE_SLASHES, "/").trim_start_matches([':', '=', '.', ' ']),
             )),
@@ -222,9 +229,13 @@ fn is_regex(path: &str) -> bool {
 
 /// The pattern that matches the same as a regular expression, if there is one.
 fn as_wildcards(regex: &str) -> Option<String> {
-    let pattern = regex.trim_start_matches('^').replace(".*", "*");
+    // A bare `?` may be a quantifier or the start of a query.
+    if regex.replace(r"\?", "").contains('?') {
+        return None;
+    }
+    let pattern = regex.replace(".*", "*");
     let pattern = pattern.replace(r"\.", ".").replace(r"\?", "?").replace(r"\/", "/");
-    (!pattern.contains(['\\', '[', '(', '{', '+'])).then_some(pattern)
+    (!pattern.contains(['\\', '[', '(', '{', '+', '|', '^'])).then_some(pattern)
 }
 
 /// A comma may be part of a name, as in `/page,*print`, unless a whole path or extension follows.
