@@ -128,7 +128,7 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
     let on_site = |path: &str| Url::parse(site?).ok()?.join(path).ok().map(String::from);
     let bare = unquoted(value).trim_matches(['<', '>']);
     let (scheme, rest) = split_at_scheme(value).unwrap_or(("", value));
-    let host = ascii::before(rest, b'/');
+    let host = ascii::before(ascii::before(rest, b'/'), b'?');
     let is_fetched = ["http", "https", "ftp"].iter().any(|it| scheme.eq_ignore_ascii_case(it));
     let urls = || ascii::split(value, const { ByteSet::of(b" ,") }).filter(|word| !word.is_empty());
 
@@ -155,6 +155,12 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
                 complaint: "is several URLs",
                 meant: urls().map(str::to_owned).collect(),
             });
+        }
+        _ if let Some((start, end)) = ascii::split_once(value, b' ')
+            && start.ends_with('/')
+            && is_path(end) =>
+        {
+            ("has a space after a slash", Some([start, end.trim_start_matches('/')].concat()))
         }
         "http:" | "https:" if is_fetched => ("has two schemes", Some(rest.to_owned())),
         _ if is_fetched
@@ -183,10 +189,10 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
         _ if value.starts_with("//") => {
             ("has no scheme", on_site(value).or(Some(format!("https:{value}"))))
         }
-        _ if host != rest && host.trim_start_matches('.').contains('.') => {
+        _ if rest[host.len()..].starts_with('/') && host.trim_start_matches('.').contains('.') => {
             ("has no scheme", on_site(&format!("//{value}")).or(Some(format!("https://{value}"))))
         }
-        _ => ("is relative, so crawlers may ignore it", on_site(value)),
+        _ => ("is relative, so crawlers may ignore it", on_site(value).filter(|_| is_path(value))),
     };
     Some(Flaw { complaint, meant: meant.into_iter().collect() })
 }
@@ -220,6 +226,16 @@ fn is_template(value: &str, host: &str) -> bool {
     static OPENINGS: Words = Words::new(&["{{", "${", "<%", "<?"]);
     OPENINGS.any_in(value)
         || ["undefined", "null"].iter().any(|word| host.eq_ignore_ascii_case(word))
+}
+
+/// Whether a relative value is a path, and not a word or a placeholder such as `%SITE%/a.xml`.
+fn is_path(value: &str) -> bool {
+    let first = ascii::before(ascii::before(value, b'/'), b'?');
+    let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.');
+    let starts_plainly =
+        first.bytes().all(is_plain) || starts_with_ignore_case(first.as_bytes(), b"sitemap");
+    let names_file = value.contains(".xml") || value.to_ascii_lowercase().contains("sitemap.");
+    value.starts_with(['/', '.']) || (starts_plainly && names_file)
 }
 
 /// Why `host` is hardly that of the live site. `site` is the host of the file, if that is known.

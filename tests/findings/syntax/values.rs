@@ -217,3 +217,21 @@ fn a_corrected_path_matches_what_was_meant() {
         assert_eq!(fix_titles(&format!("Disallow: {regex}")), [""; 0], "{regex}");
     }
 }
+
+#[test]
+fn only_a_path_is_joined_to_the_sites_address() {
+    for (written, meant) in [
+        ("/feed", "feed"),
+        ("maps/a.xml", "maps/a.xml"),
+        ("SiteMap.aspx", "SiteMap.aspx"),
+        ("sitemap.php?p=/a", "sitemap.php?p=/a"),
+        ("https://example.com/ sitemap.xml", "sitemap.xml"),
+    ] {
+        let title = format!("write `Sitemap: https://example.com/{meant}`");
+        assert_eq!(fix_titles(&format!("Sitemap: {written}")), [title]);
+    }
+    for value in ["none", "[your sitemap]", "www.example.com", "%URL%/a.xml", "SITE_URL/a.xml"] {
+        assert_eq!(fix_titles(&format!("Sitemap: {value}")), [""; 0], "{value}");
+    }
+    assert_cases(&[("Sitemap: https://example.com?feed=sitemap.xml", "", "")]);
+}
