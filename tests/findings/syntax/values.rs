@@ -235,3 +235,16 @@ fn only_a_path_is_joined_to_the_sites_address() {
     }
     assert_cases(&[("Sitemap: https://example.com?feed=sitemap.xml", "", "")]);
 }
+
+#[test]
+fn a_list_of_agents_is_split_however_it_is_joined() {
+    let both = "write `User-agent: GPTBot` and `User-agent: CCBot`";
+    for joint in [" and ", " & ", "/", " / ", "\t", ", and "] {
+        let line = format!("User-agent: GPTBot{joint}CCBot");
+        assert_cases(&[(&line, "warning invalid-agent", both)]);
+    }
+    assert_cases(&[
+        ("User-agent: Bingbot, GPTBot CCBot", "warning invalid-agent", "`User-agent: CCBot`"),
+        ("User-agent: Googlebot/*", "note invalid-agent", "more than a product token"),
+    ]);
+}

@@ -234,12 +234,22 @@ fn is_list(value: &str) -> bool {
     !value.contains('(') && listed_names(value).nth(1).is_some() && listed_names(value).all(is_name)
 }
 
-/// The names on a line that lists them. Spaces part names only if each word is a known token.
+/// The names on a line that lists them.
 fn listed_names(value: &str) -> impl Iterator<Item = &str> {
-    let is_known = |word: &str| word == "*" || Crawler::by_token(word).is_some();
-    let spaces_part = value.contains(' ') && value.split_ascii_whitespace().all(is_known);
-    let names = value.split(move |c| matches!(c, ',' | ';' | '|') || (spaces_part && c == ' '));
-    names.map(str::trim).filter(|name| !name.is_empty())
+    value.split([',', ';', '|']).flat_map(names_in_field)
+}
+
+/// A name may have spaces and slashes, so those separate names only if each is a known token.
+fn names_in_field(field: &str) -> impl Iterator<Item = &str> {
+    const SEPARATORS: [char; 3] = [' ', '\t', '/'];
+    let is_filler = |word: &str| matches!(word, "" | "and" | "or" | "&" | "+");
+    let field = field.trim().trim_start_matches("and ");
+    // The `*` of `Googlebot/*` stands for a version.
+    let is_known =
+        |word: &str| (word == "*" && !field.contains('/')) || Crawler::by_token(word).is_some();
+    let has_several = field.contains(SEPARATORS)
+        && field.split(SEPARATORS).all(|word| is_filler(word) || is_known(word));
+    field.split(move |c| has_several && SEPARATORS.contains(&c)).filter(move |it| !is_filler(it))
 }
 
 /// A crawler's token in a whole header, if it is a field of its own and not the last word of a name.
