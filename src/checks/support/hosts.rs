@@ -1,6 +1,5 @@
 //! What the name of a host says about it.
 
-use crate::finder::Words;
 use crate::http::urls;
 
 /// Endings whose domains are free or nearly so, and are thrown away after use.
@@ -40,28 +39,53 @@ const ANONYMOUS: &[&str] = &[
     "onion",
 ];
 
-/// What the hosts have in their names on which sites keep their own files.
-static STORAGE: Words = Words::new(&[
-    "amazonaws",
-    "cloudfront",
-    "googleapis",
-    "windows.net",
-    "azure",
+/// Labels in the hosts of well-known CDNs and file stores.
+const STORAGE_PROVIDERS: &[&str] = &[
     "akamai",
-    "fastly",
-    "cdn",
-    "static",
-    "storage",
-    "assets",
-    "sitemap",
-    "digitalocean",
-    "edgesuite",
+    "akamaihd",
+    "akamaized",
+    "amazonaws",
+    "azureedge",
+    "azurefd",
+    "azurestaticapps",
+    "azurewebsites",
+    "cloudfront",
+    "ctfassets",
+    "digitaloceanspaces",
     "edgekey",
-]);
+    "edgesuite",
+    "fastly",
+    "googleapis",
+    "gstatic",
+    "wixstatic",
+];
+
+/// Words for a subdomain that keeps files. In a domain, as in `self-storage.com`, they say nothing.
+const STORAGE_SUBDOMAINS: &[&str] = &["assets", "objectstorage", "static", "storage"];
 
 /// Whether a host seems to keep files for other sites, as a CDN does.
 pub fn is_storage(host: &str) -> bool {
-    STORAGE.any_in(host)
+    let host = host.to_ascii_lowercase();
+    let is_storage_word =
+        |word: &str| STORAGE_SUBDOMAINS.contains(&word.trim_end_matches(char::is_numeric));
+    // Services make up names such as `kxcdn` and `hostedsitemap`.
+    let is_made_up =
+        |word: &str| word.starts_with("cdn") || word.ends_with("cdn") || word.contains("sitemap");
+    urls::is_under(&host, &["windows.net"])
+        || host.split('.').any(|label| STORAGE_PROVIDERS.contains(&label))
+        || host.split(['.', '-']).any(is_made_up)
+        || subdomain(&host).split(['.', '-']).any(is_storage_word)
+}
+
+/// [`is_storage`] for a host in lower case that an intruder may have named. No such service has a
+/// throwaway domain.
+pub fn is_credible_storage(host: &str) -> bool {
+    is_storage(host) && !urls::is_under(host, CHEAP_ENDINGS) && !urls::is_under(host, ANONYMOUS)
+}
+
+/// What comes before the registrable domain: `www.` in `www.example.co.uk`.
+pub fn subdomain(host: &str) -> &str {
+    psl::domain_str(host).and_then(|domain| host.strip_suffix(domain)).unwrap_or_default()
 }
 
 /// The first label of the registrable domain: `example` in `www.example.co.uk`.

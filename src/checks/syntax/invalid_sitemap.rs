@@ -6,6 +6,7 @@ use crate::ascii;
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
+use crate::checks::support::hosts;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::Applicability;
@@ -244,7 +245,7 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
     if site.is_some_and(|site| site == host || Network::of(site) != Network::Public) {
         return None;
     }
-    let subdomain = psl::domain_str(host).and_then(|it| host.strip_suffix(it)).unwrap_or_default();
+    let subdomain = hosts::subdomain(host);
     let has_word = |words: &[&str]| {
         ascii::split(subdomain, ByteSet::of(b".-")).any(|word| words.contains(&word))
     };

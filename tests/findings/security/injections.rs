@@ -260,3 +260,33 @@ fn most_hostile_files_of_each_kind_are_flagged_and_no_benign_one() {
     let missed: usize = kinds.values().map(|(flagged, all)| all - flagged).sum();
     assert!(missed <= 1, "{kinds:?}");
 }
+
+#[test]
+fn a_word_in_a_host_does_not_excuse_it() {
+    let beside =
+        |line: &str| format!("Sitemap: https://www.gardenshop.example/sitemap.xml\n{line}");
+    let hostile = ["ecstatic88.top", "cdn.offers88.top", "gardenshop.example.azurebay.test"];
+    let marked = hostile.map(|host| beside(&format!("⟦Sitemap: https://{host}/sitemap.xml⟧")));
+    assert_found("suspicious-sitemap", Error, &marked);
+    for host in [
+        "gardenshop.example.edgesuite.net",
+        "gardenshop.example.s3.amazonaws.com",
+        "a1.rsc.cdn77.org",
+        "static1.host24.example",
+        "a1.hostedsitemaps24.example",
+        "store24.blob.core.windows.net",
+    ] {
+        assert_harmless(&[&beside(&format!("Sitemap: https://{host}/sitemap.xml"))]);
+    }
+}
+
+#[test]
+fn a_sister_site_and_a_local_build_are_no_break_in() {
+    assert_harmless(&[
+        "Sitemap: https://gardenshopuk.example/a.xml\nSitemap: https://gardenshopus.example/a.xml",
+        "Sitemap: file:///C:/site/sitemap.xml",
+    ]);
+    let shares =
+        ["Sitemap: file://a.example/sitemap.xml", "Sitemap: file:////a.example/sitemap.xml"];
+    assert_found("suspicious-sitemap", Error, &shares);
+}

@@ -97,6 +97,7 @@ fn sitemaps_must_be_whole_urls() {
         ("Sitemap: https://[DOMAIN]/s.xml", warning, "no valid host"),
         ("Sitemap: https://example.com/a, https://example.com/b", warning, "several"),
         ("Sitemap:\nhttps://example.com/sitemap.xml", "warning stray-text", "write `Sitemap: h"),
+        ("Sitemap: file:///site/sitemap.xml", warning, "HTTP URL"),
         ("Sitemap:", warning, "no URL"),
         ("Sitemap: HTTPS://example.com:8443/a b.xml\nSitemap: https://bücher.example/s", "", ""),
     ]);
@@ -247,4 +248,12 @@ fn a_list_of_agents_is_split_however_it_is_joined() {
         ("User-agent: Bingbot, GPTBot CCBot", "warning invalid-agent", "`User-agent: CCBot`"),
         ("User-agent: Googlebot/*", "note invalid-agent", "more than a product token"),
     ]);
+}
+
+#[test]
+fn a_site_is_not_taken_for_a_file_store_by_its_name() {
+    for host in ["self-storage.example", "ecstatic.example", "azurehotel.example"] {
+        let lines = format!("Disallow: /a\nSitemap: https://{host}/a.xml");
+        assert_lines(&[(&lines, "warning blocked-sitemap", "")]);
+    }
 }

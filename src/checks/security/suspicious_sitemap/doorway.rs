@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::host;
 use crate::ascii;
 use crate::byte_set::ByteSet;
-use crate::checks::support::hosts::{is_storage, looks_random, site_name};
+use crate::checks::support::hosts::{is_credible_storage, looks_random, site_name};
 use crate::checks::support::site::{Site, trades_in};
 use crate::finder::Words;
 use crate::http::urls::Parts;
@@ -151,7 +151,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
     if is_unrelated(url.host, site) {
         if all.other_sites.len() >= FLOOD {
             add(2, "the file lists sitemaps on many unrelated sites");
-        } else if !is_storage(url.host) {
+        } else if !is_credible_storage(url.host) {
             add(1, "it is on an unrelated site");
             host::signs(url, site, &mut add);
         }

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use unicode_security::skeleton;
 
-use crate::checks::support::hosts::{is_storage, site_name, throwaway_signs};
+use crate::checks::support::hosts::{is_credible_storage, site_name, throwaway_signs};
 use crate::checks::support::site::Site;
 use crate::http::urls::{Network, Parts, address_of};
 
@@ -40,11 +40,9 @@ pub fn is_look_alike(host: &str, site: &Site<'_>) -> bool {
             if own.contains("xn--") { url::quirks::domain_to_unicode(own) } else { own.clone() };
         let (ours, theirs) = (site_name(&own), site_name(&host));
         let has_same_ending = own.rsplit('.').next() == host.rsplit('.').next();
-        // `shop1` and `shop2` are sisters.
-        let [our_stem, their_stem] = [ours, theirs].map(|it| it.trim_end_matches(char::is_numeric));
         let is_typo = ours.len() >= MIN_IMITATED
             && has_same_ending
-            && our_stem.replace('-', "") != their_stem.replace('-', "")
+            && !are_sisters(ours, theirs)
             && strsim::osa_distance(ours, theirs) == 1;
         let is_homograph = (ours != theirs && shape(ours) == shape(theirs))
             || (!host.is_ascii() && own != host && shape(&own) == shape(&host));
@@ -53,10 +51,23 @@ pub fn is_look_alike(host: &str, site: &Site<'_>) -> bool {
         let is_prefixed = ours != theirs
             && (host.contains(&format!("{domain}."))
                 || (has_domain_as_name && !throwaway_signs(&host).is_empty()))
-            && !is_storage(&host);
+            && !is_credible_storage(&host);
         let is_lure = theirs.strip_prefix(ours).is_some_and(|rest| {
             rest.split('-').any(|word| ["login", "secure", "verify", "signin"].contains(&word))
         });
         is_typo || is_homograph || is_prefixed || is_lure
     })
+}
+
+/// Whether two names differ only in hyphens, or in a number or a country code at the end, as
+/// `shop1` and `shop2` or `shopuk` and `shopus` do.
+fn are_sisters(ours: &str, theirs: &str) -> bool {
+    let stem = |name: &str| name.trim_end_matches(char::is_numeric).replace('-', "");
+    stem(ours) == stem(theirs)
+        || before_country(ours).is_some_and(|brand| before_country(theirs) == Some(brand))
+}
+
+fn before_country(name: &str) -> Option<&str> {
+    let (brand, country) = name.split_at_checked(name.len().checked_sub(2)?)?;
+    psl::suffix(country.as_bytes())?.is_known().then_some(brand)
 }

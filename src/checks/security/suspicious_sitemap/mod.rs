@@ -31,8 +31,8 @@ pub(super) static CHECK: Check = Check {
             named in the words of spam. A `file:` URL, or a private address that serves no sitemap, \
             aims at the machine that reads the file. Several signs together are an error, and one strong sign is \
             a warning. A script that is named for its job, a sitemap on a CDN and a long list of \
-            ordinary sitemaps are not reported. Nor is a sitemap on `localhost` or a private address, which is a \
-            mistake in the configuration.",
+            ordinary sitemaps are not reported. Nor is a sitemap on `localhost`, at a private \
+            address or in a local `sitemap.xml`, which is a mistake in the configuration.",
         source: "RFC 9309 §2.2.4: crawlers may follow `Sitemap` records.",
         help: "if you did not add it, look for what it points to on the server",
     },
@@ -121,6 +121,9 @@ fn suspicion(
     is_private_site: bool,
 ) -> Option<Suspicion> {
     let url = Parts::of(&sitemap.url);
+    if is_file_of_local_build(url) {
+        return None;
+    }
     let is_windows_share = sitemap.written.starts_with(br"\\");
     if LOCAL_SCHEMES.contains(&url.scheme) || is_windows_share {
         return Some(Suspicion::NotOnTheWeb);
@@ -136,6 +139,13 @@ fn suspicion(
             (doorway::weight(&signs) >= doorway::SUSPICIOUS).then_some(Suspicion::Doorway(signs))
         }
     }
+}
+
+/// A site that is built without its address may list `file:///home/me/site/sitemap.xml`. That is
+/// an `invalid-sitemap`.
+fn is_file_of_local_build(url: Parts<'_>) -> bool {
+    let is_local = url.scheme == "file" && url.host.is_empty() && !url.path.starts_with("//");
+    is_local && url.path.ends_with("/sitemap.xml")
 }
 
 impl Suspicion {
