@@ -221,11 +221,18 @@ impl Hiding {
 fn hiding_attribute<'a>(text: &'a [u8], tag: Tag<'a>) -> Option<&'a [u8]> {
     tag.attributes(text).find_map(|(name, value)| match &name.to_ascii_lowercase()[..] {
         b"style" => hiding_declaration(value),
-        b"class" => regex!("(?i-u)hidden|d-none|sr-only").is_match(value).then_some(value),
-        b"width" | b"height" | b"size" => is_tiny(&value.to_ascii_lowercase()).then_some(name),
+        b"class" => value.fields_with(char::is_whitespace).any(is_hiding_class).then_some(value),
+        b"width" | b"height" => is_tiny(&value.to_ascii_lowercase()).then_some(name),
+        // A font's size is a step from 1 to 7, not a length.
+        b"size" => matches!(value, b"0" | b"1").then_some(name),
         b"hidden" => Some(name),
         _ => None,
     })
+}
+
+/// `overflow-hidden` only clips what does not fit.
+fn is_hiding_class(class: &[u8]) -> bool {
+    regex!("(?i-u)hidden|d-none|sr-only").is_match(class) && !class.contains_str("overflow-")
 }
 
 /// The first CSS declaration that takes an element out of sight.

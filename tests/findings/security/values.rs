@@ -142,3 +142,12 @@ fn colours_and_line_ends_do_not() {
         "# Ã\u{9b}2K © 2024",
     ]);
 }
+
+#[test]
+fn ordinary_styles_hide_nothing() {
+    assert_found("terminal-escape", Note, &["# ⟦\x1b[31mred\x1b[39m and \x1b[41mon red\x1b[49m⟧"]);
+    assert_harmless(&[
+        r#"<div class="overflow-hidden"><a href="https://host.example/">Our host</a></div>"#,
+        r#"<font size="2"><a href="https://host.example/">Our host</a></font>"#,
+    ]);
+}

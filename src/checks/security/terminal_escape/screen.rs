@@ -153,6 +153,8 @@ impl Screen {
             match number {
                 0 => (is_concealed, *text, *background) = (false, None, None),
                 8 | 28 => is_concealed = number == 8,
+                39 => *text = None,
+                49 => *background = None,
                 30..=37 | 90..=97 => *text = Some(number - 30),
                 40..=47 | 100..=107 => *background = Some(number - 40),
                 38 | 48 => {
