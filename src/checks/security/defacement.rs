@@ -1,7 +1,8 @@
 //! `defacement`: a note that an intruder left to be seen.
 
+use crate::checks::support::hits::most_severe;
 use crate::checks::support::symptoms;
-use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::uncommented;
 use crate::document::{Document, Hit};
 use crate::signatures::Place;
@@ -45,10 +46,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
                     escape::quoted(uncommented(text.get(if is_prose { first.span } else { span })));
                 Description::new(format!("{what}: {said}"))
                     .notes(text.view.place_note())
-                    .confidence(match severity {
-                        Severity::Error => Confidence::Likely,
-                        _ => Confidence::Possible,
-                    })
+                    .heuristic(severity)
                     .intrusion(severity, &format!("the file holds {what}"))
             };
             findings.add(severity, text.view.to_body(span), description).fixes(|| {
@@ -61,7 +59,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
 
 /// The hit that speaks for a paragraph. A weak sign needs another of a different kind.
 fn weigh<'s>(hits: &[Hit<'s>]) -> Option<(Hit<'s>, Severity)> {
-    let first = *hits.iter().rev().max_by_key(|hit| hit.signature.severity)?;
+    let first = *most_severe(hits)?;
     if first.signature.severity > Severity::Note {
         return Some((first, first.signature.severity));
     }

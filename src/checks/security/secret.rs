@@ -2,9 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::checks::{
-    Check, Code, Confidence, Description, Family, Findings, Harm, Scope, Severity,
-};
+use crate::checks::support::hits::most_severe;
+use crate::checks::{Check, Code, Description, Family, Findings, Harm, Scope};
 use crate::document::{Document, FreeText, Hit};
 use crate::edit::{self, Edit, Fix};
 use crate::signatures::{Place, SECRET};
@@ -39,8 +38,9 @@ const ROTATE: &str = "(and rotate the secret)";
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     document.for_each_match(SECRET, |text, hits| {
         for on_line in hits.chunk_by(|a, b| a.block.overlaps(b.block)) {
-            let hit = on_line.iter().rev().max_by_key(|hit| hit.signature.severity);
-            report(document, text, hit.unwrap_or(&on_line[0]), findings);
+            if let Some(hit) = most_severe(on_line) {
+                report(document, text, hit, findings);
+            }
         }
     });
 }
@@ -61,15 +61,12 @@ fn report(
         _ => (text.span, "a directive"),
     };
     let description = || {
-        let description = Description::new(format!("{place} gives away {what}"))
+        Description::new(format!("{place} gives away {what}"))
             .note("It is masked in this report.")
             .notes(text.view.place_note())
             .harm(Harm::Exposed)
-            .next_step("rotate it, since copies of the file remain; then remove it from the file");
-        match severity {
-            Severity::Error => description.confidence(Confidence::Likely),
-            _ => description.confidence(Confidence::Possible),
-        }
+            .next_step("rotate it, since copies of the file remain; then remove it from the file")
+            .heuristic(severity)
     };
     findings.add(severity, text.view.to_body(span), description).fixes(|| {
         let span = text.view.removable(span)?;

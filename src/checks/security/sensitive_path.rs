@@ -1,5 +1,6 @@
 //! `sensitive-path`: a `Disallow` rule that names something which should not be public.
 
+use crate::checks::support::hits::most_severe;
 use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope};
 use crate::document::Document;
 use crate::escape;
@@ -24,7 +25,7 @@ pub(super) static CHECK: Check = Check {
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     document.for_each_match(CHECK.code.name, |rule, hits| {
-        let Some(hit) = hits.iter().rev().max_by_key(|hit| hit.signature.severity) else { return };
+        let Some(hit) = most_severe(hits) else { return };
         findings.add(hit.signature.severity, rule.view.to_body(rule.span), || {
             let (what, path) = (&hit.signature.message, escape::quoted(rule.get(hit.block)));
             Description::new(format!("a rule points to what looks like {what}: {path}"))

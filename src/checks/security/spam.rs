@@ -133,11 +133,10 @@ impl<'a> Advert<'a> {
             let links = (self.links.count > 0).then(|| {
                 format!("It has {} outside the site.", words::count(self.links.count, "link"))
             });
-            let is_sure = self.severity == Severity::Error;
             Description::new(format!("{subject}: {start}"))
                 .notes(links)
                 .notes(text.view.place_note())
-                .confidence(if is_sure { Confidence::Likely } else { Confidence::Possible })
+                .heuristic(self.severity)
                 .intrusion(self.severity, &format!("the file holds {subject}"))
         };
         findings.add(self.severity, text.view.to_body(self.span), description).fixes(|| {
@@ -266,7 +265,6 @@ impl Remarks {
             let rules = words::count(self.comments.len(), "rule");
             Description::new(format!("the comments on {rules} link to unrelated sites"))
                 .confidence(Confidence::Possible)
-                .intrusion(Severity::Warning, "the file holds spam")
         };
         findings
             .add(Severity::Warning, first, description)

@@ -146,10 +146,10 @@ impl<'r> Hidden<'r> {
         let line = self.line;
         let alike = line.runs().filter(|&run| run.kind == self.run.kind && line.is_in_comment(run));
         let edits = alike.take(MAX_EDITS).map(|run| {
-            let parts_words =
+            let separates_words =
                 matches!(run.kind, HiddenKind::Nul | HiddenKind::Control | HiddenKind::Separator)
                     && run.span.end < line.text.len();
-            Edit::replace(run.span.shift(line.span.start), if parts_words { " " } else { "" })
+            Edit::replace(run.span.shift(line.span.start), if separates_words { " " } else { "" })
         });
         Fix::safe("remove it from the comment", edits)
     }

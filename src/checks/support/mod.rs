@@ -5,6 +5,7 @@ pub mod correction;
 pub mod cut;
 pub mod group_verdicts;
 pub mod hidden;
+pub mod hits;
 pub mod hosts;
 mod intrusion;
 pub mod layers;

@@ -18,7 +18,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "merged-group",
         family: Family::Syntax,
-        summary: "Agents that share rules because no rule parts their `User-agent` lines",
+        summary: "Agents that share rules because no rule separates their `User-agent` lines",
         explanation: "Only `Allow` and `Disallow` end a list of agents. An agent that has just a \
             `Crawl-delay`, a `Sitemap` or an empty line under it also gets the rules of the next. \
             After a record that is a warning, and an error if it closes the site to `*` or to a \
@@ -37,7 +37,7 @@ const MAX_REPEATED: usize = 1 << 20;
 
 /// What the author put between two `User-agent` lines to end a group.
 #[derive(Clone, Copy)]
-struct Parting<'a> {
+struct Boundary<'a> {
     /// The index in its group of the agent after it.
     next_agent: usize,
     /// The key of a record such as `Crawl-delay`, or `None` if there is only an empty line.
@@ -52,43 +52,44 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let mut repeated = 0;
     for group in &policy.groups {
         let (agents, rules) = (policy.agents_of(group), policy.rules_of(group));
-        let partings = if rules.is_empty() { Vec::new() } else { partings(document.body, agents) };
-        // A record says more than an empty line does, and the last parting cuts off the most names.
-        let Some(parting) = partings.iter().max_by_key(|parting| parting.key.is_some()) else {
+        let boundaries =
+            if rules.is_empty() { Vec::new() } else { boundaries(document.body, agents) };
+        // A record says more than an empty line does, and the last boundary cuts off the most names.
+        let Some(boundary) = boundaries.iter().max_by_key(|boundary| boundary.key.is_some()) else {
             continue;
         };
-        let (earlier, second) = (&agents[..parting.next_agent], &agents[parting.next_agent]);
+        let (earlier, second) = (&agents[..boundary.next_agent], &agents[boundary.next_agent]);
         let has_ban = rules.iter().any(Rule::is_ban);
         let banned = earlier.iter().find(|agent| {
             has_ban
-                && matters(agent, parting.key.is_some())
+                && is_ban_unlikely(agent, boundary.key.is_some())
                 && bans.is_banned_by(policy, agent, rules)
         });
-        let severity = match (parting.key, banned) {
+        let severity = match (boundary.key, banned) {
             (None, _) => Severity::warning_if(banned.is_some()),
             (Some(_), Some(_)) => Severity::Error,
             (Some(_), None) => Severity::warning_if(rules.iter().any(|rule| !rule.allows)),
         };
-        let first = banned.unwrap_or(&agents[parting.next_agent - 1]);
+        let first = banned.unwrap_or(&agents[boundary.next_agent - 1]);
         findings
-            .add_grouped(parting.key.is_some(), severity, first.span.join(second.span), || {
-                describe(first, second, parting.key, has_ban)
+            .add_grouped(boundary.key.is_some(), severity, first.span.join(second.span), || {
+                describe(first, second, boundary.key, has_ban)
             })
             .fixes(|| {
                 (repeated < MAX_REPEATED)
-                    .then(|| part(document, group, &partings, &mut repeated))?
+                    .then(|| split_group(document, group, &boundaries, &mut repeated))?
             });
     }
 }
 
-fn partings<'a>(body: &'a [u8], agents: &[Agent<'_>]) -> Vec<Parting<'a>> {
+fn boundaries<'a>(body: &'a [u8], agents: &[Agent<'_>]) -> Vec<Boundary<'a>> {
     let pairs = agents.array_windows().enumerate();
     let apart =
         pairs.filter(|(_, [a, b])| b.line > a.line + 1 && !a.name.eq_ignore_ascii_case(b.name));
-    let parting = |(index, [a, b]): (usize, &[Agent<'_>; 2])| {
+    let boundary = |(index, [a, b]): (usize, &[Agent<'_>; 2])| {
         let start = a.span.end + first_line(from(body, a.span.end)).len();
         let between = Span::new(start, b.span.start).of(body);
-        let mut parting = Parting { next_agent: index + 1, key: None, end: start };
+        let mut boundary = Boundary { next_agent: index + 1, key: None, end: start };
         let mut has_empty_line = false;
         for line in GOOGLE.lines(between).skip(1).filter(|line| line.ending.width() > 0) {
             has_empty_line |= line.span.is_empty();
@@ -97,18 +98,18 @@ fn partings<'a>(body: &'a [u8], agents: &[Agent<'_>]) -> Vec<Parting<'a>> {
             if key.is_some_and(|key| {
                 key.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'-')
             }) {
-                parting.key = parting.key.or(key);
-                parting.end = start + line.span.end;
+                boundary.key = boundary.key.or(key);
+                boundary.end = start + line.span.end;
             }
         }
-        (has_empty_line || parting.key.is_some()).then_some(parting)
+        (has_empty_line || boundary.key.is_some()).then_some(boundary)
     };
-    apart.filter_map(parting).collect()
+    apart.filter_map(boundary).collect()
 }
 
-/// Whether a ban of this agent is hardly meant. Lists of unwanted crawlers have empty lines in them,
-/// and search engines among them, so those count only if a record parts them from the ban.
-fn matters(agent: &Agent<'_>, has_record: bool) -> bool {
+/// Whether a ban of this agent is unlikely to be meant. Lists of unwanted crawlers have empty lines in them,
+/// and search engines among them, so those count only if a record separates them from the ban.
+fn is_ban_unlikely(agent: &Agent<'_>, has_record: bool) -> bool {
     let Some(crawler) = str::from_utf8(agent.name).ok().and_then(Crawler::by_token) else {
         return agent.is_star();
     };
@@ -158,17 +159,17 @@ fn describe(
     .note(cause)
 }
 
-/// Ends the group at each parting. A crawler with a group of its own ignores the rules for `*`, so
+/// Ends the group at each boundary. A crawler with a group of its own ignores the rules for `*`, so
 /// the agents that are split off get a copy of those.
-fn part(
+fn split_group(
     document: &Document<'_>,
     group: &Group,
-    partings: &[Parting<'_>],
+    boundaries: &[Boundary<'_>],
     repeated: &mut usize,
 ) -> Option<Fix> {
     let (policy, ending) = (&document.policy, document.line_ending());
     let agents = policy.agents_of(group);
-    let star_is_split_off = !agents[partings.last()?.next_agent..].iter().any(Agent::is_star);
+    let star_is_split_off = !agents[boundaries.last()?.next_agent..].iter().any(Agent::is_star);
     let star = policy.select("*");
     let star_groups =
         star.groups.iter().filter(|it| !(star_is_split_off && std::ptr::eq(**it, group)));
@@ -180,18 +181,18 @@ fn part(
         copy += ending;
         copy += &spelling::plain(rule.span.of(document.body));
     }
-    *repeated += agents.len() + policy.agents.len() + copy.len() * partings.len();
+    *repeated += agents.len() + policy.agents.len() + copy.len() * boundaries.len();
     if *repeated >= MAX_REPEATED {
         return None;
     }
 
     let empty_rule = format!("{ending}Disallow:");
     let (mut edits, mut first_agent, mut copies) = (Vec::new(), 0, false);
-    for parting in partings {
-        let needs_copy =
-            !copy.is_empty() && !agents[first_agent..parting.next_agent].iter().any(Agent::is_star);
-        edits.push(Edit::insert(parting.end, if needs_copy { &copy } else { &empty_rule }));
-        first_agent = parting.next_agent;
+    for boundary in boundaries {
+        let needs_copy = !copy.is_empty()
+            && !agents[first_agent..boundary.next_agent].iter().any(Agent::is_star);
+        edits.push(Edit::insert(boundary.end, if needs_copy { &copy } else { &empty_rule }));
+        first_agent = boundary.next_agent;
         copies |= needs_copy;
     }
     let name = quoted(agents.first()?.name);

@@ -13,8 +13,8 @@ pub(super) static CHECK: Check = Check {
         name: "unsupported-directive",
         family: Family::Syntax,
         summary: "A known key that Google ignores, such as `Noindex` or `Crawl-delay`",
-        explanation: "`Noindex` and its kin are warnings, because the pages stay in the index; \
-            `Disallow` does not remove them either. `Crawl-delay` is a note, unless it is no \
+        explanation: "`Noindex` and keys like it are warnings, because the pages stay in the index; \
+            `Disallow` does not remove them either. `Crawl-delay` is a note, unless it is not a \
             number or is addressed to a crawler that ignores it. Extensions in current use, such \
             as `Content-Signal`, `Clean-param` and `License`, are not reported.",
         source: "RFC 9309 §2.2.4 leaves other records to each crawler.",
@@ -27,6 +27,9 @@ pub(super) static CHECK: Check = Check {
 
 const USE_A_TAG: &str = "It works in a `robots` meta tag or an `X-Robots-Tag` header, on a page \
     that crawlers may fetch.";
+
+const SLOW_IT_ELSEWHERE: &str =
+    "remove the line, and slow that crawler down in its operator's own tools or on the server";
 
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     for line in &document.syntax.lines {
@@ -48,10 +51,15 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             }
             Support::Misleading(why) => {
                 findings.add_grouped(extension.name, Severity::Warning, line.content, || {
-                    let key = extension.spelling;
-ignored(why).note(USE_A_TAG)
-.headline(format!("Google ignores `{key}` in a robots.txt, so it has no effect on results."))
-.next_step(format!("put `{}` in a `robots` meta tag on those pages, and leave them open to crawlers", extension.name))
+                    let (key, name) = (extension.spelling, extension.name);
+                    let headline = format!(
+                        "Google ignores `{key}` in a robots.txt, so it has no effect on results."
+                    );
+                    let next_step = format!(
+                        "put `{name}` in a `robots` meta tag on those pages, and leave them open \
+                         to crawlers"
+                    );
+                    ignored(why).note(USE_A_TAG).headline(headline).next_step(next_step)
                 });
             }
         }
@@ -64,8 +72,9 @@ fn report_delay(
     value: &[u8],
     findings: &mut Findings<'_>,
 ) {
+    let is_digits = |part: &[u8]| part.iter().all(u8::is_ascii_digit);
     let is_number = value.iter().any(u8::is_ascii_digit)
-        && value.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.');
+        && value.splitn(2, |&byte| byte == b'.').all(is_digits);
     if !is_number {
         findings.add_grouped("no number", Severity::Warning, line.content, || {
             Description::new(format!(
@@ -80,11 +89,14 @@ fn report_delay(
     let ignoring = only_crawler(document, line)
         .filter(|it| matches!(it.operator, "Google" | "Yandex" | "Apple"));
     findings.add_grouped("delay", Severity::warning_if(ignoring.is_some()), line.content, || {
-        let message = match ignoring {
-            Some(crawler) => format!("{} ignores the `Crawl-delay` in its group", crawler.token),
-            None => "Google, Yandex and Apple ignore `Crawl-delay`".to_owned(),
+        let description = match ignoring {
+            Some(Crawler { token, .. }) => {
+                Description::new(format!("{token} ignores the `Crawl-delay` in its group"))
+                    .next_step(SLOW_IT_ELSEWHERE)
+            }
+            None => Description::new("Google, Yandex and Apple ignore `Crawl-delay`"),
         };
-        Description::new(message).next_step("remove the line, and slow that crawler down in its operator's own tools or on the server").note("Bing and Anthropic say that they honour it.")
+        description.note("Bing and Anthropic say that they honour it.")
     });
 }
 

@@ -69,6 +69,7 @@ fn extensions_are_judged_by_who_honours_them() {
         ("Content-Usage: train-ai=n\nLicense: https://example.com/rsl.xml", "", ""),
         ("Host: example.com", "note unsupported-directive", "Yandex"),
         ("Crawl-delay: 0.5", "note unsupported-directive", "Bing"),
+        ("Crawl-delay: 1.2.3", "warning unsupported-directive", "no plain number"),
         ("Crawl-delay: 10s", "warning unsupported-directive", "no plain number"),
         (
             "Allow: /\nUser-agent: Googlebot\nCrawl-delay: 5",

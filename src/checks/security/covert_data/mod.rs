@@ -117,7 +117,7 @@ fn report(document: &Document<'_>, view: &View<'_>, covert: Covert, findings: &m
 const MAX_SYMBOLS: usize = 1 << 14;
 
 /// The text that the symbols spell as bits, with either of two symbols as 1, or as pairs of bits.
-/// A third symbol may part the characters.
+/// A third symbol may separate the characters.
 fn decode_bits(symbols: &[char]) -> Option<String> {
     let mut alphabet = symbols.to_vec();
     alphabet.sort_unstable();

@@ -57,7 +57,6 @@ impl Pieces {
             let lines = words::count(self.count, "line");
             Description::new(format!("opaque data that is no known file, on {lines}"))
                 .confidence(Confidence::Possible)
-                .intrusion(Severity::Warning, "the file carries a hidden message")
         };
         findings.add(Severity::Warning, first, description).fixes(|| {
             let runs = Span::coalesce(self.lines.clone(), |gap| gap.len() <= "\r\n".len());

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use crate::byte_set::ByteSet;
 use crate::bytes::until;
 use crate::checks::support::site::Site;
-use crate::checks::{Check, Code, Confidence, Description, Family, Findings, Scope, Severity};
+use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::free_text::SUSPICIOUS;
 use crate::document::{Document, Place, View};
 use crate::edit::{self, Edit, Fix};
@@ -173,10 +173,7 @@ impl Suspicion {
             ),
             Self::Doorway(signs) => sitemap("that looks like a doorway for spam")
                 .note(format!("Signs: {}.", words::list(signs.iter().map(|sign| sign.text))))
-                .confidence(match self.severity() {
-                    Severity::Error => Confidence::Likely,
-                    _ => Confidence::Possible,
-                }),
+                .heuristic(self.severity()),
         }
     }
 }
