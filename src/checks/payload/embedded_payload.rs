@@ -9,7 +9,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "embedded-payload",
         family: Family::Payload,
-        summary: "A sound, picture, document or archive whose structure was walked and proved",
+        summary: "A sound, picture, document or archive whose structure was verified",
         explanation: "Tolerant parsers skip its bytes, but they count towards the size limit, and \
             a parser that decodes the body as text may give up on all of it. It is an error if it \
             is binary, and otherwise a warning. It is a note if \

@@ -1,4 +1,4 @@
-//! `unknown-binary`: bytes that are no text and no known file.
+//! `unknown-binary`: bytes that are neither text nor a known file format.
 
 use crate::bytes::until;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
@@ -10,7 +10,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "unknown-binary",
         family: Family::Payload,
-        summary: "Bytes that are no text and no known file",
+        summary: "Bytes that are neither text nor a known file format",
         explanation: "Their entropy hints at what they are: close to the most that their length \
             allows for compressed or encrypted data, and lower for raw samples, tables or machine \
             code. It is an error, unless the status makes crawlers ignore the body.",
@@ -43,7 +43,7 @@ fn describe(bytes: &[u8]) -> Description {
     .headline(format!("The file holds {size} of binary data of no known format."));
     match payload::guess(sample) {
         Some(kind) => description.note(format!(
-            "It starts as a .{} file ({}) would, but nothing more was proved.",
+            "It starts like a .{} file ({}), but its structure was not verified.",
             kind.extension(),
             kind.mime_type()
         )),

@@ -157,7 +157,7 @@ fn describe(
     let message = format!("{winner} on line {} cancels {loser}", allow.line);
     match name {
         Some(name) => Description::new(format!("{message} for {}", quoted(name)))
-            .note("Both their groups name it, and it follows them as one."),
+            .note("Both groups name that crawler, so it merges their rules."),
         None if disallow.line < allow.line => Description::new(message)
             .note("urllib-legacy and wget take the first match, and may still obey it."),
         None => Description::new(message),

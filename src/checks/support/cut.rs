@@ -43,7 +43,9 @@ impl CutDirective {
         let description =
             description.note(format!("Google reads {read}, without the final {lost}."));
         match (kept.key, kept.value.of(body)) {
-            (Key::Allow | Key::Disallow, b"") => description.note("With no path, it is no rule."),
+            (Key::Allow | Key::Disallow, b"") => {
+                description.note("With no path, it is not a rule.")
+            }
             (Key::Disallow, b"/" | b"/*") => {
                 description.note("That closes the whole site to its group.")
             }

@@ -98,12 +98,12 @@ pub fn site_name(host: &str) -> &str {
 /// so none is enough.
 pub fn throwaway_signs(host: &str) -> Vec<&'static str> {
     if urls::address_of(host).is_some() {
-        return vec!["its host is a bare address"];
+        return vec!["its host is an IP address"];
     }
     let name = site_name(host);
     let signs = [
-        (urls::is_under(host, CHEAP_ENDINGS), "its domain is of a throwaway kind"),
-        (urls::is_under(host, ANONYMOUS), "its host hides who runs it"),
+        (urls::is_under(host, CHEAP_ENDINGS), "its top-level domain is often used for spam"),
+        (urls::is_under(host, ANONYMOUS), "its host is on an anonymous hosting or link service"),
         (name.bytes().filter(u8::is_ascii_digit).count() >= 2, "its domain is numbered"),
         (name.len() > 6 && looks_random(name, false), "its domain looks random"),
     ];

@@ -57,7 +57,7 @@ fn where_it_works(works: impl Fn(&'static Profile) -> bool) -> String {
     if working.is_empty() {
         "It works in no parser.".to_owned()
     } else if failing.is_empty() {
-        "It works in every parser all the same.".to_owned()
+        "It still works in every parser.".to_owned()
     } else {
         format!("It works in {}, but not in {}.", names(working), names(failing))
     }

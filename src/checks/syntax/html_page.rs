@@ -17,8 +17,8 @@ pub(super) static CHECK: Check = Check {
         family: Family::Syntax,
         summary: "A web page or an XML document with no rules, in place of the file",
         explanation: "Many servers answer every unknown path with a page and status 200. Crawlers \
-            search it for directives, find none, and may fetch everything. Where it is plain, the \
-            finding says what page it is. Nothing else is reported about the syntax of a page.",
+            search it for directives, find none, and may fetch everything. The finding \
+            names the kind of page if it can. Nothing else is reported about the syntax of a page.",
         source: "RFC 9309 §2.3 requires UTF-8 plain text.",
         help: "serve a plain-text file here, or answer 404 if there are no rules",
     },

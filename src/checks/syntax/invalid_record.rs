@@ -20,7 +20,7 @@ pub(super) static CHECK: Check = Check {
         explanation: "A reader skips what it does not understand, so the site then states no \
             preference at all. `Content-Signal` takes `search`, `ai-input` and `ai-train` with `yes` \
             or `no`, and `use`. `Content-Usage` takes `train-ai` and `search` with `y` or `n`. \
-            `License` takes an absolute URL. A label that is like no known one is a note, since \
+            `License` takes an absolute URL. An unknown label is a note, since \
             the vocabularies still grow.",
         source: "The Content Signals Policy, the IETF's drafts on AI preferences, and RSL 1.0.",
         help: "write one of the values that the extension admits",
@@ -55,7 +55,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
         {
             findings.add_grouped("license", Severity::Warning, line.content, || {
                 let value = quoted(record.value.of(document.body));
-                Description::new(format!("the `License` {value} is no absolute URL"))
+                Description::new(format!("the `License` {value} is not an absolute URL"))
                     .next_step("give the whole URL of the licence document")
             });
         }
@@ -93,7 +93,7 @@ fn check_item(body: &[u8], preference: Preference<'_>, item: Span, findings: &mu
                 .note(EFFECT)
                 .note(format!("It admits {forms}."))
                 .headline(format!(
-                    "{} is no valid `{key}`, so it states no preference.",
+                    "{} is not a valid `{key}`, so it states no preference.",
                     quoted(text)
                 ))
         })

@@ -1,4 +1,4 @@
-//! `invalid-sitemap`: a `Sitemap` value that is no absolute URL which a crawler could fetch.
+//! `invalid-sitemap`: a `Sitemap` value that is not an absolute URL which a crawler could fetch.
 
 use url::Url;
 
@@ -19,7 +19,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "invalid-sitemap",
         family: Family::Syntax,
-        summary: "A `Sitemap` value that is no absolute URL, or is not on the live site",
+        summary: "A `Sitemap` value that is not an absolute URL, or is not on the live site",
         explanation: "Crawlers need not resolve a relative sitemap or repair a broken one, so they \
             may never read it. A host such as `localhost` or `undefined`, or a preview, staging \
             or placeholder host, means that the site's address was not set when the file was built. \
@@ -186,7 +186,7 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
             };
             ("has a mistyped scheme", Some(format!("{scheme}://{rest}")))
         }
-        _ if !scheme.is_empty() && !scheme.contains('/') => ("is no HTTP URL", None),
+        _ if !scheme.is_empty() && !scheme.contains('/') => ("is not an HTTP URL", None),
         _ if value.starts_with("//") => {
             ("has no scheme", on_site(value).or(Some(format!("https:{value}"))))
         }

@@ -50,7 +50,7 @@ fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
             count => format!("{} come", words::count(count, "rule")),
         };
         Description::new(format!("{subject} before any `User-agent`"))
-            .headline(format!("{subject} before any `User-agent`, where no crawler looks."))
+            .headline(format!("{subject} before any `User-agent`, outside every group."))
             .note("Every parser drops a rule that is in no group.")
             .notes((!changes_verdict).then_some("Here no verdict for `*` depends on that."))
             .notes(agent.as_ref().map(|agent| {

@@ -60,8 +60,8 @@ fn consequence(
             (Severity::Error, "It starts a group, which takes the rules that follow.")
         }
         Key::UserAgent => (Severity::Warning, "It adds that name to a group."),
-        Key::Sitemap => (Severity::Warning, "It is no rule, so no verdict changes."),
-        _ => (Severity::Warning, "That is no path, so it matches nothing."),
+        Key::Sitemap => (Severity::Warning, "It is not a rule, so no verdict changes."),
+        _ => (Severity::Warning, "That is not a path, so it matches nothing."),
     }
 }
 

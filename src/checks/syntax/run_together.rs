@@ -124,7 +124,7 @@ fn describe(body: &[u8], line: Span) -> Description {
             "{} share one line, so crawlers read them as one.",
             words::count(count, "directive")
         ))
-        .notes(written.map(|it| format!("`{it}` is written out here, and is no line break.")))
+        .notes(written.map(|it| format!("`{it}` is written out here, and is not a line break.")))
 }
 
 /// After a `#`, a directive may have lost its line break, or may be commented out.

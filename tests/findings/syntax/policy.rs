@@ -260,6 +260,6 @@ fn extensions_admit_only_their_own_values() {
         ("Content-Signal: no", warning, "`label=value`"),
         ("Content-Usage: ai-train=no", warning, "write `train-ai=n`"),
         ("Content-Signal: ai-summary=no", "note invalid-record", "no label"),
-        ("License: /rsl.xml", warning, "no absolute URL"),
+        ("License: /rsl.xml", warning, "not an absolute URL"),
     ]);
 }

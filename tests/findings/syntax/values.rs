@@ -22,7 +22,7 @@ fn agents_get_their_corrected_form() {
         ),
         ("User-agent: Googlebot Mobile", warning, "reads it as `Googlebot`"),
         ("User-agent: FrontPage [NC,OR]", "note invalid-agent", ""),
-        ("User-agent: *bot*", warning, "no wildcard"),
+        ("User-agent: *bot*", warning, "not a wildcard"),
         ("User-agent: *;", warning, "write `User-agent: *`"),
         ("User-agent:", warning, "no name"),
         ("User-agent: 🐔", warning, "names nobody"),

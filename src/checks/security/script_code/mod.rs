@@ -119,7 +119,7 @@ fn report_block(
                 every page.",
         ),
         Kind::Php | Kind::Template if !can_do_harm(code) => {
-            (Severity::Warning, "The server sent this source instead of running it.")
+            (Severity::Warning, "The code was not run, so anyone who fetches the file can read it.")
         }
         Kind::Php | Kind::Template | Kind::Include => (
             Severity::Error,

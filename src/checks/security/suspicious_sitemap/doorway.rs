@@ -105,7 +105,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
         let poses_as_file = query_poses_as_file(url.query);
         let several = if url.query.contains("sitemap") { 2 } else { 3 };
         if is_oddly_named {
-            add(1, "the script is not named for the job");
+            add(1, "the script's name has nothing to do with sitemaps");
         }
         if is_oddly_named && looks_random(script, !url.query.is_empty()) {
             add(1, "its name looks random");
@@ -114,7 +114,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
             add(if is_oddly_named { 2 } else { 1 }, "its query poses as a file name");
         }
         if poses_as_file && !is_oddly_named && all.posing >= SEVERAL {
-            add(1, "it is one of a numbered run");
+            add(1, "it is one of a numbered series");
         }
         if ASSET_FOLDERS.any_in(url.path) {
             add(2, "it lies where scripts do not belong");
@@ -123,7 +123,7 @@ pub fn signs(url: Parts<'_>, all: &AllSitemaps, site: &Site<'_>) -> Vec<Sign> {
             add(1, "the file lists several such scripts");
         }
         if (is_oddly_named || poses_as_file) && all.scripted >= FLOOD {
-            add(1, "it is one of a flood");
+            add(1, "the file lists very many scripts as sitemaps");
         }
     }
     if all.random >= SEVERAL && is_random_file(url.path) {

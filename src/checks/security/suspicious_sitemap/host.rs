@@ -17,7 +17,7 @@ pub fn signs(url: Parts<'_>, site: &Site<'_>, add: &mut impl FnMut(u8, &'static 
         add(1, sign);
     }
     if site.hosts().iter().any(|own| url.query.contains(own.trim_start_matches("www."))) {
-        add(1, "it is told the site's name");
+        add(1, "its query has the site's name");
     }
 }
 

@@ -26,11 +26,11 @@ pub(super) static CHECK: Check = Check {
         family: Family::Security,
         summary: "A sitemap from a doorway script, on an intruder's host, or aimed at a private network",
         explanation: "Intruders announce their spam pages in a sitemap that an oddly named script \
-            serves, often on the victim's own host. Other signs are a numbered run, a host that imitates \
+            serves, often on the victim's own host. Other signs are a numbered series, a host that imitates \
             the site's own, and an unrelated host that is a bare address, a throwaway domain or \
             named in the words of spam. A `file:` URL, or a private address that serves no sitemap, \
             aims at the machine that reads the file. Several signs together are an error, and one strong sign is \
-            a warning. A script that is named for its job, a sitemap on a CDN and a long list of \
+            a warning. A script with a name such as `sitemap.php`, a sitemap on a CDN and a long list of \
             ordinary sitemaps are not reported. Nor is a sitemap on `localhost`, at a private \
             address or in a local `sitemap.xml`, which is a mistake in the configuration.",
         source: "RFC 9309 §2.2.4: crawlers may follow `Sitemap` records.",

@@ -1,4 +1,4 @@
-//! `invalid-agent`: a `User-agent` value that is no product token, or that names no crawler.
+//! `invalid-agent`: a `User-agent` value that is not a product token, or that names no crawler.
 
 mod mistaken;
 
@@ -19,7 +19,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "invalid-agent",
         family: Family::Syntax,
-        summary: "A `User-agent` value that is no product token, or names no crawler",
+        summary: "A `User-agent` value that is not a product token, or names no crawler",
         explanation: "Google's parser cuts a name at the first character outside letters, `-` and \
             `_`, and a strict parser drops the line. It is a warning if the group misses a \
             crawler that it was meant for: a list, a wildcard or a whole header that stands for a \
@@ -140,8 +140,8 @@ impl<'a> Flaw<'a> {
         match self {
             Self::Empty => "has no name",
             Self::List => "names several crawlers on one line",
-            Self::Wildcard => "is no wildcard",
-            Self::Garbled(_) => "is no product token",
+            Self::Wildcard => "is not a wildcard",
+            Self::Garbled(_) => "is not a product token",
             Self::Imitation(_) => "only looks like",
             Self::Header => "is a whole header, not a product token",
             Self::Suffix(_) => "has more than a product token",

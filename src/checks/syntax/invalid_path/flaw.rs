@@ -106,14 +106,14 @@ impl Flaw {
             Self::Url | Self::Host => "starts with a host, which is never compared",
             Self::NoSlash => "does not start with `/`",
             Self::Floating => "starts with neither `/` nor `*`",
-            Self::Remark => "takes in the remark after it",
+            Self::Remark => "includes the remark after it",
             Self::Several => "is several paths, which are read as one",
             Self::Regex => "is a regular expression, which no parser runs",
             Self::Placeholder => "has a router's placeholder, which is taken literally",
             Self::Escaped => "has a backslash, which escapes nothing here",
             Self::Backslash => "has a backslash where a URL has a slash",
             Self::EarlyAnchor | Self::LiteralDollar => {
-                "has a `$` before its end, where it is no anchor"
+                "has a `$` before its end, where it is not an anchor"
             }
         }
     }

@@ -84,7 +84,7 @@ fn report_flaw(
                 "Google looks for a dollar sign in the URL, and urllib drops the whole rule."
             }
             _ if is_exception => {
-                "It matches nothing, and with `/*` before it, it would lose to any longer `Disallow`."
+                "It matches nothing. Even with `/*` before it, any longer `Disallow` would win."
             }
             (_, Some(meant)) => &who_matches(path.text, meant),
             (_, None) => "Only `*` and a final `$` are special; the rest is literal.",
@@ -94,7 +94,7 @@ fn report_flaw(
             .note(consequence)
             .notes(
                 matches!(flaw, Flaw::Url | Flaw::Host)
-                    .then_some("A file speaks only for its own host."),
+                    .then_some("A robots.txt applies only to its own host."),
             )
             .notes(
                 is_harmless

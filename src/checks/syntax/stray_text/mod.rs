@@ -19,7 +19,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "stray-text",
         family: Family::Syntax,
-        summary: "Lines that are no directive and no comment, which crawlers drop in silence",
+        summary: "Lines that are neither directives nor comments, which crawlers silently drop",
         explanation: "A run of such lines is one finding. It is a note for a comment in another \
             language's syntax, a Markdown fence or a short remark that asks nothing of crawlers, \
             and an error for a path that has slipped off \
@@ -38,7 +38,7 @@ pub(super) static CHECK: Check = Check {
 enum Kind {
     Comment,
     Fence,
-    /// All that the server sent, in place of a robots.txt.
+    /// All of the body, in place of a robots.txt.
     WholeFile,
     Markup,
     Text,

@@ -45,7 +45,7 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
                 ))
                 .note("They obey the rules of both sides.")
                 .headline(
-                    "A merge conflict was published, so crawlers obey the rules of both sides.",
+                    "The file has a merge conflict, so crawlers obey the rules of both sides.",
                 )
             })
             .fixes(|| conflict.resolutions(body));

@@ -35,9 +35,11 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
     let affects_rules = !code.iter().all(|&(span, _)| is_in_sitemap(span));
     findings.add(Severity::error_if(affects_rules), first, || {
         let description =
-            Description::new(format!("{noun} was served and not run: {}", quoted(first.of(text))))
+            Description::new(format!("{noun} that was not run: {}", quoted(first.of(text))))
                 .note("Anyone can read the source, and crawlers obey the lines of every branch.")
-                .headline(format!("The server sent its {noun} without running it."))
+                .headline(format!(
+                    "The file holds {noun} that was not run, in place of its output."
+                ))
                 .next_step(
                     "if the code is yours, serve what it prints; if not, find out who put it there",
                 );

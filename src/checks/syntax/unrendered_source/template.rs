@@ -48,9 +48,13 @@ pub(super) fn report(document: &Document<'_>, findings: &mut Findings<'_>) {
     let affects_rules = tagged.iter().any(|&(_, affects_rules)| affects_rules);
     findings.add(Severity::error_if(affects_rules), first, || {
         let lines = words::count(tagged.len(), "line");
-        let description = Description::new(format!("a template was served and not rendered: {}", quoted(first.of(body))))
-            .note(format!("Its tags are on {lines}. Crawlers take them as they are, and obey the rules of every branch."))
-            .headline("The template was served without being rendered.")
+        let message = format!("a template that was not rendered: {}", quoted(first.of(body)));
+        let description = Description::new(message)
+            .note(format!(
+                "Its tags are on {lines}. Crawlers take them as they are, and obey the rules of \
+                 every branch."
+            ))
+            .headline("The file is a template that was not rendered.")
             .next_step("serve the rendered template, not its source");
         if affects_rules { description.harm(Harm::RulesLost) } else { description }
     });
