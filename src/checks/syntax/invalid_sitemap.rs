@@ -1,4 +1,4 @@
-//! `invalid-sitemap`: a `Sitemap` value that is no absolute URL which a crawler could fetch.
+//! `invalid-sitemap`: a `Sitemap` value that is not an absolute URL which a crawler could fetch.
 
 use url::Url;
 
@@ -6,6 +6,7 @@ use crate::ascii;
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, starts_with_ignore_case};
 use crate::checks::support::correction::{replace_value, unquoted};
+use crate::checks::support::hosts;
 use crate::checks::{Check, Code, Description, Family, Findings, Scope, Severity};
 use crate::document::Document;
 use crate::edit::Applicability;
@@ -18,7 +19,7 @@ pub(super) static CHECK: Check = Check {
     code: Code {
         name: "invalid-sitemap",
         family: Family::Syntax,
-        summary: "A `Sitemap` value that is no absolute URL, or is not on the live site",
+        summary: "A `Sitemap` value that is not an absolute URL, or is not on the live site",
         explanation: "Crawlers need not resolve a relative sitemap or repair a broken one, so they \
             may never read it. A host such as `localhost` or `undefined`, or a preview, staging \
             or placeholder host, means that the site's address was not set when the file was built. \
@@ -128,7 +129,7 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
     let on_site = |path: &str| Url::parse(site?).ok()?.join(path).ok().map(String::from);
     let bare = unquoted(value).trim_matches(['<', '>']);
     let (scheme, rest) = split_at_scheme(value).unwrap_or(("", value));
-    let host = ascii::before(rest, b'/');
+    let host = ascii::before(ascii::before(rest, b'/'), b'?');
     let is_fetched = ["http", "https", "ftp"].iter().any(|it| scheme.eq_ignore_ascii_case(it));
     let urls = || ascii::split(value, const { ByteSet::of(b" ,") }).filter(|word| !word.is_empty());
 
@@ -156,6 +157,12 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
                 meant: urls().map(str::to_owned).collect(),
             });
         }
+        _ if let Some((start, end)) = ascii::split_once(value, b' ')
+            && start.ends_with('/')
+            && is_path(end) =>
+        {
+            ("has a space after a slash", Some([start, end.trim_start_matches('/')].concat()))
+        }
         "http:" | "https:" if is_fetched => ("has two schemes", Some(rest.to_owned())),
         _ if is_fetched
             && (host.is_empty() || ascii::after_last(host, b'.').eq_ignore_ascii_case("xml")) =>
@@ -179,14 +186,14 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
             };
             ("has a mistyped scheme", Some(format!("{scheme}://{rest}")))
         }
-        _ if !scheme.is_empty() && !scheme.contains('/') => ("is no HTTP URL", None),
+        _ if !scheme.is_empty() && !scheme.contains('/') => ("is not an HTTP URL", None),
         _ if value.starts_with("//") => {
             ("has no scheme", on_site(value).or(Some(format!("https:{value}"))))
         }
-        _ if host != rest && host.trim_start_matches('.').contains('.') => {
+        _ if rest[host.len()..].starts_with('/') && host.trim_start_matches('.').contains('.') => {
             ("has no scheme", on_site(&format!("//{value}")).or(Some(format!("https://{value}"))))
         }
-        _ => ("is relative, so crawlers may ignore it", on_site(value)),
+        _ => ("is relative, so crawlers may ignore it", on_site(value).filter(|_| is_path(value))),
     };
     Some(Flaw { complaint, meant: meant.into_iter().collect() })
 }
@@ -222,13 +229,23 @@ fn is_template(value: &str, host: &str) -> bool {
         || ["undefined", "null"].iter().any(|word| host.eq_ignore_ascii_case(word))
 }
 
+/// Whether a relative value is a path, and not a word or a placeholder such as `%SITE%/a.xml`.
+fn is_path(value: &str) -> bool {
+    let first = ascii::before(ascii::before(value, b'/'), b'?');
+    let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.');
+    let starts_plainly =
+        first.bytes().all(is_plain) || starts_with_ignore_case(first.as_bytes(), b"sitemap");
+    let names_file = value.contains(".xml") || value.to_ascii_lowercase().contains("sitemap.");
+    value.starts_with(['/', '.']) || (starts_plainly && names_file)
+}
+
 /// Why `host` is hardly that of the live site. `site` is the host of the file, if that is known.
 fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
     // A copy of the site may well point to itself.
     if site.is_some_and(|site| site == host || Network::of(site) != Network::Public) {
         return None;
     }
-    let subdomain = psl::domain_str(host).and_then(|it| host.strip_suffix(it)).unwrap_or_default();
+    let subdomain = hosts::subdomain(host);
     let has_word = |words: &[&str]| {
         ascii::split(subdomain, ByteSet::of(b".-")).any(|word| words.contains(&word))
     };

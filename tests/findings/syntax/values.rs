@@ -1,5 +1,9 @@
 //! Agents, paths and sitemaps.
 
+use robotscope::analyze;
+use robotscope::http::{Fields, Response};
+use robotscope::jobs::suggest::Suggester;
+
 use super::{assert_cases, assert_lines};
 
 #[test]
@@ -18,7 +22,7 @@ fn agents_get_their_corrected_form() {
         ),
         ("User-agent: Googlebot Mobile", warning, "reads it as `Googlebot`"),
         ("User-agent: FrontPage [NC,OR]", "note invalid-agent", ""),
-        ("User-agent: *bot*", warning, "no wildcard"),
+        ("User-agent: *bot*", warning, "not a wildcard"),
         ("User-agent: *;", warning, "write `User-agent: *`"),
         ("User-agent:", warning, "no name"),
         ("User-agent: 🐔", warning, "names nobody"),
@@ -93,6 +97,7 @@ fn sitemaps_must_be_whole_urls() {
         ("Sitemap: https://[DOMAIN]/s.xml", warning, "no valid host"),
         ("Sitemap: https://example.com/a, https://example.com/b", warning, "several"),
         ("Sitemap:\nhttps://example.com/sitemap.xml", "warning stray-text", "write `Sitemap: h"),
+        ("Sitemap: file:///site/sitemap.xml", warning, "HTTP URL"),
         ("Sitemap:", warning, "no URL"),
         ("Sitemap: HTTPS://example.com:8443/a b.xml\nSitemap: https://bücher.example/s", "", ""),
     ]);
@@ -132,7 +137,7 @@ fn a_bound_on_the_verdicts_of_faulty_lines_is_reported() {
     let wildcards = (0..4096).map(|n| format!("Allow: /{}*c\n", letters(n))).collect::<Vec<_>>();
     let faulty = format!("Disallow: {}\n", "ab".repeat(500)).repeat(120);
     let body = format!("User-agent: *\n{}{faulty}", wildcards.concat());
-    let report = robotscope::analyze(body.as_bytes(), None);
+    let report = analyze(body.as_bytes(), None);
     assert!(report.truncations().any(|cap| cap.what == "verdicts of faulty lines"));
 }
 
@@ -182,4 +187,73 @@ fn advice_undoes_what_was_done_to_a_sitemap() {
         (r"Sitemap: https://a.org\sitemap.xml", warning, whole),
         ("Sitemap: undefined/sitemap.xml", warning, "template"),
     ]);
+}
+
+/// The titles of all fixes for `line`, in a file that `https://example.com` serves.
+fn fix_titles(line: &str) -> Vec<String> {
+    let url = Some("https://example.com/robots.txt".to_owned());
+    let response = Response { url, ..Response::described(200, Fields::default()) };
+    let body = format!("User-agent: *\n{line}\n");
+    let report = analyze(body.as_bytes(), Some(&response));
+    let mut titles = Vec::new();
+    for finding in &report.findings {
+        titles.extend(Suggester::new(&report).fixes(finding).iter().map(|it| it.title.to_owned()));
+    }
+    titles
+}
+
+#[test]
+fn a_corrected_path_matches_what_was_meant() {
+    for (written, meant) in [
+        (r"\.pdf$", "/*.pdf$"),
+        (r"\?sort=", "/*?sort="),
+        (r"^\.git", "/.git"),
+        (r"index\.php", "/index.php"),
+        ("../../a", "/a"),
+    ] {
+        let title = format!("write `Disallow: {meant}`");
+        assert_eq!(fix_titles(&format!("Disallow: {written}")), [title]);
+    }
+    for regex in ["^/admin/?$", "^/a|^/b", r"^/.*?\.pdf"] {
+        assert_eq!(fix_titles(&format!("Disallow: {regex}")), [""; 0], "{regex}");
+    }
+}
+
+#[test]
+fn only_a_path_is_joined_to_the_sites_address() {
+    for (written, meant) in [
+        ("/feed", "feed"),
+        ("maps/a.xml", "maps/a.xml"),
+        ("SiteMap.aspx", "SiteMap.aspx"),
+        ("sitemap.php?p=/a", "sitemap.php?p=/a"),
+        ("https://example.com/ sitemap.xml", "sitemap.xml"),
+    ] {
+        let title = format!("write `Sitemap: https://example.com/{meant}`");
+        assert_eq!(fix_titles(&format!("Sitemap: {written}")), [title]);
+    }
+    for value in ["none", "[your sitemap]", "www.example.com", "%URL%/a.xml", "SITE_URL/a.xml"] {
+        assert_eq!(fix_titles(&format!("Sitemap: {value}")), [""; 0], "{value}");
+    }
+    assert_cases(&[("Sitemap: https://example.com?feed=sitemap.xml", "", "")]);
+}
+
+#[test]
+fn a_list_of_agents_is_split_however_it_is_joined() {
+    let both = "write `User-agent: GPTBot` and `User-agent: CCBot`";
+    for joint in [" and ", " & ", "/", " / ", "\t", ", and "] {
+        let line = format!("User-agent: GPTBot{joint}CCBot");
+        assert_cases(&[(&line, "warning invalid-agent", both)]);
+    }
+    assert_cases(&[
+        ("User-agent: Bingbot, GPTBot CCBot", "warning invalid-agent", "`User-agent: CCBot`"),
+        ("User-agent: Googlebot/*", "note invalid-agent", "more than a product token"),
+    ]);
+}
+
+#[test]
+fn a_site_is_not_taken_for_a_file_store_by_its_name() {
+    for host in ["self-storage.example", "ecstatic.example", "azurehotel.example"] {
+        let lines = format!("Disallow: /a\nSitemap: https://{host}/a.xml");
+        assert_lines(&[(&lines, "warning blocked-sitemap", "")]);
+    }
 }

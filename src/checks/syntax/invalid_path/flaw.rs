@@ -106,14 +106,14 @@ impl Flaw {
             Self::Url | Self::Host => "starts with a host, which is never compared",
             Self::NoSlash => "does not start with `/`",
             Self::Floating => "starts with neither `/` nor `*`",
-            Self::Remark => "takes in the remark after it",
+            Self::Remark => "includes the remark after it",
             Self::Several => "is several paths, which are read as one",
             Self::Regex => "is a regular expression, which no parser runs",
             Self::Placeholder => "has a router's placeholder, which is taken literally",
             Self::Escaped => "has a backslash, which escapes nothing here",
             Self::Backslash => "has a backslash where a URL has a slash",
             Self::EarlyAnchor | Self::LiteralDollar => {
-                "has a `$` before its end, where it is no anchor"
+                "has a `$` before its end, where it is not an anchor"
             }
         }
     }
@@ -145,9 +145,16 @@ impl Flaw {
             |path: &str| if is_rooted(path) { path.to_owned() } else { format!("/{path}") };
         let meant = match self {
             Self::Several => return listed_paths(path).map(str::to_owned).collect(),
-            Self::Regex => as_wildcards(path).map(|pattern| rooted(&pattern)),
+            Self::Regex => match path.strip_prefix('^') {
+                Some(anchored) => as_wildcards(anchored).map(|pattern| rooted(&pattern)),
+                // `\.pdf$` matches anywhere in a URL, so the next step decides how it starts.
+                None => as_wildcards(path),
+            },
             Self::Quoted => Some(unquoted(path).trim().to_owned()),
             Self::Url | Self::Host => after_host(path).map(rooted),
+            Self::NoSlash if path.starts_with("../") => {
+                Some(rooted(path.trim_start_matches("../")))
+            }
             Self::NoSlash => Some(rooted(
                 path.replace(FALSE_SLASHES, "/").trim_start_matches([':', '=', '.', ' ']),
             )),
@@ -222,9 +229,13 @@ fn is_regex(path: &str) -> bool {
 
 /// The pattern that matches the same as a regular expression, if there is one.
 fn as_wildcards(regex: &str) -> Option<String> {
-    let pattern = regex.trim_start_matches('^').replace(".*", "*");
+    // A bare `?` may be a quantifier or the start of a query.
+    if regex.replace(r"\?", "").contains('?') {
+        return None;
+    }
+    let pattern = regex.replace(".*", "*");
     let pattern = pattern.replace(r"\.", ".").replace(r"\?", "?").replace(r"\/", "/");
-    (!pattern.contains(['\\', '[', '(', '{', '+'])).then_some(pattern)
+    (!pattern.contains(['\\', '[', '(', '{', '+', '|', '^'])).then_some(pattern)
 }
 
 /// A comma may be part of a name, as in `/page,*print`, unless a whole path or extension follows.
