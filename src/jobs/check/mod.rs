@@ -1,27 +1,29 @@
 //! Verdicts for a crawler, with the reason for each and all that could make them mislead.
 
+mod access_levels;
 mod context;
+mod explained;
 mod obstacle;
 
 use std::borrow::Cow;
 
+pub use access_levels::access_levels;
 pub use context::{damage, damage_for, delivery_sentence, group_sentence, visit_sentences};
+pub use explained::ExplainedVerdict;
 pub use obstacle::Obstacle;
 
 use crate::analysis::Report;
 use crate::bytes::until;
 use crate::document::Document;
-use crate::escape::{self, quoted};
+use crate::escape::quoted;
 use crate::http::urls;
 use crate::parser::{GOOGLE, Profile};
 use crate::policy::crawlers::{Crawler, product_token};
-use crate::policy::memory_estimate::{TooDense, fits_beside_another};
+use crate::policy::memory_estimate::TooDense;
 use crate::policy::url::NotAUrl;
 use crate::policy::{
-    AccessLevel, Basis, Chosen, Circumstances, Decision, Delivery, LazyMatcher, Policy, Rule,
-    Selection, Verdict, Visit,
+    Basis, Chosen, Circumstances, Decision, Delivery, LazyMatcher, Policy, Verdict, Visit,
 };
-use crate::span::Span;
 
 /// Who asks about which URLs.
 #[derive(Clone, Copy, Debug)]
@@ -115,8 +117,8 @@ pub fn check(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Una
     Ok(Answers { verdicts: verdicts.collect(), context, warnings })
 }
 
-/// The agents in a list that commas part; spaces, `;` and `|` part only known tokens. A whole header
-/// is one agent, and so is a name with commas that the file has.
+/// The agents in a list separated by commas. Spaces, `;` and `|` separate only known tokens. A whole
+/// header is one agent, and so is a name with commas that the file has.
 pub fn agents<'a>(list: &'a str, document: &Document<'_>) -> Vec<&'a str> {
     if list.contains([' ', ';', '|']) && Crawler::by_token(list).is_none() {
         let words: Vec<&str> =
@@ -189,74 +191,6 @@ fn ask_parser(report: &Report<'_>, question: Question<'_>) -> Result<Answers, Un
     Ok(Answers { verdicts: verdicts.collect(), context, warnings: damage(report) })
 }
 
-/// A verdict, in words that a report can show as they are.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExplainedVerdict {
-    /// The URL as it was given. Not escaped.
-    pub url: String,
-    /// The answer.
-    pub verdict: Verdict,
-    /// The number of the deciding line.
-    pub line: Option<usize>,
-    /// The bytes of the deciding rule.
-    pub span: Option<Span>,
-    /// What decided.
-    pub reason: String,
-    /// Why it may surprise, or what it assumes.
-    pub remark: Option<String>,
-}
-
-impl ExplainedVerdict {
-    /// Puts a decision that `selection` made about `body` into words.
-    pub fn new(
-        url: String,
-        decision: Decision<'_>,
-        selection: &Selection<'_>,
-        body: &[u8],
-    ) -> Self {
-        let policy = selection.policy();
-        let quote = |rule: &Rule<'_>| match &*policy.text(rule.span.of(body)) {
-            [] => format!("line {} of the bytes that it is sent", rule.line),
-            text => format!("line {}: {}", rule.line, escape::excerpt(text, 120)),
-        };
-        let reason = match decision.basis {
-            Basis::Rule(rule) => {
-                let implied =
-                    rule.implied.then(|| format!(", which also matches {}", quoted(&rule.pattern)));
-                format!("{}{}", quote(rule), implied.unwrap_or_default())
-            }
-            Basis::LongDelay(delay) => {
-                let max = policy.profile.max_delay.unwrap_or_default();
-                format!("{}; a delay of over {max} seconds closes the site", quote(delay))
-            }
-            Basis::Failure(failure) if decision.verdict == Verdict::Disallow => {
-                format!("{failure}, which closes the site")
-            }
-            Basis::Failure(failure) => format!("{failure}, which counts as no robots.txt"),
-            Basis::NoRule => "no rule matches".to_owned(),
-            Basis::Exception => match policy.exception {
-                Some(exception) => {
-                    format!("the parser raises {} on line {}", exception.name, exception.line)
-                }
-                None => "the parser raises ValueError on this URL".to_owned(),
-            },
-            Basis::RobotsTxt => "/robots.txt itself is always allowed".to_owned(),
-            Basis::Status(status @ (429 | 500..)) if decision.verdict == Verdict::Disallow => {
-                format!("status {status} closes the site; the ban is temporary")
-            }
-            Basis::Status(status) if decision.verdict == Verdict::Disallow => {
-                format!("status {status} closes the site")
-            }
-            Basis::Status(status) => format!("status {status} counts as no robots.txt"),
-            Basis::TooLargeForYandex => "Yandex ignores a file over 500 KB".to_owned(),
-            Basis::IgnoresFile => "this fetcher is documented to ignore robots.txt".to_owned(),
-        };
-        let (line, span) =
-            decision.rule().filter(|_| !body.is_empty()).map(|rule| (rule.line, rule.span)).unzip();
-        Self { url, verdict: decision.verdict, line, span, reason, remark: None }
-    }
-}
-
 /// What `parser` recovers from the unmasked body. The document already holds Google's policy.
 pub fn policy_of<'r, 'a>(
     parser: &'static Profile,
@@ -280,45 +214,4 @@ pub fn delivered<'r, 'a>(
         None => policy_of(delivery.parser, document)?,
     };
     Ok((delivery, policy))
-}
-
-/// The access level of each search and AI crawler that does not ignore the file, by its own parser
-/// if that is known, or else by Google's. An incomplete file gives none.
-pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLevel)> {
-    if document.cut.is_some() {
-        return Vec::new();
-    }
-    let circumstances = Circumstances::of(document.body, document.response);
-    let shown = document.policy.relevant_crawlers(Crawler::is_search_or_ai);
-    // Most crawlers follow the same groups, whose level is worked out only once.
-    let mut known: Vec<(Visit<'_>, AccessLevel)> = Vec::new();
-    let mut level_of = |crawler: &Crawler| {
-        let visit = Visit::new(&document.policy, crawler.token, circumstances);
-        if let Some((_, access_level)) =
-            known.iter().find(|(seen, _)| seen.follows_same_rules(&visit))
-        {
-            return *access_level;
-        }
-        let access_level = visit.access_level();
-        known.push((visit, access_level));
-        access_level
-    };
-    let levels = shown.filter_map(|crawler| match crawler.parser {
-        Some(parser) => Some((crawler, own_access_level(crawler, parser, document)?)),
-        None => Some((crawler, level_of(crawler))),
-    });
-    levels.collect()
-}
-
-/// `None` if the file has too many rules to hold a second time.
-fn own_access_level(
-    crawler: &Crawler,
-    parser: &'static Profile,
-    document: &Document<'_>,
-) -> Option<AccessLevel> {
-    let body = document.unmasked_body();
-    let Delivery { parser, circumstances, .. } = Delivery::to(parser, body, document.response);
-    let policy =
-        fits_beside_another(parser, body).then(|| Policy::parse_unchecked(parser, body))?;
-    Some(Visit::new(&policy, crawler.token, circumstances).access_level())
 }

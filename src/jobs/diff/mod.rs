@@ -10,10 +10,12 @@
 //! assert_eq!(diff(&old, &new).raw.equivalent(), Some(false));
 //! ```
 
+mod affected;
 mod directives;
 pub(super) mod findings;
 mod other_parsers;
 mod records;
+mod search;
 mod served;
 mod text;
 mod urls;

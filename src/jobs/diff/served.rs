@@ -1,9 +1,11 @@
 //! The two files of a diff, as one parser reads them.
 
+use super::verdicts::Outcome;
 use crate::http::Response;
+use crate::jobs::check::ExplainedVerdict;
 use crate::parser::Profile;
 use crate::policy::memory_estimate::fits_beside_another;
-use crate::policy::{Circumstances, Delivery, Policy};
+use crate::policy::{Circumstances, Decision, Delivery, Policy, Selection, Visit};
 
 /// A file as one parser reads it.
 #[derive(Clone, Copy)]
@@ -12,6 +14,23 @@ pub(crate) struct Served<'p> {
     pub body: &'p [u8],
     pub circumstances: Circumstances,
     pub response: Option<&'p Response>,
+}
+
+impl<'p> Served<'p> {
+    /// A body without a response.
+    pub(crate) fn plain(policy: &'p Policy<'p>, body: &'p [u8]) -> Self {
+        Self { policy, body, circumstances: Circumstances::of(body, None), response: None }
+    }
+
+    pub(super) fn visit(self, agent: &str) -> Visit<'p> {
+        Visit::new(self.policy, agent, self.circumstances)
+    }
+
+    pub(super) fn outcome(self, decision: Decision<'_>, selection: &Selection<'_>) -> Outcome {
+        let ExplainedVerdict { verdict, line, reason, .. } =
+            ExplainedVerdict::new(String::new(), decision, selection, self.body);
+        Outcome { verdict, line, reason }
+    }
 }
 
 /// Both files, read again by a parser that decodes every content coding.

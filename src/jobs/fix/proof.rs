@@ -6,8 +6,8 @@ use super::{Applied, Refusal};
 use crate::edit::Applicability;
 use crate::jobs::diff::{Served, Verdicts};
 use crate::parser::{GOOGLE, PROFILES, Profile};
+use crate::policy::Policy;
 use crate::policy::witness::Budget;
-use crate::policy::{Circumstances, Policy};
 
 /// Parsers with no size limit keep every rule, so they are compared only up to these bounds.
 const MAX_SIZE: usize = 4 << 20;
@@ -32,7 +32,7 @@ pub(super) fn prove(source: &[u8], text: &[u8], applied: &[Applied]) -> Result<b
         return Ok(true);
     }
     let [old, new] = [source, text].map(|body| Policy::parse(&GOOGLE, body));
-    let found = Verdicts::raw([served(&old, source), served(&new, text)]);
+    let found = Verdicts::raw([Served::plain(&old, source), Served::plain(&new, text)]);
     let must_keep = applied.iter().all(|it| it.applicability == Applicability::Safe);
     match found.each().next() {
         Some((_, change)) if must_keep => Err(Refusal::WouldChange(change.url.clone())),
@@ -56,7 +56,7 @@ pub(super) fn effects(body: &[u8], text: &[u8]) -> Vec<ParserEffect> {
             continue;
         }
         let [old, new] = [body, text].map(|bytes| Policy::parse_unchecked(profile, bytes));
-        let files = [served(&old, body), served(&new, text)];
+        let files = [Served::plain(&old, body), Served::plain(&new, text)];
         let mut add = |parser, verdicts: Verdicts| {
             if verdicts.equivalent() != Some(true) {
                 effects.push(ParserEffect { parser, verdicts: Some(verdicts) });
@@ -72,8 +72,4 @@ pub(super) fn effects(body: &[u8], text: &[u8]) -> Vec<ParserEffect> {
         }
     }
     effects
-}
-
-fn served<'p>(policy: &'p Policy<'p>, body: &'p [u8]) -> Served<'p> {
-    Served { policy, body, circumstances: Circumstances::of(body, None), response: None }
 }

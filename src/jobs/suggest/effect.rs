@@ -7,7 +7,7 @@ use crate::escape::quoted;
 use crate::jobs::diff::{Change, Served, Shift, Verdicts};
 use crate::policy::crawlers::Crawler;
 use crate::policy::witness::{Budget, free_character};
-use crate::policy::{AccessLevel, Chosen, Circumstances, Policy, Verdict, Visit};
+use crate::policy::{AccessLevel, Chosen, Policy, Verdict, Visit};
 use crate::words;
 
 /// How many URLs, agents and clauses the description of an effect names.
@@ -37,12 +37,7 @@ impl Effect {
         new: (&Policy<'_>, &[u8]),
         budget: &mut Budget,
     ) -> Self {
-        let files = [old, new].map(|(policy, body)| Served {
-            policy,
-            body,
-            circumstances: Circumstances::of(body, None),
-            response: None,
-        });
+        let files = [old, new].map(|(policy, body)| Served::plain(policy, body));
         let verdicts = Verdicts::raw_within(files, budget);
         let site_changes =
             verdicts.shifts.iter().map(|shift| SiteChange::of(old.0, new.0, shift)).collect();
