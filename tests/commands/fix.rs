@@ -25,7 +25,11 @@ fn revived(body: impl AsRef<[u8]>) -> Repair {
 }
 
 fn chosen(body: impl AsRef<[u8]>, line: usize) -> Repair {
-    with(body, &Options { revive: Revive::Lines([line].into()), ..Options::default() })
+    with(body, &naming([line]))
+}
+
+fn naming<const N: usize>(lines: [usize; N]) -> Options {
+    Options { revive: Revive::Lines(lines.into()), ..Options::default() }
 }
 
 fn dropped(body: &str, line: usize) -> String {
@@ -38,7 +42,11 @@ fn field_case(name: &str) -> Vec<u8> {
 }
 
 fn blocks(text: &str, path: &str) -> bool {
-    Policy::parse(&GOOGLE, text.as_bytes()).decide("ExampleBot", path).verdict == Verdict::Disallow
+    blocks_for("ExampleBot", text, path)
+}
+
+fn blocks_for(agent: &str, text: &str, path: &str) -> bool {
+    Policy::parse(&GOOGLE, text.as_bytes()).decide(agent, path).verdict == Verdict::Disallow
 }
 
 /// A file of exactly `size` bytes: `head`, comments, then `tail`.
@@ -118,8 +126,7 @@ fn revives_only_the_lines_that_are_named() {
     let repair = chosen(body, 3);
     assert_eq!(repair.text, "User-agent: *\nDisallow: /a\n# not live: Allow: /a/b\nDisallow: /c\n");
     assert!(repair.needs_attention());
-    let only_first = Options { revive: Revive::Lines([1].into()), ..Options::default() };
-    assert_eq!(fix(body.as_bytes(), None, &only_first).unwrap_err(), Refusal::NothingToRevive(1));
+    assert_eq!(fix(body.as_bytes(), None, &naming([1])).unwrap_err(), Refusal::NothingToRevive(1));
 }
 
 #[test]
@@ -209,6 +216,51 @@ fn groups_are_parted_without_losing_the_rules_for_star() {
     let body = "User-agent: *\nCrawl-delay: 10\n\nUser-agent: BadBot\nDisallow: /\n";
     assert_eq!(revived(body).text, body);
     assert_eq!(chosen(body, 1).text, body.replace("10\n", "10\nDisallow:\n"));
+}
+
+#[test]
+fn the_rules_for_star_are_copied_only_once_they_are_repaired() {
+    let named = "User-agent: Googlebot\nDisallow: /drafts/\n";
+    let merged = "User-agent: Googlebot\nCrawl-delay: 1\nUser-agent: Other\nDisallow: /drafts/\n";
+    for group in [named, merged] {
+        for faulty in [
+            "Disallow: search/\n",
+            "Disalllow: /search/\n",
+            "# not live: Disallow: /search/\n",
+            "Disallow: /search/\nAllow: /search/",
+        ] {
+            let body = format!("User-agent: *\n{faulty}\nDisallow: /admin/\n{group}");
+            let text = with(&body, &naming([2, 5])).text;
+            for path in ["/search/", "/admin/"] {
+                assert!(blocks_for("Googlebot", &text, path), "{path} in {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ban_that_star_loses_is_not_copied_to_another_group() {
+    let star = "User-agent: *\nCrawl-delay: 1\nUser-agent: BadBot\nDisallow: /\n";
+    let bing = "User-agent: bingbot\nCrawl-delay: 1\nUser-agent: Other\nDisallow: /drafts/\n";
+    for body in [[star, bing].concat(), [bing, star].concat()] {
+        let text = with(&body, &naming([1, 5])).text;
+        assert!(!blocks_for("bingbot", &text, "/") && blocks_for("BadBot", &text, "/"), "{text}");
+    }
+}
+
+#[test]
+fn a_fix_that_waits_for_another_on_its_line_is_still_made() {
+    let body = "User-agent: bingbot, Yandex\nCrawl-delay: 1\nUser-agent: Other\nDisallow: /a\n";
+    let text = chosen(body, 1).text;
+    assert!(text.contains("\nUser-agent: Yandex\n"), "{text}");
+    assert!(!blocks_for("bingbot", &text, "/a"), "{text}");
+}
+
+#[test]
+fn a_named_fix_that_other_fixes_make_moot_is_not_skipped_in_silence() {
+    let body = "User-agent: *\nDisallow: /admin/\nUser-agent: Googlebot\nDisallow: admin/\n";
+    let refusal = fix(body.as_bytes(), None, &naming([3, 4])).unwrap_err();
+    assert_eq!(refusal, Refusal::NoLongerApplies(3));
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod refusal;
 mod rounds;
 mod selection;
 mod size_limit;
+mod stage;
 
 use std::collections::BTreeSet;
 

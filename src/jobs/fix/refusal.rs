@@ -39,6 +39,12 @@ pub enum Refusal {
     /// A line that was to be revived has no finding with a fix.
     #[error("line {} has nothing to revive", words::number(*.0))]
     NothingToRevive(usize),
+    /// The finding on a line that was to be revived is gone once the other fixes are made.
+    #[error(
+        "the fix for line {} no longer applies after the other fixes; leave it out of --revive, and check the result",
+        words::number(*.0)
+    )]
+    NoLongerApplies(usize),
     /// This line cannot be made plain text without changing a verdict.
     #[error(
         "line {0} cannot be written as UTF-8 with the same verdicts; --drop-line {0} leaves it out"

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::draft::Draft;
 use super::selection::{self, Candidate, Trial};
-use super::{Applied, Refusal, Remaining, Revive};
+use super::{Applied, Refusal, Remaining, Revive, stage};
 use crate::Report;
 use crate::checks::{Family, Finding, Severity};
 use crate::document::{Document, Secrets};
@@ -39,6 +39,9 @@ pub(super) struct Rounds<'a> {
     /// The named lines that have had no more than safe fixes so far. Naming a line allows only one
     /// fix that is a choice.
     undecided_lines: BTreeSet<usize>,
+    /// The allowed fixes that had to wait for an earlier stage, by line and code. Each keeps the
+    /// consent that it had.
+    postponed: BTreeMap<(usize, &'static str), Applicability>,
     /// The findings in payloads and pages whose fix was not allowed in some round, by line and code.
     waiting: BTreeMap<(usize, &'static str), Finding>,
     /// The secrets that any round has seen.
@@ -63,6 +66,7 @@ impl<'a> Rounds<'a> {
             raised: HashMap::new(),
             unused_lines: named_lines.clone(),
             undecided_lines: named_lines,
+            postponed: BTreeMap::new(),
             waiting: BTreeMap::new(),
             secrets: Secrets::default(),
         }
@@ -97,6 +101,10 @@ impl<'a> Rounds<'a> {
         }
         self.spend_round(&report, &candidates)?;
 
+        let (candidates, later) = stage::split_earliest(candidates, &report.document.policy);
+        for Candidate { finding, lines, applicability, .. } in later {
+            self.postponed.insert((*lines.start(), finding.code.name), applicability);
+        }
         let mut candidates = selection::without_conflicts(candidates);
         let Trial { accepted, rejected, .. } =
             Trial::run(draft.text(), &mut candidates, &mut self.budget);
@@ -113,6 +121,7 @@ impl<'a> Rounds<'a> {
         let mut applied = Vec::new();
         for &Candidate { finding, fix, ref lines, applicability } in accepted {
             let line = *lines.start();
+            self.postponed.remove(&(line, finding.code.name));
             self.unused_lines.retain(|line| !lines.contains(line));
             if applicability > Applicability::Safe {
                 self.undecided_lines.retain(|line| !lines.contains(line));
@@ -139,7 +148,9 @@ impl<'a> Rounds<'a> {
         for finding in report.findings.iter().filter(|it| it.code.family != Family::Limits) {
             let Some(span) = finding.span.filter(|_| !finding.fixes.is_empty()) else { continue };
             let lines = origins.lines(span);
-            let consent = self.consent(&lines);
+            let postponed = self.postponed.get(&(*lines.start(), finding.code.name));
+            let consent =
+                self.consent(&lines).max(postponed.copied().unwrap_or(Applicability::Safe));
             let mut fixes = finding.fixes.iter().map(|fix| {
                 let raised = self.raised.get(&fix_id(&report.document, finding, fix, &lines));
                 (fix, raised.copied().unwrap_or(fix.applicability))
@@ -189,7 +200,13 @@ impl<'a> Rounds<'a> {
         let (before, after) = (Draft::new(draft.source()).live_lines(), draft.live_lines());
         let is_revived = |line: &usize| after.contains(line) && !before.contains(line);
         let unused = self.unused_lines.iter().find(|line| !is_revived(line));
-        unused.map_or(Ok(()), |&line| Err(Refusal::NothingToRevive(line)))
+        match unused {
+            None => Ok(()),
+            Some(&line) if self.postponed.keys().any(|&(start, _)| start == line) => {
+                Err(Refusal::NoLongerApplies(line))
+            }
+            Some(&line) => Err(Refusal::NothingToRevive(line)),
+        }
     }
 
     /// The unfixed findings that a scan no longer reports, although their line is still live. For
