@@ -239,6 +239,18 @@ fn the_rules_for_star_are_copied_only_once_they_are_repaired() {
 }
 
 #[test]
+fn both_forms_of_revive_can_be_given_at_once() {
+    for flags in [["--revive", "--revive=5"], ["--revive=5", "--revive"]] {
+        let command = [&["fix", "samples/audit/robots.txt", "-o", "-"], &flags[..]].concat();
+        let run = crate::common::robotscope(command);
+        assert_eq!(run.code, 0, "{run:?}");
+        for path in ["/checkout/", "/drafts/"] {
+            assert!(blocks_for("Googlebot", &run.stdout, path), "{run:?}");
+        }
+    }
+}
+
+#[test]
 fn a_ban_that_star_loses_is_not_copied_to_another_group() {
     let star = "User-agent: *\nCrawl-delay: 1\nUser-agent: BadBot\nDisallow: /\n";
     let bing = "User-agent: bingbot\nCrawl-delay: 1\nUser-agent: Other\nDisallow: /drafts/\n";

@@ -63,6 +63,8 @@ pub enum Revive {
     Lines(BTreeSet<usize>),
     /// Every fix that does what the author evidently wrote.
     All,
+    /// Both: those of [`All`](Self::All), and those of [`Lines`](Self::Lines) for these lines.
+    AllAndLines(BTreeSet<usize>),
 }
 
 /// A repaired file, and the account of it.

@@ -55,8 +55,10 @@ impl<'a> Rounds<'a> {
         revive: &'a Revive,
         size: usize,
     ) -> Self {
-        let named_lines =
-            if let Revive::Lines(lines) = revive { lines.clone() } else { BTreeSet::new() };
+        let named_lines = match revive {
+            Revive::Lines(lines) | Revive::AllAndLines(lines) => lines.clone(),
+            Revive::Nothing | Revive::All => BTreeSet::new(),
+        };
         Self {
             response,
             limits,
@@ -169,9 +171,9 @@ impl<'a> Rounds<'a> {
     fn consent(&self, lines: &RangeInclusive<usize>) -> Applicability {
         let is_among = |named: &BTreeSet<usize>| named.iter().any(|line| lines.contains(line));
         match self.revive {
-            Revive::Lines(_) if is_among(&self.undecided_lines) => Applicability::Choice,
+            _ if is_among(&self.undecided_lines) => Applicability::Choice,
             Revive::Lines(named) if is_among(named) => Applicability::Intended,
-            Revive::All => Applicability::Intended,
+            Revive::All | Revive::AllAndLines(_) => Applicability::Intended,
             Revive::Lines(_) | Revive::Nothing => Applicability::Safe,
         }
     }
