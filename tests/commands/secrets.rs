@@ -164,6 +164,21 @@ fn a_mask_changes_no_verdict() {
 }
 
 #[test]
+fn diff_judges_the_real_bytes() {
+    let rules = format!("User-agent: *\nDisallow: /{CORE}/\n");
+    let folder = folder_with(format!("# password: {CORE}\n{rules}").as_bytes());
+    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).expect("room");
+    write("new.txt", &rules);
+    let report = run(&folder, "diff robots.txt new.txt --format json").json().remove(0);
+    assert!(report["equivalent"] == true && report["different"] == false, "{report}");
+
+    write("urls.txt", &format!("/{CORE}/\n"));
+    let report = run(&folder, "diff robots.txt plain.txt --urls urls.txt --format json").json();
+    assert_eq!(report[0]["urls"]["flipped"], 1);
+    assert!(!leaks(&run(&folder, "diff robots.txt plain.txt --format json").stdout));
+}
+
+#[test]
 fn fix_removes_what_it_safely_can_and_says_to_rotate_it() {
     let folder = folder_with(format!("{RULES}{}", lines_with_secrets()).as_bytes());
     let Run { code, stdout, stderr } = run(&folder, "fix robots.txt -o -");

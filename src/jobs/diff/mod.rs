@@ -18,6 +18,7 @@ mod records;
 mod search;
 mod served;
 mod text;
+mod unmasked;
 mod urls;
 mod verdicts;
 
@@ -31,11 +32,12 @@ pub use text::{TextDelta, TextLine, TextLines};
 pub use urls::{BadProbe, Flip, Flips, Probe, flips};
 pub use verdicts::{Change, Outcome, Shift, Verdicts};
 
+use self::unmasked::{Unmasked, hide_secrets};
 use crate::Report;
 use crate::checks::{Finding, Severity};
+use crate::document::Document;
 use crate::limits::{DEFAULT_MAX_SIZE, Limits};
 use crate::payload::Payload;
-use crate::policy::Circumstances;
 
 /// The limits for reports that are to be compared or repaired: they keep far more findings than a
 /// reader wants to see.
@@ -69,10 +71,8 @@ pub struct Diff<'r> {
 
 /// Compares two files.
 pub fn diff<'r>(old: &Report<'_>, new: &'r Report<'_>) -> Diff<'r> {
-    let files = [served(old), served(new)];
-    let mut raw = Verdicts::raw(files);
-    let crawlers = Verdicts::of_crawlers(files, &mut raw);
-    let other_parsers = other_parsers::compare(files);
+    let AllVerdicts { raw, crawlers, other_parsers } =
+        AllVerdicts::between([&old.document, &new.document]);
     let (sitemaps, records) = records::compare(&old.document, &new.document);
     let known: HashSet<_> =
         old.document.inventory.all().map(|p| p.bytes(old.document.body)).collect();
@@ -109,12 +109,30 @@ impl Diff<'_> {
     }
 }
 
-fn served<'p>(Report { document, .. }: &'p Report<'_>) -> Served<'p> {
-    let circumstances = Circumstances::of(document.body, document.response);
-    Served {
-        policy: &document.policy,
-        body: document.body,
-        circumstances,
-        response: document.response,
+/// The changed verdicts of every parser and crawler.
+struct AllVerdicts {
+    raw: Verdicts,
+    crawlers: Verdicts,
+    other_parsers: Vec<ParserChanges>,
+}
+
+impl AllVerdicts {
+    fn between(documents: [&Document<'_>; 2]) -> Self {
+        let mut real = Self::search(Unmasked::of(documents).files());
+        if documents.iter().any(|document| document.is_masked()) {
+            let masked = Self::search(documents.map(Served::masked));
+            hide_secrets(&mut real.raw, &masked.raw);
+            hide_secrets(&mut real.crawlers, &masked.crawlers);
+            for (real, masked) in real.other_parsers.iter_mut().zip(&masked.other_parsers) {
+                hide_secrets(&mut real.verdicts, &masked.verdicts);
+            }
+        }
+        real
+    }
+
+    fn search(files: [Served<'_>; 2]) -> Self {
+        let mut raw = Verdicts::raw(files);
+        let crawlers = Verdicts::of_crawlers(files, &mut raw);
+        Self { raw, crawlers, other_parsers: other_parsers::compare(files) }
     }
 }

@@ -46,7 +46,8 @@ fn changes_for(parser: &'static Profile, files: [Served<'_>; 2]) -> Verdicts {
     let policies = [0, 1].map(|side| Policy::parse(deliveries[side].parser, bodies[side]));
     let parsed = [0, 1].map(|side| Served {
         policy: &policies[side],
-        body: deliveries[side].quotable(bodies[side]),
+        body: bodies[side],
+        shown: deliveries[side].quotable(files[side].shown),
         ..files[side]
     });
     let mut verdicts = Verdicts::raw_up_to(parsed, MAX_CHANGES);

@@ -1,6 +1,7 @@
 //! The two files of a diff, as one parser reads them.
 
 use super::verdicts::Outcome;
+use crate::document::Document;
 use crate::http::Response;
 use crate::jobs::check::ExplainedVerdict;
 use crate::parser::Profile;
@@ -12,6 +13,8 @@ use crate::policy::{Circumstances, Decision, Delivery, Policy, Selection, Visit}
 pub(crate) struct Served<'p> {
     pub policy: &'p Policy<'p>,
     pub body: &'p [u8],
+    /// What reasons quote: the body, in which secrets may be masked.
+    pub shown: &'p [u8],
     pub circumstances: Circumstances,
     pub response: Option<&'p Response>,
 }
@@ -19,7 +22,15 @@ pub(crate) struct Served<'p> {
 impl<'p> Served<'p> {
     /// A body without a response.
     pub(crate) fn plain(policy: &'p Policy<'p>, body: &'p [u8]) -> Self {
-        Self { policy, body, circumstances: Circumstances::of(body, None), response: None }
+        let circumstances = Circumstances::of(body, None);
+        Self { policy, body, shown: body, circumstances, response: None }
+    }
+
+    /// The file as a report shows it, with its secrets masked.
+    pub(super) fn masked(document: &'p Document<'_>) -> Self {
+        let (body, response) = (document.body, document.response);
+        let circumstances = Circumstances::of(body, response);
+        Self { policy: &document.policy, body, shown: body, circumstances, response }
     }
 
     pub(super) fn visit(self, agent: &str) -> Visit<'p> {
@@ -28,7 +39,7 @@ impl<'p> Served<'p> {
 
     pub(super) fn outcome(self, decision: Decision<'_>, selection: &Selection<'_>) -> Outcome {
         let ExplainedVerdict { verdict, line, reason, .. } =
-            ExplainedVerdict::new(String::new(), decision, selection, self.body);
+            ExplainedVerdict::new(String::new(), decision, selection, self.shown);
         Outcome { verdict, line, reason }
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use super::Diff;
 use super::served::{Reparsed, Served};
+use super::unmasked::Unmasked;
 use super::verdicts::Change;
-use super::{Diff, served};
 use crate::Report;
 use crate::escape::quoted;
 use crate::http::urls::redact;
@@ -68,7 +69,8 @@ pub fn flips(
     diff: &Diff<'_>,
     probes: &[Probe<'_>],
 ) -> Result<Flips, BadProbe> {
-    let files = [served(old), served(new)];
+    let unmasked = Unmasked::of([&old.document, &new.document]);
+    let files = unmasked.files();
     let own = Reparsed::by(&CRAWLER_COMMONS, files);
     let own = own.as_ref().map_or(files, Reparsed::files);
     let affected = audiences(files, own, affected_agents(diff));
