@@ -124,12 +124,14 @@ fn write_whole(path: &Path, force: bool, render: impl Render) -> io::Result<()> 
 /// A test of whether an input names the file that is at `path` now.
 fn naming(path: Option<&Path>) -> impl Fn(&OsStr) -> bool + use<> {
     let existing = path.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
-    move |input| existing.is_some() && file_of(input).ok() == existing
+    move |input| existing.is_some() && file_of(input) == existing
 }
 
-/// The file that an input names. Standard input may be redirected from one.
-fn file_of(input: &OsStr) -> io::Result<PathBuf> {
-    Path::new(if input == "-" { "/dev/stdin".as_ref() } else { input }).canonicalize()
+/// The file that an input names. Standard input may be redirected from one, and a path may go on
+/// into one, as `a.wacz/archive/b.warc` does.
+fn file_of(input: &OsStr) -> Option<PathBuf> {
+    let path = Path::new(if input == "-" { "/dev/stdin".as_ref() } else { input });
+    path.ancestors().find_map(|path| path.canonicalize().ok())
 }
 
 /// Whether this is a device, a pipe or an open descriptor, which must not be renamed over.

@@ -148,6 +148,10 @@ fn the_archive_and_offset_of_a_report_lead_back_to_its_record() {
     assert_eq!(scan("a.wacz/archive/b").json()[0]["source"], "http://b/robots.txt");
     assert!(scan("a.wacz").stderr.contains("several WARC files"));
     assert!(scan("a.wacz/archive/c").stderr.contains("no WARC file of that name"));
+
+    let over_its_input = ["scan", "a.wacz/archive/b", "-o", "a.wacz", "--force"];
+    let run = robotscope_in(folder.path(), over_its_input, b"");
+    assert!(run.code == 2 && run.stderr.contains("is an input"), "{run:?}");
 }
 
 #[test]
