@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
 use super::url_list::UrlList;
-use super::{Exit, Output, SourceArgs, Trust, complain, parser_names, trust};
+use super::{Exit, Output, SourceArgs, Trust, complain, ensure_one_stdin, parser_names, trust};
 use crate::Report;
 use crate::escape::quoted;
 use crate::http::urls;
@@ -88,8 +88,10 @@ struct Request {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
+        let inputs: Vec<&OsStr> =
+            [Some(&*self.input), self.list.path()].into_iter().flatten().collect();
+        ensure_one_stdin(&inputs)?;
         let (input, requests) = self.requests()?;
-        let inputs: Vec<&OsStr> = [Some(&*input), self.list.path()].into_iter().flatten().collect();
         let loaded = self.source.load_beside(&input, &inputs, &self.output)?;
         let result = self.answer(&self.source.analyze(&loaded), &loaded.source, &requests)?;
         self.output.write(&inputs, |out, palette| match self.format {
@@ -163,10 +165,6 @@ impl Args {
 
     /// Which file to read, and what to ask.
     fn requests(&self) -> Result<(OsString, Vec<Request>)> {
-        ensure!(
-            self.list.path().is_none_or(|list| list != "-") || self.input != "-",
-            "INPUT and --urls cannot both be standard input"
-        );
         let entries = self.list.read(self.raw)?;
         let agent = self.agent.as_deref();
         if let Some(agent) =

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use anyhow::{Result, ensure};
 
 use super::url_list::UrlList;
-use super::{Exit, Format, Output, SourceArgs, Trust};
+use super::{Exit, Format, Output, SourceArgs, Trust, ensure_one_stdin};
 use crate::jobs::diff::{LIMITS, Probe, diff, flips};
 use crate::limits::Limits;
 use crate::parser::GOOGLE;
@@ -55,13 +55,9 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        ensure!(self.old != "-" || self.new != "-", "OLD and NEW cannot both be standard input");
         let inputs: Vec<&OsStr> =
             [Some(&*self.old), Some(&*self.new), self.list.path()].into_iter().flatten().collect();
-        ensure!(
-            inputs.iter().filter(|&&input| input == "-").count() <= 1,
-            "standard input can be read only once"
-        );
+        ensure_one_stdin(&inputs)?;
         let entries = self.list.read(false)?;
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
         ensure!(

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, Output, complain};
+use super::{Exit, Output, complain, ensure_one_stdin};
 use crate::analyze;
 use crate::input::{Container, Loader};
 use crate::jobs::embed::{Options, embed};
@@ -40,7 +40,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        ensure!(self.media != "-" || self.rules != "-", "only one input can be standard input");
+        ensure_one_stdin(&[&self.media, &self.rules])?;
         let loader = Loader { container: Some(Container::Raw), ..Loader::default() };
         let (media, rules) = (loader.load(&self.media)?, loader.load(&self.rules)?);
         let options = Options { no_guards: self.no_guards, after_audio: self.after_audio };

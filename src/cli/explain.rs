@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::output::{Folder, NO_INPUTS};
 use super::{Exit, Output};
@@ -63,7 +63,6 @@ impl Args {
     }
 
     fn export(&self, path: &Path) -> Result<()> {
-        ensure!(path != "-", "--export writes several files, so it must name a directory");
         let samples = lessons::samples();
         let names = samples.iter().map(|sample| sample.name).chain([PAGE]);
         let folder = Folder::prepare(path, self.output.force, names)?;

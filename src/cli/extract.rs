@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::output::Folder;
 use super::{Exit, Output, SourceArgs, complain, trust};
@@ -38,7 +38,6 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        ensure!(self.folder != *"-", "extract writes several files, so -o must name a directory");
         let loaded =
             self.source.load_partial(&self.input, &Output { path: None, force: self.force })?;
         trust::warn_if_incomplete(&loaded, "files may be cut or missing");

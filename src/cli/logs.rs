@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Exit, Output, SourceArgs, Trust, complain, parser_names};
+use super::{Exit, Output, SourceArgs, Trust, complain, ensure_one_stdin, parser_names};
 use crate::document::Secrets;
 use crate::input::{self, dns, log};
 use crate::jobs::check;
@@ -108,8 +108,7 @@ impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
         self.logs = input::wildcards::expand(self.logs);
         let inputs = self.inputs();
-        let pipes = inputs.iter().filter(|&&input| input == "-").count();
-        ensure!(pipes < 2, "only one input can be standard input");
+        ensure_one_stdin(&inputs)?;
         let loaded = self.source.load_beside(&self.input, &inputs, &self.output)?;
         let parser = self.parser.unwrap_or(&GOOGLE);
         self.trust.ensure_answerable(parser, &loaded, &[])?;

@@ -33,7 +33,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::escape;
 use crate::parser::{PROFILES, Profile};
 use output::Output;
-use source::SourceArgs;
+use source::{SourceArgs, ensure_one_stdin};
 use trust::Trust;
 
 /// Byte-level forensics for robots.txt: what is in the file, whether it conforms to RFC 9309, and

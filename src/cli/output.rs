@@ -82,6 +82,7 @@ impl<'a> Folder<'a> {
         force: bool,
         names: impl Iterator<Item = &'n str>,
     ) -> Result<Self> {
+        ensure!(path != "-", "several files are written, so name a directory and not `-`");
         ensure!(!path.is_file(), "{} is a file, not a directory", path.display());
         names
             .map(|name| path.join(name))

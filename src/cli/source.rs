@@ -219,6 +219,13 @@ impl SourceArgs {
     }
 }
 
+/// Refuses if more than one of the `inputs` is standard input.
+pub(super) fn ensure_one_stdin(inputs: &[impl AsRef<OsStr>]) -> Result<()> {
+    let count = inputs.iter().filter(|input| input.as_ref() == "-").count();
+    ensure!(count <= 1, "standard input can be read only once");
+    Ok(())
+}
+
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds =
         text.trim_end_matches('s').parse().ok().filter(|s| (0.001..=86_400.0).contains(s));

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use globset::{Glob, GlobSet};
 
 use self::collection::Collection;
-use super::{Exit, Format, Output, SourceArgs, Trust, complain};
+use super::{Exit, Format, Output, SourceArgs, Trust, complain, ensure_one_stdin};
 use crate::input::directory::{self, Found, NameOrder};
 use crate::input::{Failure, Loader, Skipped, wildcards};
 use crate::jobs::diff::LIMITS;
@@ -64,8 +64,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
         ensure!(!self.source.saves(), "--save keeps one fetch; use it with `scan`");
-        let piped = self.inputs.iter().filter(|&input| input == "-").count();
-        ensure!(piped <= 1, "standard input can be read only once");
+        ensure_one_stdin(&self.inputs)?;
         self.inputs = wildcards::expand(self.inputs);
         let mut collection = Collection::default();
         let files = self.read_into(&mut collection)?;

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::inputs::{Inputs, LeftOut, Named};
 use super::{Args, Format, PARTIAL};
-use crate::cli::{Exit, complain};
+use crate::cli::{Exit, complain, ensure_one_stdin};
 use crate::input::directory::Input;
 use crate::input::{Failure, Item, LoadedInput, pipeline};
 use crate::report::bulk::{self, Totals};
@@ -44,8 +44,7 @@ struct Outcome {
 impl Args {
     pub(super) fn scan_many(&self) -> Result<Exit> {
         ensure!(!self.source.saves(), "--save keeps the fetch of one URL; name only that");
-        let piped = self.named_files().into_iter().filter(|&name| name == "-").count();
-        ensure!(piped <= 1, "standard input can be read only once");
+        ensure_one_stdin(&self.named_files())?;
         let named = Named::new(self)?;
         let (sender, left_out) = mpsc::channel();
         let (inputs, bar) = with_progress(named.expand(sender));
