@@ -2,10 +2,10 @@
 
 use std::ffi::{OsStr, OsString};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::url_list::UrlList;
-use super::{Exit, Format, Output, SourceArgs, Trust, ensure_one_stdin};
+use super::{Exit, Format, Output, SourceArgs, Trust, complain, ensure_one_stdin};
 use crate::jobs::diff::{LIMITS, Probe, diff, flips};
 use crate::limits::Limits;
 use crate::parser::GOOGLE;
@@ -60,13 +60,6 @@ impl Args {
         ensure_one_stdin(&inputs)?;
         let entries = self.list.read(false)?;
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
-        ensure!(
-            documents
-                .iter()
-                .all(|it| it.source != "-" || !it.body.is_empty() || it.response.is_some()),
-            "standard input is empty, so the command before the pipe may have failed; \
-             to compare with an empty file, name one"
-        );
         documents
             .iter()
             .try_for_each(|loaded| self.trust.ensure_answerable(&GOOGLE, loaded, &[]))?;
@@ -92,7 +85,12 @@ impl Args {
         })?;
         // What was not proved must not pass a gate.
         let is_different = diff.is_different() || flips.is_some_and(|it| it.flipped > 0);
-        let is_unproved = !is_different && !diff.is_complete();
+        let may_hide_error = !diff.is_identical && new.document.is_served() && !new.is_exhaustive();
+        if may_hide_error {
+            let doubt = "it was analysed only in part, so a new error may be missing";
+            complain("warning", format_args!("{after}: {doubt}"));
+        }
+        let is_unproved = !is_different && (may_hide_error || !diff.is_complete());
         Ok(if is_unproved { Exit::Failed } else { Exit::flagged_if(is_different) })
     }
 }

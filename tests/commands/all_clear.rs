@@ -115,3 +115,25 @@ fn a_walk_follows_links_to_files_and_reports_the_rest() {
     assert!(run.code == 2 && run.stderr.contains("broken: it is a broken link"), "{run:?}");
     assert_eq!(robotscope(["scan", name, "--glob=robots.txt"]).code, 0);
 }
+
+#[test]
+fn an_empty_pipe_passes_no_gate_and_is_not_repaired() {
+    for command in ["scan - --fail-on=error", "check - Googlebot /", "compare -", "fix - -o -"] {
+        let run = robotscope_with_stdin(command.split(' '), b"");
+        assert!(run.code == 2 && run.stderr.contains("standard input is empty"), "{run:?}");
+    }
+    assert_eq!(scan("", &[]).code, 0);
+}
+
+#[test]
+fn diff_does_not_pass_a_changed_file_that_was_searched_only_in_part() {
+    let body = format!("User-agent: *\n{}", "<p>a</p>\nDisallow: /a\n".repeat(1100));
+    let old = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&old, &body).unwrap();
+    let diff = |new: &str| {
+        robotscope_with_stdin(["diff", old.path().to_str().unwrap(), "-"], new.as_bytes())
+    };
+    assert_eq!(diff(&body).code, 0);
+    let run = diff(&format!("{body}# more\n"));
+    assert!(run.code == 2 && run.stderr.contains("only in part"), "{run:?}");
+}
