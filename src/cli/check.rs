@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     input: OsString,
 
-    /// A product token such as Googlebot, several parted by commas, or a whole User-Agent header
+    /// A product token such as Googlebot, several separated by commas, or a whole User-Agent header
     agent: Option<String>,
 
     /// URLs of any scheme, or paths that start with `/`
@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "VERDICT", value_parser = parse_expectation)]
     expect: Option<Verdict>,
 
-    /// Whose reading to use [default: google, finding other crawlers under their whole token]
+    /// The parser to answer with [default: `crawler-commons` for `CCBot`, and otherwise `google`]
     #[arg(long, value_parser = parser_names())]
     parser: Option<&'static Profile>,
 
@@ -81,7 +81,7 @@ enum Format {
 /// A URL, with who asks about it and what is expected.
 struct Request {
     url: String,
-    /// One agent, or several parted by commas.
+    /// One agent, or several separated by commas.
     agents: String,
     expected: Option<Verdict>,
 }
@@ -227,6 +227,6 @@ fn parse_expectation(text: &str) -> Result<Verdict> {
     match text.to_ascii_lowercase().as_str() {
         "allow" | "allowed" => Ok(Verdict::Allow),
         "disallow" | "disallowed" | "blocked" => Ok(Verdict::Disallow),
-        _ => bail!("{} is no verdict; write `allow` or `disallow`", quoted(text)),
+        _ => bail!("{} is not a verdict; write `allow` or `disallow`", quoted(text)),
     }
 }

@@ -19,7 +19,7 @@ use crate::report::text::Options;
 Changed comments and other text are shown, but like order and spelling they change no verdict. \
 Exits with 1 on a changed verdict of Google's parser, a \
 changed sitemap or a new error, and with 2 if it finds none but cannot prove that. Changes for other \
-parsers are reported, and do not set the exit code. The input flags hold for both files.
+parsers are reported, and do not set the exit code. The input flags apply to both files.
 
 Examples:
   robotscope diff yesterday.txt robots.txt

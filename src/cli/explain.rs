@@ -78,7 +78,7 @@ impl Args {
     }
 }
 
-/// The finding or lesson that `topic` is a slip for.
+/// The finding or lesson that `topic` is a typo for.
 fn nearest(topic: &str) -> Option<&'static str> {
     let names = checks::codes().map(|code| code.name).chain(LESSONS.iter().map(|it| it.name));
     let topic = topic.to_ascii_lowercase();

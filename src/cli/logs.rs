@@ -21,7 +21,7 @@ const IDENTITY: &str = "Identity";
 /// Replay access logs: who ignored the rules, took the bait, or used a false name
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Exits with 1 on a violation, a bait hit or an impostor. Exits with 2 if a log is cut or
+Exits with 1 on a violation, a bait hit or an impostor. Exits with 2 if a log is cut or \
 unreadable, or a tenth of the lines cannot be judged; what was found is still reported.
 
 Examples:
@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     agent_field: Option<NonZeroUsize>,
 
-    /// Whose reading to use [default: google, finding other crawlers under their whole token]
+    /// The parser to answer with [default: `crawler-commons` for `CCBot`, and otherwise `google`]
     #[arg(long, value_parser = parser_names())]
     parser: Option<&'static Profile>,
 
@@ -131,7 +131,7 @@ impl Args {
             Some(Ok((delivery, policy))) => replay.use_own_parser(policy, delivery.circumstances),
             Some(Err(_)) => complain(
                 "warning",
-                "the file is too dense for CCBot's parser, so Google's stands in",
+                "the file is too dense for CCBot's parser, so Google's is used instead",
             ),
             None => {}
         }

@@ -41,8 +41,8 @@ use trust::Trust;
 #[derive(Debug, Parser)]
 #[command(name = "robotscope", version, arg_required_else_help = true, max_term_width = 100)]
 #[command(after_help = "\
-Without a command, `scan` is meant. Exit codes: 0 done, allowed or the same; 1 disallowed or \
-different; 2 could not do the job.
+The default command is `scan`. The exit code is 0 for success, 1 if a URL is disallowed or a \
+comparison or check fails, and 2 if the command could not do its job.
 
 Examples:
   robotscope robots.txt
@@ -152,7 +152,7 @@ fn described() -> clap::Command {
 
 fn with_default_command(mut args: Vec<OsString>) -> Vec<OsString> {
     // As a scan, `chek robots.txt Googlebot /` would go through the whole disk.
-    let is_slip = |word: &str| {
+    let is_typo = |word: &str| {
         word.bytes().all(|byte| byte.is_ascii_alphabetic())
             && word != "localhost"
             && !Path::new(word).exists()
@@ -160,7 +160,7 @@ fn with_default_command(mut args: Vec<OsString>) -> Vec<OsString> {
     let names_command = |first: &str| {
         Command::has_subcommand(first)
             || ["help", "-h", "--help", "-V", "--version"].contains(&first)
-            || is_slip(first)
+            || is_typo(first)
     };
     if args.get(1).is_some_and(|first| !first.to_str().is_some_and(names_command)) {
         args.insert(1, "scan".into());

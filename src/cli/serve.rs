@@ -11,7 +11,7 @@ use super::source::{parse_seconds, parse_size};
 use crate::input::fetch::Fetcher;
 use crate::web;
 
-/// Open the analyser and the lessons in a browser, on this machine only
+/// Serve the editor and the lessons to a browser on this machine
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Listens on 127.0.0.1, stores nothing, and runs until it is stopped with Ctrl-C.

@@ -66,7 +66,7 @@ pub struct SourceArgs {
     #[arg(long, help_heading = FETCHING)]
     cloaking: bool,
 
-    /// Read what one of them was sent, such as Googlebot, live or from a saved fetch
+    /// Read the response that --cloaking got under this name, such as Googlebot, live or from a saved fetch
     #[arg(long, value_name = "NAME", help_heading = FETCHING)]
     variant: Option<String>,
 }

@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     input: OsString,
 
-    /// Whose reading to show
+    /// The parser to trace
     #[arg(long, default_value = "google", value_parser = parser_names())]
     parser: &'static Profile,
 

@@ -11,7 +11,7 @@ use crate::parser::Profile;
 /// The flag of the commands that give crawlers' verdicts.
 #[derive(Debug, clap::Args)]
 pub struct Trust {
-    /// Take a live 401, 403, 429 or challenge page for what crawlers get too
+    /// Assume that crawlers also get a live 401, 403, 429 or challenge page
     #[arg(long)]
     pub trust_status: bool,
 }
@@ -52,7 +52,8 @@ pub fn ensure_no_empty_pipe(loaded: &LoadedInput) -> Result<()> {
     Ok(())
 }
 
-/// Refuses an incomplete robots.txt. An incomplete error page passes: its status decides.
+/// Refuses an empty pipe or an incomplete robots.txt. An incomplete error page passes: its status
+/// decides.
 pub fn ensure_complete_file(loaded: &LoadedInput) -> Result<()> {
     ensure_no_empty_pipe(loaded)?;
     let is_file = loaded.response.as_ref().is_some_and(|it| it.access() == Access::Success);

@@ -151,7 +151,7 @@ pub fn step(body: &[u8], policy: &Policy<'_>, line: Line) -> Step {
     if line.reach != Reach::Past {
         remarks.extend(cuts(body, policy, &line));
         if let Some(record) = line.record.filter(|_| line.is_live()) {
-            remarks.extend(liberties(body, policy, record, rules));
+            remarks.extend(reinterpretations(body, policy, record, rules));
         }
     }
     let unread = line.key().and(line.record).map_or(line.span.start, |record| record.value.start);
@@ -238,7 +238,12 @@ fn cuts(body: &[u8], policy: &Policy<'_>, line: &Line) -> Vec<String> {
 }
 
 /// Where the parser reads something other than what is written.
-fn liberties(body: &[u8], policy: &Policy<'_>, record: Record, rules: &[Rule<'_>]) -> Vec<String> {
+fn reinterpretations(
+    body: &[u8],
+    policy: &Policy<'_>,
+    record: Record,
+    rules: &[Rule<'_>],
+) -> Vec<String> {
     let mut remarks = Vec::new();
     let (spelling, value) =
         (&*policy.text(record.spelling.of(body)), &*policy.text(record.value.of(body)));

@@ -64,7 +64,7 @@ fn a_table_gives_agents_and_expectations() {
 #[test]
 fn a_cell_that_says_nothing_is_an_error() {
     for (table, cause) in [
-        ("url,agent,expect\n/a,GPTBot,maybe\n", "line 2: `maybe` is no verdict"),
+        ("url,agent,expect\n/a,GPTBot,maybe\n", "line 2: `maybe` is not a verdict"),
         ("url,agent,expect\n/a,GPTBot,allow\n/b,GPTBot,\n", "line 3: `expect` is empty"),
         ("url,agent\n/a,GPTBot\n/b,\n", "line 3: the agent is empty"),
         ("url,agent,user-agent\n/a,GPTBot,CCBot\n", "mean the same"),

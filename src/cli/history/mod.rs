@@ -23,12 +23,12 @@ use crate::report::json::{self, FailureJson};
 use crate::report::style::Palette;
 use crate::report::text::Options;
 
-/// Show each change in a series of snapshots, and when each finding came and went
+/// Show each change in a series of snapshots, and when each finding appeared and disappeared
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Files are taken in the order given, and those in a directory by name (9 before 10). Captures and \
 the records of archives are taken by their time, for each site. Exits with 1 if an error appears \
-after the first snapshot, and else with 2 if a snapshot could not be read or judged.
+after the first snapshot, and otherwise with 2 if a snapshot could not be read or fully analysed.
 
 Examples:
   robotscope history monday.txt tuesday.txt https://example.com

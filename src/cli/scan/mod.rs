@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
 
-    /// Leave regions, directives and indicators out of the JSON
+    /// Leave regions, directives, indicators and crawlers out of the JSON
     #[arg(long)]
     brief: bool,
 
@@ -68,7 +68,7 @@ pub struct Args {
     #[arg(skip)]
     signatures: Option<Signatures>,
 
-    /// Exit with 1 if a finding is this bad or worse, and else with 2 if one may have been missed
+    /// Exit with 1 if a finding has this severity or worse, and otherwise with 2 if one may have been missed
     #[arg(long, value_name = "SEVERITY", overrides_with = "fail_on")]
     fail_on: Option<Severity>,
 

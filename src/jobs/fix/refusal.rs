@@ -16,7 +16,7 @@ use crate::{Report, escape, words};
 pub enum Refusal {
     /// Crawlers do not read the body.
     #[error(
-        "the status is {0}, so the body is no robots.txt; fix the server, or give the body as a file"
+        "the status is {0}, so the body is not a robots.txt; fix the server, or give the body as a file"
     )]
     NotServed(u16),
     /// The end of the body is missing.
@@ -62,7 +62,7 @@ pub enum Refusal {
     #[error("it has too many faults to repair one by one; write a new one")]
     TooManyFaults,
     /// The proof hit its bound.
-    #[error("the search for changed verdicts hit its bound, so the repair is not proved")]
+    #[error("the search for changed verdicts stopped early, so the repair is not proved")]
     NotProved,
 }
 
