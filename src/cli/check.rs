@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
 use super::url_list::UrlList;
-use super::{Exit, Output, SourceArgs, Trust, complain, parser_names, trust};
+use super::{Exit, Output, SourceArgs, Trust, complain, ensure_one_stdin, parser_names, trust};
 use crate::Report;
 use crate::escape::quoted;
 use crate::http::urls;
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     input: OsString,
 
-    /// A product token such as Googlebot, several parted by commas, or a whole User-Agent header
+    /// A product token such as Googlebot, several separated by commas, or a whole User-Agent header
     agent: Option<String>,
 
     /// URLs of any scheme, or paths that start with `/`
@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "VERDICT", value_parser = parse_expectation)]
     expect: Option<Verdict>,
 
-    /// Whose reading to use [default: google, finding other crawlers under their whole token]
+    /// The parser to answer with [default: `crawler-commons` for `CCBot`, and otherwise `google`]
     #[arg(long, value_parser = parser_names())]
     parser: Option<&'static Profile>,
 
@@ -81,15 +81,17 @@ enum Format {
 /// A URL, with who asks about it and what is expected.
 struct Request {
     url: String,
-    /// One agent, or several parted by commas.
+    /// One agent, or several separated by commas.
     agents: String,
     expected: Option<Verdict>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
+        let inputs: Vec<&OsStr> =
+            [Some(&*self.input), self.list.path()].into_iter().flatten().collect();
+        ensure_one_stdin(&inputs)?;
         let (input, requests) = self.requests()?;
-        let inputs: Vec<&OsStr> = [Some(&*input), self.list.path()].into_iter().flatten().collect();
         let loaded = self.source.load_beside(&input, &inputs, &self.output)?;
         let result = self.answer(&self.source.analyze(&loaded), &loaded.source, &requests)?;
         self.output.write(&inputs, |out, palette| match self.format {
@@ -163,10 +165,6 @@ impl Args {
 
     /// Which file to read, and what to ask.
     fn requests(&self) -> Result<(OsString, Vec<Request>)> {
-        ensure!(
-            self.list.path().is_none_or(|list| list != "-") || self.input != "-",
-            "INPUT and --urls cannot both be standard input"
-        );
         let entries = self.list.read(self.raw)?;
         let agent = self.agent.as_deref();
         if let Some(agent) =
@@ -229,6 +227,6 @@ fn parse_expectation(text: &str) -> Result<Verdict> {
     match text.to_ascii_lowercase().as_str() {
         "allow" | "allowed" => Ok(Verdict::Allow),
         "disallow" | "disallowed" | "blocked" => Ok(Verdict::Disallow),
-        _ => bail!("{} is no verdict; write `allow` or `disallow`", quoted(text)),
+        _ => bail!("{} is not a verdict; write `allow` or `disallow`", quoted(text)),
     }
 }

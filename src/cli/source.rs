@@ -66,7 +66,7 @@ pub struct SourceArgs {
     #[arg(long, help_heading = FETCHING)]
     cloaking: bool,
 
-    /// Read what one of them was sent, such as Googlebot, live or from a saved fetch
+    /// Read the response that --cloaking got under this name, such as Googlebot, live or from a saved fetch
     #[arg(long, value_name = "NAME", help_heading = FETCHING)]
     variant: Option<String>,
 }
@@ -217,6 +217,13 @@ impl SourceArgs {
         let status = self.status.or((fields != Fields::default()).then_some(200))?;
         Some(Response::described(status, fields))
     }
+}
+
+/// Refuses if more than one of the `inputs` is standard input.
+pub(super) fn ensure_one_stdin(inputs: &[impl AsRef<OsStr>]) -> Result<()> {
+    let count = inputs.iter().filter(|input| input.as_ref() == "-").count();
+    ensure!(count <= 1, "standard input can be read only once");
+    Ok(())
 }
 
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

@@ -1,6 +1,6 @@
 //! Whether a response can stand for what crawlers get.
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 
 use super::complain;
 use crate::http::Access;
@@ -11,7 +11,7 @@ use crate::parser::Profile;
 /// The flag of the commands that give crawlers' verdicts.
 #[derive(Debug, clap::Args)]
 pub struct Trust {
-    /// Take a live 401, 403, 429 or challenge page for what crawlers get too
+    /// Assume that crawlers also get a live 401, 403, 429 or challenge page
     #[arg(long)]
     pub trust_status: bool,
 }
@@ -42,8 +42,20 @@ pub fn explain(obstacle: Obstacle, source: &str) -> Error {
     }
 }
 
-/// Refuses an incomplete robots.txt. An incomplete error page passes: its status decides.
+/// Refuses an empty pipe, which would pass for a file that allows everything.
+pub fn ensure_no_empty_pipe(loaded: &LoadedInput) -> Result<()> {
+    ensure!(
+        loaded.source != "-" || !loaded.body.is_empty() || loaded.response.is_some(),
+        "standard input is empty, so the command before the pipe may have failed; \
+         to use an empty file, name one"
+    );
+    Ok(())
+}
+
+/// Refuses an empty pipe or an incomplete robots.txt. An incomplete error page passes: its status
+/// decides.
 pub fn ensure_complete_file(loaded: &LoadedInput) -> Result<()> {
+    ensure_no_empty_pipe(loaded)?;
     let is_file = loaded.response.as_ref().is_some_and(|it| it.access() == Access::Success);
     if is_file { ensure_complete_body(loaded) } else { Ok(()) }
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use globset::{Glob, GlobSet};
 
 use self::collection::Collection;
-use super::{Exit, Format, Output, SourceArgs, Trust, complain};
+use super::{Exit, Format, Output, SourceArgs, Trust, complain, ensure_one_stdin};
 use crate::input::directory::{self, Found, NameOrder};
 use crate::input::{Failure, Loader, Skipped, wildcards};
 use crate::jobs::diff::LIMITS;
@@ -23,12 +23,12 @@ use crate::report::json::{self, FailureJson};
 use crate::report::style::Palette;
 use crate::report::text::Options;
 
-/// Show each change in a series of snapshots, and when each finding came and went
+/// Show each change in a series of snapshots, and when each finding appeared and disappeared
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Files are taken in the order given, and those in a directory by name (9 before 10). Captures and \
 the records of archives are taken by their time, for each site. Exits with 1 if an error appears \
-after the first snapshot, and else with 2 if a snapshot could not be read or judged.
+after the first snapshot, and otherwise with 2 if a snapshot could not be read or fully analysed.
 
 Examples:
   robotscope history monday.txt tuesday.txt https://example.com
@@ -64,8 +64,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit> {
         ensure!(!self.source.saves(), "--save keeps one fetch; use it with `scan`");
-        let piped = self.inputs.iter().filter(|&input| input == "-").count();
-        ensure!(piped <= 1, "standard input can be read only once");
+        ensure_one_stdin(&self.inputs)?;
         self.inputs = wildcards::expand(self.inputs);
         let mut collection = Collection::default();
         let files = self.read_into(&mut collection)?;

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use globset::Glob;
 
-use super::{Exit, Output, SourceArgs, complain};
+use super::{Exit, Output, SourceArgs, complain, trust};
 use crate::Report;
 use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
 
-    /// Leave regions, directives and indicators out of the JSON
+    /// Leave regions, directives, indicators and crawlers out of the JSON
     #[arg(long)]
     brief: bool,
 
@@ -68,7 +68,7 @@ pub struct Args {
     #[arg(skip)]
     signatures: Option<Signatures>,
 
-    /// Exit with 1 if a finding is this bad or worse, and else with 2 if one may have been missed
+    /// Exit with 1 if a finding has this severity or worse, and otherwise with 2 if one may have been missed
     #[arg(long, value_name = "SEVERITY", overrides_with = "fail_on")]
     fail_on: Option<Severity>,
 
@@ -131,6 +131,9 @@ impl Args {
                 _ = self.begin(&mut out).and_then(|()| self.write_failure(&mut out, failure));
             }
         })?;
+        if self.fail_on.is_some() {
+            trust::ensure_no_empty_pipe(&loaded)?;
+        }
         let report = self.analyze(&loaded);
         self.output.write(&self.named_files(), |out, palette| {
             self.begin(out)?;

@@ -16,7 +16,7 @@ use crate::{Report, escape, words};
 pub enum Refusal {
     /// Crawlers do not read the body.
     #[error(
-        "the status is {0}, so the body is no robots.txt; fix the server, or give the body as a file"
+        "the status is {0}, so the body is not a robots.txt; fix the server, or give the body as a file"
     )]
     NotServed(u16),
     /// The end of the body is missing.
@@ -39,6 +39,12 @@ pub enum Refusal {
     /// A line that was to be revived has no finding with a fix.
     #[error("line {} has nothing to revive", words::number(*.0))]
     NothingToRevive(usize),
+    /// The finding on a line that was to be revived is gone once the other fixes are made.
+    #[error(
+        "the fix for line {} no longer applies after the other fixes; leave it out of --revive, and check the result",
+        words::number(*.0)
+    )]
+    NoLongerApplies(usize),
     /// This line cannot be made plain text without changing a verdict.
     #[error(
         "line {0} cannot be written as UTF-8 with the same verdicts; --drop-line {0} leaves it out"
@@ -56,7 +62,7 @@ pub enum Refusal {
     #[error("it has too many faults to repair one by one; write a new one")]
     TooManyFaults,
     /// The proof hit its bound.
-    #[error("the search for changed verdicts hit its bound, so the repair is not proved")]
+    #[error("the search for changed verdicts stopped early, so the repair is not proved")]
     NotProved,
 }
 
