@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::url_list::UrlList;
 use super::{Exit, Format, Output, SourceArgs, Trust, complain, ensure_one_stdin};
@@ -60,6 +60,13 @@ impl Args {
         ensure_one_stdin(&inputs)?;
         let entries = self.list.read(false)?;
         let documents = self.source.load_pair(&self.old, &self.new, &self.output)?;
+        ensure!(
+            documents
+                .iter()
+                .all(|it| it.source != "-" || !it.body.is_empty() || it.response.is_some()),
+            "standard input is empty, so the command before the pipe may have failed; \
+             to compare with an empty file, name one"
+        );
         documents
             .iter()
             .try_for_each(|loaded| self.trust.ensure_answerable(&GOOGLE, loaded, &[]))?;

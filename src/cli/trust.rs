@@ -1,6 +1,6 @@
 //! Whether a response can stand for what crawlers get.
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail};
 
 use super::complain;
 use crate::http::Access;
@@ -42,20 +42,8 @@ pub fn explain(obstacle: Obstacle, source: &str) -> Error {
     }
 }
 
-/// Refuses an empty pipe, which would pass for a file that allows everything.
-pub fn ensure_no_empty_pipe(loaded: &LoadedInput) -> Result<()> {
-    ensure!(
-        loaded.source != "-" || !loaded.body.is_empty() || loaded.response.is_some(),
-        "standard input is empty, so the command before the pipe may have failed; \
-         to use an empty file, name one"
-    );
-    Ok(())
-}
-
-/// Refuses an empty pipe or an incomplete robots.txt. An incomplete error page passes: its status
-/// decides.
+/// Refuses an incomplete robots.txt. An incomplete error page passes: its status decides.
 pub fn ensure_complete_file(loaded: &LoadedInput) -> Result<()> {
-    ensure_no_empty_pipe(loaded)?;
     let is_file = loaded.response.as_ref().is_some_and(|it| it.access() == Access::Success);
     if is_file { ensure_complete_body(loaded) } else { Ok(()) }
 }

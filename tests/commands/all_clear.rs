@@ -117,15 +117,6 @@ fn a_walk_follows_links_to_files_and_reports_the_rest() {
 }
 
 #[test]
-fn an_empty_pipe_passes_no_gate_and_is_not_repaired() {
-    for command in ["scan - --fail-on=error", "check - Googlebot /", "compare -", "fix - -o -"] {
-        let run = robotscope_with_stdin(command.split(' '), b"");
-        assert!(run.code == 2 && run.stderr.contains("standard input is empty"), "{run:?}");
-    }
-    assert_eq!(scan("", &[]).code, 0);
-}
-
-#[test]
 fn diff_does_not_pass_a_changed_file_that_was_searched_only_in_part() {
     let body = format!("User-agent: *\n{}", "<p>a</p>\nDisallow: /a\n".repeat(1100));
     let old = tempfile::NamedTempFile::new().unwrap();

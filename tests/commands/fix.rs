@@ -181,6 +181,8 @@ fn only_the_authors_own_ban_closes_a_site() {
         ("User-agent: * Disallow: /\n", true),
         ("Disallow: /\n", false),
         ("# User-agent: *\nDisallow: /\n", false),
+        ("User-agent: *\nDisallow: /a\n\n# User-agent: BadBot\nDisalllow: /\n", false),
+        ("# User-agent: BadBot\n# Disallow: /a\nUser-agent: *\nDisalllow: /\n", true),
         ("User-agent: all\nDisallow: /\n", false),
         ("User-agent: *\nDisallow: all\n", false),
         ("User-agent: *\nDisallow: '/'\n", false),

@@ -253,7 +253,7 @@ fn repeat(
 /// An `Allow: /*.js` would lose to each longer rule that is repeated, so each gets one that wins.
 fn asset_exceptions(named: &Named<'_>, lost: &[&Rule<'_>]) -> impl Iterator<Item = String> {
     let allows = named.rules.selection.rules().filter(|rule| rule.allows);
-    allows.filter(|allow| is_for_assets(&allow.pattern)).flat_map(move |allow| {
+    allows.filter(|allow| is_asset_extension(&allow.pattern)).flat_map(move |allow| {
         let ending = allow.pattern.trim_start_with(|c| c == '/');
         let longer = lost.iter().filter(move |rule| rule.pattern.len() > allow.pattern.len());
         let starts = longer.map(|rule| rule.pattern.trim_end_with(|c| c == '*'));
@@ -264,7 +264,7 @@ fn asset_exceptions(named: &Named<'_>, lost: &[&Rule<'_>]) -> impl Iterator<Item
 }
 
 /// Whether the path stands for all scripts or all styles, as `/*.js` and `*.css$` do.
-fn is_for_assets(path: &[u8]) -> bool {
+fn is_asset_extension(path: &[u8]) -> bool {
     let path = path.trim_start_with(|c| c == '/').trim_end_with(|c| matches!(c, '*' | '$' | '?'));
     matches!(path, b"*.js" | b"*.css")
 }

@@ -163,6 +163,9 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
         {
             ("has a space after a slash", Some([start, end.trim_start_matches('/')].concat()))
         }
+        _ if is_fetched && let Some(url) = before_stray_text(value) => {
+            ("has stray text after its URL", Some(url.to_owned()))
+        }
         "http:" | "https:" if is_fetched => ("has two schemes", Some(rest.to_owned())),
         _ if is_fetched
             && (host.is_empty() || ascii::after_last(host, b'.').eq_ignore_ascii_case("xml")) =>
@@ -276,6 +279,14 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
 fn split_at_scheme(value: &str) -> Option<(&str, &str)> {
     let mut colons = memchr::memchr_iter(b':', value.as_bytes());
     colons.find_map(|at| Some((&value[..at], value[at..].strip_prefix("://")?)))
+}
+
+/// The URL of an XML file, if words or closing punctuation follow it.
+fn before_stray_text(value: &str) -> Option<&str> {
+    let first_word = ascii::before(value, b' ');
+    let url = first_word.trim_end_matches(['"', '\'', '”', '’', '>', ')', ',', ';', '.']);
+    let is_xml = url.strip_suffix(".gz").unwrap_or(url).strip_suffix(".xml").is_some();
+    (is_xml && url.len() < value.len()).then_some(url)
 }
 
 fn markdown_target(value: &str) -> Option<&str> {

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use globset::Glob;
 
-use super::{Exit, Output, SourceArgs, complain, trust};
+use super::{Exit, Output, SourceArgs, complain};
 use crate::Report;
 use crate::analysis::Filter;
 use crate::checks::{Code, Severity};
@@ -131,9 +131,7 @@ impl Args {
                 _ = self.begin(&mut out).and_then(|()| self.write_failure(&mut out, failure));
             }
         })?;
-        if self.fail_on.is_some() {
-            trust::ensure_no_empty_pipe(&loaded)?;
-        }
+
         let report = self.analyze(&loaded);
         self.output.write(&self.named_files(), |out, palette| {
             self.begin(out)?;

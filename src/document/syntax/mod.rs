@@ -14,9 +14,13 @@ pub use withheld::{DAMAGED, NOT_LIVE, Withheld};
 use bstr::ByteSlice;
 
 use super::Document;
+use super::free_text::uncommented;
 use super::hidden::HiddenLine;
 use crate::byte_set::ByteSet;
-use crate::bytes::{CONTROLS, from, is_blank, starts_with_comment, starts_with_ignore_case, until};
+use crate::bytes::{
+    CONTROLS, first_line, from, is_blank, is_comment, starts_with_comment, starts_with_ignore_case,
+    until,
+};
 use crate::escape::is_hidden;
 use crate::keys::KnownKey;
 use crate::parser::{
@@ -92,7 +96,20 @@ impl Document<'_> {
         }
         let within_limit = self.markup.spans.iter().map(|it| it.clip(Span::at(0, SIZE_LIMIT)));
         let mut spans = self.syntax.stray_lines.iter().copied().chain(within_limit);
-        spans.any(|span| names_unreadable_agent(self.body, span))
+        spans.any(|span| names_unreadable_agent(self.body, span)) || self.has_commented_out_agent()
+    }
+
+    /// Whether a `User-agent` line is commented out, but the line below it is not.
+    fn has_commented_out_agent(&self) -> bool {
+        let is_agent = |text: &[u8]| {
+            GOOGLE.lines(text).next().and_then(|line| line.key()) == Some(Key::UserAgent)
+        };
+        let lines = self.unusual_lines_with(const { ByteSet::of(b"#") });
+        lines.filter(|line| line.kind == LineKind::Comment).any(|line| {
+            let below = first_line(from(self.body, line.next_start()));
+            is_agent(uncommented(line.span.of(self.body)))
+                && !(is_blank(below) || is_comment(below) || is_agent(below))
+        })
     }
 
     /// The lines with a known key that is misspelt or lacks its colon.

@@ -98,6 +98,13 @@ fn sitemaps_must_be_whole_urls() {
         ("Sitemap: https://example.com/a, https://example.com/b", warning, "several"),
         ("Sitemap:\nhttps://example.com/sitemap.xml", "warning stray-text", "write `Sitemap: h"),
         ("Sitemap: file:///site/sitemap.xml", warning, "HTTP URL"),
+        (
+            "Sitemap: https://example.com/s.xml\"",
+            warning,
+            "write `Sitemap: https://example.com/s.xml`",
+        ),
+        ("Sitemap: https://example.com/s.xml.gz (main)", warning, "stray text"),
+        ("Sitemap: https://example.com/s.xml;jsessionid=1", "", ""),
         ("Sitemap:", warning, "no URL"),
         ("Sitemap: HTTPS://example.com:8443/a b.xml\nSitemap: https://bücher.example/s", "", ""),
     ]);
