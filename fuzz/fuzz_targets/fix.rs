@@ -1,15 +1,16 @@
-//! `fix` against its own proof, and `compare` on the same bytes.
+//! `fix` against its own proof, and every parser, through `compare`, on the same bytes.
 
 #![no_main]
 
 use robotscope::analyze;
 use robotscope::jobs::compare::compare;
 use robotscope::jobs::diff::diff;
-use robotscope::jobs::fix::{Options, fix};
+use robotscope::jobs::fix::{Options, Revive, fix};
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     drop(compare(body, None));
     let options = Options { max_size: Some(1 << 18), ..Options::default() };
+    drop(fix(body, None, &Options { revive: Revive::All, ..options.clone() }));
     let Ok(repair) = fix(body, None, &options) else { return };
     let text = repair.text.as_bytes();
     if repair.decoded_from.is_empty() {

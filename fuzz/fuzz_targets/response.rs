@@ -1,4 +1,4 @@
-//! Saved responses and saved fetches, and the checks on what they hold.
+//! Saved responses and saved fetches, the checks on what they hold, and each client's fetch.
 
 #![no_main]
 
@@ -9,6 +9,7 @@ use robotscope::Report;
 use robotscope::http::Message;
 use robotscope::http::capture::Capture;
 use robotscope::jobs::check::delivered;
+use robotscope::jobs::compare::compare;
 use robotscope::limits::Limits;
 use robotscope::parser::PROFILES;
 
@@ -22,5 +23,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         for parser in PROFILES {
             delivered(parser, &report.document).expect("so small a body fits in memory");
         }
+        // An empty comparison, since the `fix` target covers the search of a body.
+        drop(compare(b"", None).with_response(&message.body, Some(&message.response), None));
     }
 });
