@@ -38,7 +38,7 @@ pub struct Scanner {
     decode_budget: usize,
     listed: usize,
     omitted: Omitted,
-    /// The runs in the body itself that decode to text which is not code.
+    /// The runs in the body itself that decode to text which is not code, in order.
     pub texts: Vec<(Run, Vec<u8>)>,
 }
 
@@ -327,9 +327,13 @@ impl Scanner {
                 break;
             };
             self.decode_budget = decode_budget;
+            let known_texts = self.texts.len();
             let mut payloads = self.scan_decoded(&content, depth);
+            // Text that is encoded twice was found at an offset in `content`, not in `bytes`.
+            self.texts[known_texts..].iter_mut().for_each(|(inner, _)| *inner = run);
             if target == SearchTarget::Programs {
                 payloads.retain(|payload| payload.format.kind == Kind::Program);
+                self.texts.truncate(known_texts);
             } else if payloads.is_empty() {
                 payloads.extend(self.script(&content));
             }
