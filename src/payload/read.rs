@@ -5,6 +5,7 @@ use nom::number::{Endianness, complete as number};
 use nom::{IResult, Parser};
 
 pub(super) use crate::bytes::{from, until};
+pub(super) use nom::number::complete::{be_u32, le_u32};
 
 pub type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
@@ -38,6 +39,8 @@ pub fn require(condition: bool) -> Option<()> {
 }
 
 /// A number from a file as a size, which is never above [`ENDLESS`].
+///
+/// In WebAssembly that leaves 28 bits, so read checksums and bit fields with [`be_u32`] or [`le_u32`].
 pub fn size(number: impl Into<u64>) -> usize {
     usize::try_from(number.into()).map_or(ENDLESS, |size| size.min(ENDLESS))
 }

@@ -6,7 +6,7 @@ use super::facts::Members;
 use super::{Format, Kind, Magic};
 use crate::decompress::{Codec, Ending, decompress};
 use crate::payload::Role;
-use crate::payload::read::{self, byte, le16, le32, require};
+use crate::payload::read::{self, byte, le_u32, le16, le32, require};
 use crate::payload::walk::{Frame, Walk};
 use crate::span::Span;
 
@@ -153,12 +153,12 @@ impl Folder {
 
 /// Steps over one block, and returns its data.
 fn block<'a>(walk: &mut Walk<'a>, role: Role, path: &str, reserve: Reserve) -> Option<&'a [u8]> {
-    let (stated, len) = read::at(walk.rest(), 0, (le32, le16))?;
+    let (stated, len) = read::at(walk.rest(), 0, (le_u32, le16))?;
     let sizes = read::at(walk.rest(), 4, take(4_usize))?;
     let data = walk.repeat(Frame::new(8 + reserve.block, len, 0), role, path)?;
     walk.spend(len);
     // The checksum is optional, and readers differ on whether it covers the reserved area.
-    if stated != 0 && reserve.block == 0 && stated != read::size(checksum(data) ^ checksum(sizes)) {
+    if stated != 0 && reserve.block == 0 && stated != checksum(data) ^ checksum(sizes) {
         walk.damaged(format_args!("a block of {path} fails its checksum"));
         return None;
     }

@@ -15,16 +15,15 @@ pub fn sound(channels: usize, rate: usize) -> String {
     }
 }
 
-/// `1.5 s`, from a count of units and how many of them make a second.
-pub fn duration(units: usize, per_second: usize) -> String {
-    let seconds = units as f64 / per_second.max(1) as f64;
+/// `1.5 s`.
+pub fn duration(seconds: f64) -> String {
     let decimals = if seconds < 0.095 { 3 } else { 1 };
     format!("{seconds:.decimals$} s")
 }
 
 /// Notes how long the sound lasts, on the file and on the last chunk, which holds it.
 pub fn sound_length(walk: &mut Walk, units: usize, per_second: usize) {
-    let duration = duration(units, per_second);
+    let duration = duration(units as f64 / per_second.max(1) as f64);
     walk.detail(format_args!("{duration} of sound"));
     walk.fact(duration);
 }

@@ -7,7 +7,7 @@ use super::{Format, Kind, Magic, facts};
 use crate::bytes::is_plain;
 use crate::payload::Role;
 use crate::payload::read::{self, ENDLESS, array, be16, be24, be32, le16, le24, le32, le64};
-use crate::payload::read::{require, word16, word32};
+use crate::payload::read::{le_u32, require, word16, word32};
 use crate::payload::walk::{Frame, Walk};
 
 pub static WAV: Format = Format {
@@ -153,7 +153,7 @@ impl File {
             && self.head(body).is_none()
             && !read::until(body, 16).iter().copied().all(is_plain);
         let size = if unstated || stated > body.len() {
-            let streamed = unstated || stated >= 0x7fff_0000;
+            let streamed = unstated || stated >= read::size(0x7fff_0000_u32);
             walk.damaged(if streamed {
                 "it does not give the size of its data"
             } else {
@@ -211,9 +211,9 @@ impl File {
                 sound(channels, rate)
             }
             (b"AVI ", b"avih") => {
-                let (micros, frames) = (read::at(data, 0, le32)?, read::at(data, 16, le32)?);
+                let (micros, frames) = (read::at(data, 0, le_u32)?, read::at(data, 16, le_u32)?);
                 let (width, height) = read::at(data, 32, (le32, le32))?;
-                let duration = facts::duration(read::times(frames, micros), 1_000_000);
+                let duration = facts::duration(f64::from(frames) * f64::from(micros) / 1e6);
                 Some(format!("{}, {duration}", facts::dimensions(width, height)))
             }
             (b"WEBP", _) => {
@@ -259,8 +259,9 @@ fn webp_size(id: Id, data: &[u8]) -> Option<(usize, usize)> {
             Some((width & FOURTEEN_BITS, height & FOURTEEN_BITS))
         }
         (b"VP8L", [0x2f, rest @ ..]) => {
-            let bits = read::at(rest, 0, le32).filter(|bits| bits >> 29 == 0)?;
-            Some(((bits & FOURTEEN_BITS) + 1, (bits >> 14 & FOURTEEN_BITS) + 1))
+            let bits = read::at(rest, 0, le_u32).filter(|bits| bits >> 29 == 0)?;
+            let sides = read::size(bits & 0xfff_ffff);
+            Some(((sides & FOURTEEN_BITS) + 1, (sides >> 14) + 1))
         }
         (b"VP8X", [_, 0, 0, 0, rest @ ..]) => {
             let (width, height) = read::at(rest, 0, (le24, le24))?;

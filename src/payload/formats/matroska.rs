@@ -133,7 +133,7 @@ fn describe(id: u64, data: &[u8]) -> Option<String> {
             let ticks = float(child(data, DURATION)?)?;
             let nanos_per_tick = child(data, TIMESTAMP_SCALE).map_or(1_000_000, unsigned);
             let length = Duration::try_from_secs_f64(ticks * nanos_per_tick as f64 / 1e9).ok()?;
-            Some(facts::duration(length.as_millis().try_into().ok()?, 1000))
+            Some(facts::duration(length.as_secs_f64()))
         }
         TRACKS => {
             let video = children(data).find_map(|(_, track)| child(track, VIDEO))?;

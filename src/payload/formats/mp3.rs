@@ -3,7 +3,7 @@
 use super::id3::Tag;
 use super::{Format, Kind, Magic, facts};
 use crate::payload::Role;
-use crate::payload::read::{self, be32, le32, require};
+use crate::payload::read::{self, be_u32, be32, le32, require};
 use crate::payload::walk::{Frame, Walk};
 
 pub static MP3: Format = Format {
@@ -41,8 +41,10 @@ struct Header {
 
 impl Header {
     fn parse(input: &[u8]) -> Option<Self> {
-        let bits = read::at(input, 0, be32)?;
-        require(bits >> 21 == 0x7ff && bits >> 17 & 3 == 1)?;
+        let word = read::at(input, 0, be_u32)?;
+        require(word >> 21 == 0x7ff)?;
+        let bits = read::size(word & 0x1f_ffff);
+        require(bits >> 17 & 3 == 1)?;
         let (table, divisor, samples) = match bits >> 19 & 3 {
             3 => (BIT_RATES[0], 1, 1152),
             2 => (BIT_RATES[1], 2, 576),
@@ -64,7 +66,7 @@ impl Header {
         };
         let summary = read::from(frame, 4 + side_info);
         require(summary.starts_with(b"Xing") || summary.starts_with(b"Info"))?;
-        read::at(summary, 4, (be32, be32)).filter(|(flags, _)| flags & 1 == 1).map(|(_, n)| n)
+        read::at(summary, 4, (be_u32, be32)).filter(|(flags, _)| flags & 1 == 1).map(|(_, n)| n)
     }
 }
 

@@ -1,7 +1,10 @@
 //! MP4 and its relatives (ISO 14496-12): boxes that each have a size and a name.
 
+use nom::Parser;
+use nom::number::complete::be_u64;
+
 use super::{Format, Kind, Magic, facts};
-use crate::payload::read::{self, array, be32, be64, byte, require};
+use crate::payload::read::{self, array, be_u32, be16, be32, be64, byte, require};
 use crate::payload::walk::{Frame, Walk};
 use crate::payload::{Chunk, Role};
 
@@ -133,14 +136,16 @@ fn describe(id: [u8; 4], data: &[u8]) -> Option<String> {
     match &id {
         b"mvhd" => {
             let (scale, units) = match read::at(data, 0, byte)? {
-                0 => read::at(data, 12, (be32, be32))?,
-                _ => read::at(data, 20, (be32, be64))?,
+                0 => read::at(data, 12, (be_u32, be_u32.map(u64::from)))?,
+                _ => read::at(data, 20, (be_u32, be_u64))?,
             };
-            (units > 0).then(|| facts::duration(units, scale))
+            (units > 0).then(|| facts::duration(units as f64 / f64::from(scale.max(1))))
         }
         b"tkhd" => {
-            let (width, height) = read::at(data, data.len().checked_sub(8)?, (be32, be32))?;
-            (width > 0).then(|| facts::dimensions(width >> 16, height >> 16))
+            // Each side has 16 bits of whole pixels and 16 of a fraction.
+            let (width, _, height) =
+                read::at(data, data.len().checked_sub(8)?, (be16, be16, be16))?;
+            (width > 0).then(|| facts::dimensions(width, height))
         }
         _ => None,
     }

@@ -7,7 +7,7 @@ use nom::multi::length_data;
 use super::flac::StreamInfo;
 use super::{Format, Kind, Magic, facts};
 use crate::payload::Role;
-use crate::payload::read::{self, ENDLESS, byte, le32, le64, require};
+use crate::payload::read::{self, ENDLESS, byte, le_u32, le32, le64, require};
 use crate::payload::walk::{Frame, Walk};
 use crate::span::Span;
 
@@ -30,16 +30,19 @@ struct Page<'a> {
     flags: usize,
     /// How many samples have been played by the end of the page.
     position: usize,
-    serial: usize,
-    checksum: usize,
+    serial: u32,
+    checksum: u32,
     /// The length of each segment. One below 255 ends a packet.
     lacing: &'a [u8],
 }
 
 impl<'a> Page<'a> {
     fn parse(input: &'a [u8]) -> Option<Self> {
-        let (_, flags, position, serial, _, checksum, lacing) =
-            read::at(input, 0, (tag("OggS\0"), byte, le64, le32, le32, le32, length_data(byte)))?;
+        let (_, flags, position, serial, _, checksum, lacing) = read::at(
+            input,
+            0,
+            (tag("OggS\0"), byte, le64, le_u32, le32, le_u32, length_data(byte)),
+        )?;
         Some(Self { flags, position, serial, checksum, lacing })
     }
 
@@ -53,7 +56,7 @@ impl<'a> Page<'a> {
         digest.update(read::until(input, CHECKSUM.start));
         digest.update(&[0; CHECKSUM.len()]);
         digest.update(Span::new(CHECKSUM.end, head + data).of(input));
-        read::size(digest.finalize()) == self.checksum
+        digest.finalize() == self.checksum
     }
 }
 

@@ -5,7 +5,7 @@ use nom::bytes::complete::tag;
 use super::{Format, Kind, Magic, facts};
 use crate::decompress::Codec;
 use crate::payload::Role;
-use crate::payload::read::{self, array, be32, require};
+use crate::payload::read::{self, array, be_u32, be32, require};
 use crate::payload::walk::{Frame, Walk};
 use crate::span::Span;
 
@@ -40,8 +40,8 @@ fn walk(walk: &mut Walk) -> Option<()> {
             _ => walk.chunk(frame, Role::Metadata, name),
         }?;
         walk.spend(len);
-        let checksum = read::size(read::crc32(Span::at(start + 4, 4 + len).of(walk.input)));
-        if read::at(walk.input, start + 8 + len, be32) != Some(checksum) {
+        let checksum = read::crc32(Span::at(start + 4, 4 + len).of(walk.input));
+        if read::at(walk.input, start + 8 + len, be_u32) != Some(checksum) {
             walk.damaged(format_args!("its `{name}` chunk fails its checksum"));
         }
         let keyword = read::c_string(data);

@@ -2,7 +2,7 @@
 
 use super::{Format, Kind, Magic};
 use crate::payload::Role;
-use crate::payload::read::{self, byte, le32, le64, require};
+use crate::payload::read::{self, byte, crc32, le_u32, le64, require};
 use crate::payload::walk::{Frame, Walk};
 use crate::words;
 
@@ -16,10 +16,10 @@ pub static SEVEN_ZIP: Format = Format {
 const START_HEADER: usize = 32;
 
 fn walk(walk: &mut Walk) -> Option<()> {
-    let (major, _, start_crc) = read::at(walk.input, 6, (byte, byte, le32))?;
+    let (major, _, start_crc) = read::at(walk.input, 6, (byte, byte, le_u32))?;
     let pointer = walk.input.get(12..START_HEADER)?;
-    require(major == 0 && crc(pointer) == start_crc)?;
-    let (packed_len, header_len, header_crc) = read::at(pointer, 0, (le64, le64, le32))?;
+    require(major == 0 && crc32(pointer) == start_crc)?;
+    let (packed_len, header_len, header_crc) = read::at(pointer, 0, (le64, le64, le_u32))?;
     walk.prove();
     walk.header(START_HEADER, "start header")?;
     walk.chunk(Frame::bare(packed_len), Role::Data, "packed streams")?;
@@ -28,13 +28,9 @@ fn walk(walk: &mut Walk) -> Option<()> {
     // Only the header shows that the streams before it are as long as they should be.
     walk.uncertain_from = START_HEADER;
     walk.spend(header?.len());
-    if crc(header?) != header_crc {
+    if crc32(header?) != header_crc {
         walk.damaged("its header fails its checksum");
         return None;
     }
     Some(())
-}
-
-fn crc(bytes: &[u8]) -> usize {
-    read::size(read::crc32(bytes))
 }

@@ -6,7 +6,7 @@ use super::facts::{self, Members};
 use super::{Format, Kind, Magic};
 use crate::decompress::Codec;
 use crate::payload::Role;
-use crate::payload::read::{self, le16, le32, le64, require};
+use crate::payload::read::{self, le_u32, le16, le32, le64, require};
 use crate::payload::walk::{Frame, Walk};
 use crate::span::Span;
 
@@ -77,7 +77,7 @@ fn records(walk: &mut Walk, members: &mut Members) -> Option<()> {
 
 fn member(walk: &mut Walk, members: &mut Members) -> Option<()> {
     let (version, flags, method) = read::at(walk.rest(), 4, (le16, le16, le16))?;
-    let (size, _, name_len, extra_len) = read::at(walk.rest(), 18, (le32, le32, le16, le16))?;
+    let (size, _, name_len, extra_len) = read::at(walk.rest(), 18, (le_u32, le32, le16, le16))?;
     require(version & 0xff <= 63 && matches!(method, 0..=20 | 93..=99))?;
     require((1..=4096).contains(&name_len))?;
     let name = read::at(walk.rest(), 30, take(name_len))?;
@@ -91,7 +91,7 @@ fn member(walk: &mut Walk, members: &mut Members) -> Option<()> {
     let start = walk.at + head;
     let long_size = zip64_size(Span::new(30 + name_len, head).of(walk.rest()));
     let (size, tail) = if flags & SIZE_COMES_AFTER == 0 {
-        (long_size.filter(|_| size == 0xffff_ffff).unwrap_or(size), 0)
+        (long_size.filter(|_| size == u32::MAX).unwrap_or(read::size(size)), 0)
     } else if let Some(sizes) = described_size(walk, start, long_size.is_some()) {
         sizes
     } else {
