@@ -3,7 +3,7 @@
 use std::iter;
 
 use crate::byte_set::{ByteSet, find_sequence};
-use crate::bytes::{first_line, from, is_blank, line_start, until};
+use crate::bytes::{first_line, from, line_start, until};
 use crate::encoding::{Bom, ByteClasses, EncodingScan};
 use crate::http::Response;
 use crate::payload::{Inventory, Payload};
@@ -32,11 +32,12 @@ impl<'a> Input<'a> {
         trim(self.bytes, Span::new(self.bytes.len() - text.len(), self.bytes.len()))
     }
 
-    /// Whether `span` is all that there is. Editors and servers add a line break, and block
-    /// devices pad.
-    pub(super) fn is_only(self, span: Span) -> bool {
-        let is_padding = |rest: Span| rest.of(self.bytes).split(|&byte| byte == 0).all(is_blank);
-        self.all().without([span]).all(is_padding)
+    /// All but the white space and NULs at both ends. Editors and servers add a line break, and
+    /// block devices pad.
+    pub(super) fn unpadded(self) -> Span {
+        const PADDING: ByteSet = ByteSet::of(b"\0\t\n\x0c\r ");
+        let last = self.bytes.iter().rposition(|&byte| !PADDING.has(byte));
+        last.map_or(Span::default(), |last| Span::new(PADDING.run_len(self.bytes), last + 1))
     }
 
     /// Whether it has no embedded file, wide text or binary data.
@@ -57,6 +58,12 @@ impl<'a> Input<'a> {
         })
     }
 
+    /// The lines that have a byte beyond ASCII, within the [trimmed](Self::trimmed) input.
+    pub(super) fn non_ascii_lines(self) -> impl Iterator<Item = Span> + Clone + 'a {
+        let trimmed = self.trimmed();
+        self.lines_with(ByteSet::NON_ASCII).map(move |line| line.clip(trimmed))
+    }
+
     /// The lines that start with one of these bytes, without their endings.
     pub(super) fn lines_starting_with(self, wanted: ByteSet) -> impl Iterator<Item = Span> + 'a {
         let line_at = move |start| Span::at(start, first_line(from(self.bytes, start)).len());
@@ -72,8 +79,13 @@ impl<'a> Input<'a> {
 
 /// `span` without the white space at both ends.
 pub(super) fn trim(bytes: &[u8], span: Span) -> Span {
-    let text = span.of(bytes).trim_ascii_start();
-    Span::at(span.end - text.len(), text.trim_ascii_end().len())
+    let rest = trim_start(bytes, span);
+    Span::at(rest.start, rest.of(bytes).trim_ascii_end().len())
+}
+
+/// `span` without the white space at its start.
+pub(super) fn trim_start(bytes: &[u8], span: Span) -> Span {
+    Span::new(span.end - span.of(bytes).trim_ascii_start().len(), span.end)
 }
 
 /// The words in `span` that are not ASCII. No code page has a byte below `0` inside a character,

@@ -64,8 +64,9 @@ impl Search {
             return Some(chain);
         }
         // These are proved by their structure, whatever they hold.
-        if let Some(container) =
-            parts.iter().find(|part| input.is_only(part.span) && !input.is_text())
+        if !input.is_text()
+            && let unpadded = input.unpadded()
+            && let Some(container) = parts.iter().find(|part| part.span.covers(unpadded))
         {
             return Some((container.clone(), self.under(container, input, depth)));
         }

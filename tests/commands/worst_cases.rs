@@ -67,6 +67,13 @@ fn one_rule(piece: &[u8]) -> Vec<u8> {
     body
 }
 
+/// `head` and 100,000 lines, and then spaces to fill the body.
+fn before_spaces(head: &str, line: &[u8]) -> Vec<u8> {
+    let mut body = [head.as_bytes(), &line.repeat(100_000)].concat();
+    body.resize(size(), b' ');
+    body
+}
+
 fn either_key(n: usize) -> &'static str {
     ["Allow", "Disallow"][n % 2]
 }
@@ -179,6 +186,10 @@ floods! {
     utf7: series("User-agent: +ACo-\n", |_, word| format!("Disallow: /+ACo-{word}\n")),
     iso_2022: series(STAR, |_, word| format!("Disallow: /{word}\x1b$B4IM}}\x1b(B\n")),
     mojibake: series(STAR, |_, word| format!("Disallow: /{word}Ã¼\n")),
+    legacy_lines_before_spaces: before_spaces(STAR, b"#\xe9t\xe9\n"),
+    mojibake_before_spaces: before_spaces(STAR, "#Ã©\n".as_bytes()),
+    quoted_lines_before_spaces: before_spaces(STAR, b"\"a\"\n"),
+    html_lines_before_spaces: before_spaces("User-agent: *<br>Disallow: /a<br>", b"#a\n"),
     ebcdic: flood(b"\xc1\x93\x93\x96\xa6\x7a\x61\x51\x25"),
     utf16_of_two_scripts: flood(b"A\0l\0l\0o\0w\0:\0/\0\x2d\x4ea\0\x2d\x4e\n\0"),
     chunks: flood(b"9\r\nAllow: /\n\r\n"),

@@ -1,6 +1,5 @@
 //! A legacy code page, such as windows-1251 or `Shift_JIS`.
 
-use crate::byte_set::ByteSet;
 use crate::decode::input::{Input, non_ascii_words};
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::line_counts::LineCounts;
@@ -19,7 +18,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     if !input.classes.invalid_utf8 || LineCounts::of(bytes).directives == 0 {
         return None;
     }
-    let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
+    let lines = input.non_ascii_lines();
     let invalid =
         lines.clone().map(|line| line.of(bytes)).filter(|line| str::from_utf8(line).is_err());
     let origin = Origin::of(invalid, bytes, input.response)?;

@@ -10,7 +10,7 @@ use crate::bytes::{
     closing_key, from, is_blank, is_break, is_comment, starts_with_directive,
     starts_with_ignore_case, until,
 };
-use crate::decode::input::{Input, trim};
+use crate::decode::input::{Input, trim_start};
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
 use crate::markup::{Token, TokenKind, is_event_handler};
@@ -168,12 +168,12 @@ fn may_hide(bytes: &[u8], tag: Token) -> bool {
 fn write_text(output: &mut Output<'_>, bytes: &[u8], span: Span) {
     let mut rest = span;
     if starts_line(output) {
-        rest.start = trim(bytes, span).start;
+        rest = trim_start(bytes, span);
         output.delete(Span::new(span.start, rest.start));
     }
     while let Some(at) = rest.of(bytes).find_byteset("\r\n") {
         let line = Span::at(rest.start, at);
-        rest.start = trim(bytes, Span::new(line.end, rest.end)).start;
+        rest = trim_start(bytes, Span::new(line.end, rest.end));
         replace_references(output, bytes, line);
         let next = from(bytes, rest.start);
         let is_wrapped = !rest.is_empty() && !is_comment(next) && !starts_with_key(next);

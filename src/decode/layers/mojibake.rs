@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use crate::byte_set::ByteSet;
 use crate::bytes::is_comment;
 use crate::decode::input::{Input, non_ascii_words};
 use crate::decode::layer::{Family, Layer, Traits};
@@ -29,7 +28,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     if !input.classes.non_ascii || input.classes.invalid_utf8 {
         return None;
     }
-    let lines = input.lines_with(ByteSet::NON_ASCII).map(|line| line.clip(input.trimmed()));
+    let lines = input.non_ascii_lines();
     let lines = lines.filter(|line| line.len() <= LINE_LIMIT && !line.of(bytes).is_ascii());
     let text_of = |span: Span| str::from_utf8(span.of(bytes)).unwrap_or_default();
     let sample: Vec<_> = lines.clone().take(SAMPLED_LINES).map(text_of).collect();

@@ -65,12 +65,13 @@ impl Quotation {
 fn around_lines(input: Input<'_>) -> Vec<Quotation> {
     let bytes = input.bytes;
     let mut found: Vec<Quotation> = Vec::new();
+    let start = input.trimmed().start;
     for line in input.lines_starting_with(INITIALS).take_while(|line| line.start < SIZE_LIMIT) {
         let Some(quotation) = Quotation::at(bytes, trim(bytes, line)) else { continue };
         // After a line of prose, it may be an example.
         let above = until(bytes, line.start).trim_ascii_end();
         let line_above = above.get(line_start(above, above.len())..).unwrap_or_default();
-        if line.start == input.trimmed().start
+        if line.start == start
             || found.last().is_some_and(|last| last.outer.end == above.len())
             || is_comment(line_above)
             || starts_with_directive(line_above)

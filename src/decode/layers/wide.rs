@@ -1,5 +1,7 @@
 //! UTF-16 and UTF-32.
 
+use std::cell::LazyCell;
+
 use crate::bytes::{first_line, from, is_break, is_plain, starts_with_directive, until};
 use crate::decode::input::Input;
 use crate::decode::layer::{Family, Layer, Traits};
@@ -18,10 +20,12 @@ static TRAITS: Traits = Traits {
 const SHIFTED_RUN: usize = 5;
 
 pub(super) fn decode(input: Input<'_>) -> impl Iterator<Item = Layer> {
-    input.encoding.wide.iter().filter_map(move |&wide| decode_stretch(input, wide))
+    let unpadded = LazyCell::new(move || input.unpadded());
+    let is_all = move |wide: Wide| wide.span.covers(*unpadded);
+    input.encoding.wide.iter().filter_map(move |&wide| decode_stretch(input, wide, is_all(wide)))
 }
 
-fn decode_stretch(input: Input<'_>, wide: Wide) -> Option<Layer> {
+fn decode_stretch(input: Input<'_>, wide: Wide, is_all: bool) -> Option<Layer> {
     let mut output = Output::of_part(input, wide.span);
     let (mut end, mut shifted, mut is_shifted) = (wide.span.start, 0, false);
     for (span, c) in wide.chars(input.bytes) {
@@ -36,9 +40,8 @@ fn decode_stretch(input: Input<'_>, wide: Wide) -> Option<Layer> {
     output.delete(leftover);
     let is_cut = leftover.of(input.bytes).iter().any(|&byte| byte != 0 && !is_break(byte));
 
-    let is_damaged = is_shifted
-        || is_cut
-        || (!input.is_only(wide.span) && stops_in_directive(input, wide, output.text()));
+    let is_damaged =
+        is_shifted || is_cut || (!is_all && stops_in_directive(input, wide, output.text()));
     let doubt = is_damaged.then_some("bytes were lost or added in it, so a part is garbled or cut");
     let name = wide.encoding.name();
     Some(output.finish(&TRAITS, name, format!("saved as {name}"))?.doubting(doubt))
