@@ -190,6 +190,8 @@ floods! {
     mojibake_before_spaces: before_spaces(STAR, "#Ã©\n".as_bytes()),
     quoted_lines_before_spaces: before_spaces(STAR, b"\"a\"\n"),
     html_lines_before_spaces: before_spaces("User-agent: *<br>Disallow: /a<br>", b"#a\n"),
+    iso_2022_spaces: [STAR.as_bytes(), b"# \x1b$B4I", &flood(b" ")[32..]].concat(),
+    rtf_groups: [&br"{\rtf1\ansi{\fonttbl}"[..], &flood(b"{")[32..]].concat(),
     ebcdic: flood(b"\xc1\x93\x93\x96\xa6\x7a\x61\x51\x25"),
     utf16_of_two_scripts: flood(b"A\0l\0l\0o\0w\0:\0/\0\x2d\x4ea\0\x2d\x4e\n\0"),
     chunks: flood(b"9\r\nAllow: /\n\r\n"),

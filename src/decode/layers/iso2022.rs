@@ -21,7 +21,6 @@ static TRAITS: Traits = Traits {
 const SHIFT_OUT: u8 = 0x0e;
 const SHIFT_IN: u8 = 0x0f;
 const SWITCHES: ByteSet = ByteSet::of(&[ESC, SHIFT_OUT, SHIFT_IN]);
-const VISIBLE: ByteSet = ByteSet::range(b'!', b'~');
 
 /// A set of characters beyond ASCII.
 #[derive(Clone, Copy)]
@@ -68,7 +67,7 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
         };
         let run = Span::at(
             at + len,
-            set.map_or(0, |_| VISIBLE.with(b" ").run_len(from(bytes, at + len))),
+            set.map_or(0, |_| ByteSet::PRINTABLE.run_len(from(bytes, at + len))),
         );
         has_text |= !run.is_empty();
         output.replace(
@@ -105,14 +104,15 @@ fn switch(text: &[u8]) -> Option<(usize, Switch)> {
 impl Set {
     /// A space is the same in every set.
     fn decode(self, run: &[u8]) -> String {
-        let decode_word = |word: &[u8]| {
-            let mut euc = Vec::new();
+        let mut euc = Vec::new();
+        for word in run.split(|&byte| byte == b' ') {
             for character in word.chunks(self.width) {
                 euc.extend(self.prefix);
                 euc.extend(character.iter().map(|byte| byte | 0x80));
             }
-            self.encoding.decode_without_bom_handling(&euc).0.into_owned()
-        };
-        run.split(|&byte| byte == b' ').map(decode_word).collect::<Vec<_>>().join(" ")
+            euc.push(b' ');
+        }
+        euc.pop();
+        self.encoding.decode_without_bom_handling(&euc).0.into_owned()
     }
 }

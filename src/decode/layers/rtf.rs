@@ -7,11 +7,14 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, UTF_8, WIND
 use crate::byte_set::ByteSet;
 use crate::bytes::{from, until};
 
+/// Groups that are nested deeper count as part of their parent.
+const MAX_DEPTH: usize = 1024;
+
 /// What a group inherits, and keeps to itself when it changes it.
 #[derive(Clone, Copy)]
 struct Group {
-    /// Whether it holds fonts, a picture or the like.
-    is_apparatus: bool,
+    /// Whether it holds fonts, a picture or the like, and no running text.
+    is_destination: bool,
     /// Whether its text is hidden, or struck out by a tracked change.
     is_hidden: bool,
     /// How many characters follow each `\u` for the sake of old readers.
@@ -34,20 +37,22 @@ struct Reader {
 }
 
 pub(super) fn text(mut rest: &[u8]) -> String {
-    let group = Group { is_apparatus: false, is_hidden: false, fallbacks: 1, font: None };
-    let (text, bytes, units, mut outer) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+    let group = Group { is_destination: false, is_hidden: false, fallbacks: 1, font: None };
+    let (mut outer, mut excess_depth) = (Vec::new(), 0_usize);
     let mut reader = Reader {
         group,
         encoding: WINDOWS_1252,
         default_font: None,
         font_encodings: BTreeMap::new(),
         skipping: 0,
-        text,
-        bytes,
-        units,
+        text: String::new(),
+        bytes: Vec::new(),
+        units: Vec::new(),
     };
     while let Some(&byte) = rest.split_off_first() {
         match byte {
+            b'{' if outer.len() == MAX_DEPTH => excess_depth += 1,
+            b'}' if excess_depth > 0 => excess_depth -= 1,
             b'{' => outer.push(reader.group),
             b'}' => {
                 reader.flush();
@@ -94,7 +99,7 @@ impl Reader {
                 self.font_encodings.extend(encoding.map(|it| (self.group.font, it)));
             }
             _ if let Some(mark) = punctuation(word) => self.mark(mark),
-            _ => self.group.is_apparatus |= is_apparatus(word),
+            _ => self.group.is_destination |= is_destination(word),
         }
         rest
     }
@@ -108,7 +113,7 @@ impl Reader {
                 }
                 return from(text, 3);
             }
-            Some(b'*') => self.group.is_apparatus = true,
+            Some(b'*') => self.group.is_destination = true,
             Some(b'\r' | b'\n') => self.byte(b'\n'),
             Some(b'~') => self.byte(b' '),
             Some(b'_') => self.byte(b'-'),
@@ -150,7 +155,7 @@ impl Reader {
     }
 
     fn is_shown(&self) -> bool {
-        !(self.group.is_apparatus || self.group.is_hidden)
+        !(self.group.is_destination || self.group.is_hidden)
     }
 
     fn flush(&mut self) {
@@ -163,7 +168,7 @@ impl Reader {
 }
 
 /// Whether the word opens a destination that is no running text. The newer ones start with `\*`.
-fn is_apparatus(word: &[u8]) -> bool {
+fn is_destination(word: &[u8]) -> bool {
     const WORDS: &str =
         "fonttbl colortbl stylesheet info pict object fldinst footnote listtext pntext";
     WORDS.split(' ').any(|known| known.as_bytes() == word)
