@@ -1,6 +1,6 @@
 //! The chunk framing of HTTP/1.1 (RFC 9112 §7.1), left in the body.
 
-use crate::bytes::{from, is_blank};
+use crate::bytes::{first_line, from, is_blank, starts_with_directive, until};
 use crate::decode::input::Input;
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
@@ -19,10 +19,11 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     bytes.first().filter(|byte| byte.is_ascii_hexdigit())?;
     let mut output = Output::new(input);
     let (mut rest, mut framing_start) = (bytes, 0);
-    let is_complete = loop {
+    let (end, doubt) = loop {
         match chunk_size(&mut rest) {
-            // Only trailer fields can follow.
-            Some(0) => break true,
+            // A lone `0` above the rules is a script's stray output.
+            Some(0) if framing_start == 0 => return None,
+            Some(0) => break (end_of_trailer(bytes, rest), None),
             Some(size) => {
                 let start = bytes.len() - rest.len();
                 rest = rest.get(size..)?;
@@ -30,15 +31,24 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
                 framing_start = start + size;
                 take_line(&mut rest).is_empty().then_some(())?;
             }
-            None if is_blank(from(bytes, framing_start)) => break false,
+            None if is_blank(from(bytes, framing_start)) => {
+                break (bytes.len(), Some("the last chunk is missing, so rules may be too"));
+            }
             None => return None,
         }
     };
-    output.delete(Span::new(framing_start, bytes.len()));
-    let doubt = (!is_complete).then_some("the last chunk is missing, so rules may be too");
+    let needs_break = end < bytes.len() && !until(bytes, framing_start).ends_with(b"\n");
+    output.replace(Span::new(framing_start, end), if needs_break { "\n" } else { "" });
     Some(
         output
             .finish(&TRAITS, "chunk framing", "sent with the chunk framing of HTTP left in")?
             .doubting(doubt),
     )
+}
+
+/// Where the trailer fields end that `rest`, the end of `bytes`, starts with. What follows them was
+/// appended to the file later, and crawlers read it.
+fn end_of_trailer(bytes: &[u8], mut rest: &[u8]) -> usize {
+    while !starts_with_directive(first_line(rest)) && !take_line(&mut rest).is_empty() {}
+    if is_blank(rest) { bytes.len() } else { bytes.len() - rest.len() }
 }

@@ -145,6 +145,8 @@ fn nothing_is_lost_or_added_at_the_edges_of_a_layer() {
     for body in [
         &appended[..],
         &without_returns,
+        b"1a\r\nUser-agent: *\nDisallow: /a\r\n0\r\nDigest: a\r\n\r\nDisallow: /b\n",
+        b"1b\r\nUser-agent: *\nDisallow: /a\n\r\n0\r\nDisallow: /b\n",
         br#"{"lines": ["User-agent: *", "Disallow: /a", "Disallow: /b"], "note": "a longer text than those"}"#,
         b"User-agent: *<br />\nDisallow: /a<br />\n<br />\n# more\nDisallow: /b\n",
 b"<p>User-agent: *</p>\n<p>Disallow: /a<br>Disallow:\n  /b</p>",
@@ -156,6 +158,11 @@ b"<p>User-agent: *</p>\n<p>Disallow: /a<br>Disallow:\n  /b</p>",
         assert_eq!(directives, ["User-agent: *", "Disallow: /a", "Disallow: /b"], "{}", body.escape_ascii());
         assert!(text.is_ascii() || text.contains("上海"), "{text}");
     }
+}
+
+#[test]
+fn a_zero_above_the_rules_is_no_chunk_framing() {
+    assert!(kinds(format!("0\n{MEANT}").as_bytes()).is_empty());
 }
 
 #[test]
