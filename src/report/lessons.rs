@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::style::{Palette, Tone, padded, wrapped};
-use crate::lessons::{INTRODUCTION, LESSONS, Lesson, Outcome};
+use crate::lessons::{Experiment, INTRODUCTION, LESSONS, Lesson, Outcome, Question, Sample};
 use crate::{escape, words};
 
 /// Writes a line for each lesson.
@@ -28,8 +28,13 @@ pub fn write_lesson(out: &mut dyn Write, lesson: &Lesson, palette: Palette) -> i
         let outcome = experiment.run();
         let file = palette.paint(Tone::Faint, experiment.sample.name);
         writeln!(out, "\n{}  {file}", palette.paint(Tone::Strong, experiment.caption))?;
-        for line in preview(&experiment.sample.bytes()).unwrap_or_default() {
-            writeln!(out, "  {} {line}", palette.paint(Tone::Faint, "│"))?;
+        for (index, sample) in samples(experiment).into_iter().enumerate() {
+            if index > 0 {
+                writeln!(out, "  {}", palette.paint(Tone::Faint, sample.name))?;
+            }
+            for line in preview(&sample.bytes()).unwrap_or_default() {
+                writeln!(out, "  {} {line}", palette.paint(Tone::Faint, "│"))?;
+            }
         }
         for (label, text) in facts(&outcome) {
             writeln!(out, "  {}{text}", padded(label, 11))?;
@@ -72,8 +77,13 @@ pub fn write_markdown(out: &mut dyn Write) -> io::Result<()> {
         for experiment in lesson.experiments {
             let outcome = experiment.run();
             writeln!(out, "\n### {} (`{}`)\n", experiment.caption, experiment.sample.name)?;
-            if let Some(lines) = preview(&experiment.sample.bytes()) {
-                writeln!(out, "```text\n{}\n```\n", lines.join("\n"))?;
+            for (index, sample) in samples(experiment).into_iter().enumerate() {
+                if index > 0 {
+                    writeln!(out, "`{}`:\n", sample.name)?;
+                }
+                if let Some(lines) = preview(&sample.bytes()) {
+                    writeln!(out, "```text\n{}\n```\n", lines.join("\n"))?;
+                }
             }
             for (label, text) in facts(&outcome) {
                 writeln!(out, "- {label}: {}", escape::markdown(&text))?;
@@ -122,6 +132,14 @@ pub fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
         facts.push(("Findings", codes.collect::<Vec<_>>().join(", ")));
     }
     facts
+}
+
+/// The files that an experiment reads, with its robots.txt first.
+pub fn samples(experiment: &Experiment) -> Vec<&'static Sample> {
+    match experiment.question {
+        Question::Log { log, ranges, .. } => vec![experiment.sample, log, ranges],
+        _ => vec![experiment.sample],
+    }
 }
 
 /// The escaped lines of a sample that is short enough to show.

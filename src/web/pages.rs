@@ -13,7 +13,7 @@ use crate::limits::DEFAULT_MAX_SIZE;
 use crate::parser::PROFILES;
 use crate::policy::crawlers::CRAWLERS;
 use crate::report::html::shell;
-use crate::report::lessons::{facts, preview, sides};
+use crate::report::lessons::{facts, preview, samples, sides};
 use crate::words;
 
 /// The Content-Security-Policy. Only the site's own files run, and nothing is sent elsewhere.
@@ -149,13 +149,5 @@ impl NumberedLesson {
             .append_pair("urls", url)
             .finish();
         format!("index.html?{query}")
-    }
-}
-
-/// The files that an experiment reads.
-fn samples(experiment: &Experiment) -> Vec<&'static Sample> {
-    match experiment.question {
-        Question::Log { log, ranges, .. } => vec![experiment.sample, log, ranges],
-        _ => vec![experiment.sample],
     }
 }
