@@ -9,6 +9,7 @@ use super::text::Options;
 use crate::edit::Applicability;
 use crate::jobs::diff::{Change, Verdicts};
 use crate::jobs::fix::{Applied, ParserEffect, Remaining, Repair};
+use crate::parser::GOOGLE;
 use crate::{escape, words};
 
 /// How many changed verdicts are shown for an agent without `--all`. Each parser may have a list.
@@ -113,6 +114,10 @@ fn rows(verdicts: &Verdicts) -> impl Iterator<Item = (&str, &Change)> {
     verdicts.each().map(|(agent, change)| (if agent == "Wget" { "*" } else { agent }, change))
 }
 
+fn lists_change_for_google(ParserEffect { parser, verdicts }: &ParserEffect) -> bool {
+    *parser == Some(&GOOGLE) && verdicts.as_ref().is_some_and(|it| !it.shifts.is_empty())
+}
+
 /// The sentences that end the account: what was proved, what was not judged, and what to do next.
 fn conclusions(repair: &Repair) -> Vec<(Tone, String)> {
     let against = if repair.decoded_from.is_empty() { "the input" } else { "the decoded text" };
@@ -121,8 +126,11 @@ fn conclusions(repair: &Repair) -> Vec<(Tone, String)> {
             Tone::Good,
             format!("Proved: Google's parser gives every URL the same verdict as for {against}."),
         )
-    } else {
+    } else if repair.effects.iter().any(lists_change_for_google) {
         (Tone::Caution, "Google's verdicts change as listed above.".to_owned())
+    } else {
+        let text = format!("Not proved: Google's verdicts may differ from those for {against}.");
+        (Tone::Caution, text)
     };
     let conformance = if repair.conforms { "conforms" } else { "does not conform" };
     let mut sentences =
