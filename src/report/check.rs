@@ -153,27 +153,29 @@ impl CheckReport<'_> {
 
     /// One verdict needs none, unless it was tested against an expectation.
     fn totals(&self) -> Option<String> {
-        let count =
-            |test: &dyn Fn(&Row<'_>) -> bool| self.rows.iter().filter(|row| test(row)).count();
-        let kinds = [
-            (Verdict::Allow, "allowed"),
-            (Verdict::Disallow, "disallowed"),
-            (Verdict::Error, "with an exception"),
-        ];
-        let counts =
-            kinds.map(|(verdict, word)| (count(&|row| row.explained.verdict == verdict), word));
-        let parts = counts
-            .iter()
-            .filter(|(n, _)| *n > 0)
-            .map(|&(n, word)| format!("{} {word}", words::number(n)));
-        let totals =
-            format!("{}: {}", words::count(self.rows.len(), "verdict"), words::list(parts));
+        let counts = count_verdicts(self.rows.iter().map(|row| Some(row.explained.verdict)));
+        let totals = format!("{}: {counts}", words::count(self.rows.len(), "verdict"));
         if self.rows.iter().all(|row| row.expected.is_none()) {
             return (self.rows.len() > 1).then(|| format!("{totals}."));
         }
-        Some(match count(&|row| row.fails()) {
+        Some(match self.rows.iter().filter(|row| row.fails()).count() {
             0 => format!("{totals}; all as expected."),
             failed => format!("{totals}; {} not as expected.", words::number(failed)),
         })
     }
+}
+
+/// Such as `2 allowed and 1 disallowed`. `None` stands for a URL that got no verdict.
+pub fn count_verdicts(verdicts: impl Iterator<Item = Option<Verdict>>) -> String {
+    let verdicts: Vec<_> = verdicts.collect();
+    let kinds = [
+        (Some(Verdict::Allow), "allowed"),
+        (Some(Verdict::Disallow), "disallowed"),
+        (Some(Verdict::Error), "with an exception"),
+        (None, "with no verdict"),
+    ];
+    words::list(kinds.into_iter().filter_map(|(kind, word)| {
+        let count = verdicts.iter().filter(|&&verdict| verdict == kind).count();
+        (count > 0).then(|| format!("{} {word}", words::number(count)))
+    }))
 }

@@ -1,4 +1,4 @@
-//! Words for the parts of a reading, shared by the renderers.
+//! Words for the parts of a report, shared by the renderers.
 
 use std::io::{self, Write};
 
@@ -67,6 +67,11 @@ pub fn write_overrides(
     sentence.map_or(Ok(()), |sentence| writeln!(out, "{}", palette.paint(Tone::Caution, sentence)))
 }
 
+/// A path such as `wav/JUNK`, as it is shown.
+pub fn breadcrumbs(path: &str) -> String {
+    escape::excerpt(&path.replace('/', " › "), 80).to_string()
+}
+
 /// What a cap left out.
 pub fn cap_hit(Truncation { what, omitted }: &Truncation) -> String {
     format!("the cap on {what} was hit: at least {omitted} left out")
@@ -92,6 +97,10 @@ pub fn filter_label(report: &Report<'_>) -> Option<String> {
         (report.filtered > 0).then(|| format!("Filtered: {hidden} hidden"))
     }
 }
+
+/// The purposes by which the table of crawlers is divided.
+pub const LISTED_PURPOSES: [Purpose; 4] =
+    [Purpose::Search, Purpose::AiTraining, Purpose::AiSearch, Purpose::AiUser];
 
 /// The heading under which crawlers of this purpose are listed.
 pub const fn purpose_label(purpose: Purpose) -> &'static str {

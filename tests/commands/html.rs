@@ -61,6 +61,13 @@ fn every_sample_gives_a_sound_page() {
 }
 
 #[test]
+fn the_contents_name_the_lists_that_the_report_has() {
+    let page = page(b"User-agent: *\nDisallow: /a\nSitemap: https://a.example/sitemap.xml\n");
+    let contents = between(&page, "<nav class=\"contents\"", "</nav>");
+    assert!(contents.contains("#sitemaps\">Sitemaps<") && !contents.contains("Hosts"));
+}
+
+#[test]
 fn the_answer_comes_first_and_the_sound_can_be_played() {
     let page = robotscope(["samples/wav-polyglot.http", "--format", "html"]).stdout;
     let place = |text| page.find(text).unwrap_or_else(|| panic!("no {text}"));

@@ -17,7 +17,7 @@ pub const ROOM: usize = 10;
 /// How many characters of a line are shown without `--all`.
 const WIDTH: usize = 200;
 
-/// How many bytes are shown before the place at which two long lines part.
+/// How many bytes are shown before the first difference between two long lines.
 const CONTEXT: usize = 40;
 
 /// A finding in one line.

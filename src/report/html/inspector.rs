@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use super::breadcrumbs;
 use crate::document::Document;
+use crate::report::labels::breadcrumbs;
 use crate::report::style::offsets;
 use crate::span::Span;
 

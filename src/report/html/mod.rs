@@ -256,8 +256,3 @@ fn opening(body: &[u8]) -> &[u8] {
     let end = line_end.or_else(|| window.iter().rposition(|byte| byte & 0xc0 != 0x80));
     Span::at(0, end.unwrap_or(COMPARED)).of(body)
 }
-
-/// A path such as `wav/JUNK`, as it is shown.
-fn breadcrumbs(path: &str) -> String {
-    escape::excerpt(&path.replace('/', " › "), 80).to_string()
-}

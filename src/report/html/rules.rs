@@ -1,12 +1,11 @@
 //! The rules that Google recovers, the directives that it loses, and what that leaves each crawler.
 
-use super::breadcrumbs;
 use crate::escape;
 use crate::jobs::check::access_levels;
-use crate::policy::crawlers::{Crawler, Purpose};
+use crate::policy::crawlers::Crawler;
 use crate::policy::{AccessLevel, Agent};
 use crate::report::fold::fold;
-use crate::report::labels::purpose_label;
+use crate::report::labels::{LISTED_PURPOSES, breadcrumbs, purpose_label};
 use crate::span::Span;
 use crate::view::ReportView;
 
@@ -76,13 +75,13 @@ impl<'a> Rules<'a> {
 
     /// The crawlers under each heading.
     pub fn crawlers(&self) -> [(&'static str, Vec<&(&'static Crawler, AccessLevel)>); 4] {
-        [Purpose::Search, Purpose::AiTraining, Purpose::AiSearch, Purpose::AiUser].map(|purpose| {
+        LISTED_PURPOSES.map(|purpose| {
             let alike = self.access_levels.iter().filter(|(crawler, _)| crawler.purpose == purpose);
             (purpose_label(purpose), alike.collect())
         })
     }
 
-    /// How many crawlers have each standing that any has.
+    /// How many crawlers have each access level that any has.
     pub fn tally(&self) -> Vec<String> {
         let tally = AccessLevel::ALL.map(|access_level| {
             match self.access_levels.iter().filter(|&&(_, its)| its == access_level).count() {

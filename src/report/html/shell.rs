@@ -18,12 +18,12 @@ pub const STYLES: [&str; 3] = [
 pub const SCRIPT: &str = include_str!("assets/report.js");
 
 /// The shell of a report that is a file.
-pub static OFFLINE: LazyLock<Shell> = LazyLock::new(|| Shell::new(&STYLES, &[SCRIPT], "'none'"));
+pub static OFFLINE: LazyLock<Shell> = LazyLock::new(|| Shell::new(&STYLES, &[SCRIPT]));
 
 /// The shell of an overview.
 pub static OVERVIEW: LazyLock<Shell> = LazyLock::new(|| {
     let styles = [&STYLES[..], &[include_str!("assets/overview.css")]].concat();
-    Shell::new(&styles, &[SCRIPT, include_str!("assets/overview.js")], "'none'")
+    Shell::new(&styles, &[SCRIPT, include_str!("assets/overview.js")])
 });
 
 #[derive(Debug)]
@@ -31,7 +31,7 @@ pub struct Shell {
     style: String,
     script: String,
     /// The Content-Security-Policy that admits these two by their hashes.
-    pub policy: String,
+    policy: String,
 }
 
 #[derive(Template)]
@@ -43,14 +43,13 @@ struct Page<'a> {
 }
 
 impl Shell {
-    /// `connect` is where the script may send requests.
-    pub fn new(styles: &[&str], scripts: &[&str], connect: &str) -> Self {
+    fn new(styles: &[&str], scripts: &[&str]) -> Self {
         // A browser hashes what its parser gives it, which has no CR.
         let [style, script] = [styles, scripts].map(|parts| parts.concat().replace('\r', ""));
         let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
         let policy = format!(
             "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; img-src data:; \
-             media-src data:; connect-src {connect}; base-uri 'none'; form-action 'none'",
+             media-src data:; connect-src 'none'; base-uri 'none'; form-action 'none'",
             hash(&style),
             hash(&script),
         );

@@ -22,7 +22,7 @@ pub fn pieces(sentence: &str) -> Vec<&str> {
     let pieces: Vec<&str> = sentence.split('`').collect();
     let stands_apart = |(index, piece): (usize, &&str)| {
         let (is_first, is_last) = (index == 0, index + 1 == pieces.len());
-        let follows_quote = is_first || piece.starts_with([' ', ',', '.', ';', ':', ')']);
+        let follows_quote = is_first || piece.starts_with([' ', ',', '.', ';', ':', '?', ')']);
         let leads_quote = is_last || piece.ends_with([' ', '(']);
         if piece.is_empty() {
             return is_first || is_last;
@@ -40,6 +40,7 @@ mod tests {
     #[test]
     fn a_backtick_in_the_evidence_is_kept() {
         assert_eq!(pieces("takes `a` for `b`."), ["takes ", "a", " for ", "b", "."]);
+        assert_eq!(pieces("did you mean `a`?"), ["did you mean ", "a", "?"]);
         for sentence in ["runs `<?= `ls` ?>`", "a `b`c`", "disallow ``"] {
             assert_eq!(pieces(sentence), [sentence]);
         }

@@ -7,9 +7,8 @@ use crate::document::{Region, RegionKind};
 use crate::http::Provenance;
 use crate::jobs::check::access_levels;
 use crate::policy::AccessLevel;
-use crate::policy::crawlers::Purpose;
 use crate::report::labels::{
-    crawlers_basis, next_step, purpose_label, region_label, write_overrides,
+    LISTED_PURPOSES, crawlers_basis, next_step, purpose_label, region_label, write_overrides,
 };
 use crate::report::style::{Tone, offsets, padded, wrapped};
 use crate::view::{FirstScreen, Sign};
@@ -107,7 +106,7 @@ impl Page<'_> {
             );
         }
         self.heading("Search and AI crawlers", basis)?;
-        for purpose in [Purpose::Search, Purpose::AiTraining, Purpose::AiSearch, Purpose::AiUser] {
+        for purpose in LISTED_PURPOSES {
             let mut label = purpose_label(purpose);
             for access_level in AccessLevel::ALL {
                 let alike = access_levels

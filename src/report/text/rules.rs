@@ -4,10 +4,11 @@ use std::io;
 
 use super::Page;
 use crate::checks::Severity;
-use crate::escape;
 use crate::policy::{Group, Policy};
+use crate::report::labels::breadcrumbs;
 use crate::report::style::{Tone, offsets, padded};
 use crate::span::Span;
+use crate::{escape, words};
 
 /// One row of either list.
 struct Entry {
@@ -82,7 +83,7 @@ impl Page<'_> {
                 (padded(&entry.value, values), self.palette.paint(Tone::Faint, place));
             write!(self.out, "  {whom}{:<keys$} {value}  {place}", entry.key)?;
             if let Some(inside) = locate(entry.span) {
-                write!(self.out, "  in {}", escape::text(&inside.replace('/', " › ")))?;
+                write!(self.out, "  in {}", breadcrumbs(&inside))?;
             }
             writeln!(
                 self.out,
@@ -94,11 +95,14 @@ impl Page<'_> {
     }
 }
 
-/// `Googlebot`, or `Googlebot +2`.
+/// `Googlebot`, `Googlebot and *`, or `Googlebot and 2 more`.
 fn names(policy: &Policy<'_>, group: &Group) -> String {
     match policy.agents_of(group) {
         [] => String::new(),
         [only] => escape::excerpt(only.name, 24).to_string(),
-        [first, rest @ ..] => format!("{} +{}", escape::excerpt(first.name, 20), rest.len()),
+        [first, second] => words::list([first, second].map(|it| escape::excerpt(it.name, 20))),
+        [first, rest @ ..] => {
+            format!("{} and {} more", escape::excerpt(first.name, 20), words::number(rest.len()))
+        }
     }
 }
