@@ -24,7 +24,8 @@ impl Address {
         let Some(url) = Url::parse(&whole).ok().filter(|_| is_site) else {
             let typed = urls::redact(typed);
             let typed = escape::excerpt(&typed, 100);
-            return Err(Problem::bad(format!("“{typed}” is not a site, as example.com is.")));
+            let message = format!("“{typed}” is not a site. Enter a name such as example.com.");
+            return Err(Problem::bad(message));
         };
         if url.path() == urls::ROBOTS_PATH {
             return Ok(Self { robots_txt: url, page: None });

@@ -115,9 +115,10 @@ fn offline_report(request: &Request<'_>) -> Result<Reply, Problem> {
     Ok(Reply::bytes(file))
 }
 
-/// The body, with any edits.
+/// The body, with any edits. It can be saved whatever is wrong in the other fields.
 fn body(request: &Request<'_>) -> Result<Reply, Problem> {
-    Ok(Reply::bytes(request.input()?.body))
+    let (body, _) = request.edited_body(&request.editor())?;
+    Ok(Reply::bytes(body))
 }
 
 /// The first sound in the body whose structure is whole.

@@ -49,7 +49,7 @@ impl Problem {
 
     /// The request is none that this version of the page sends.
     pub fn malformed() -> Self {
-        Self::bad("The request is not as the page sends it; reload the page.")
+        Self::bad("The request is malformed; reload the page.")
     }
 }
 

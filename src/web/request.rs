@@ -12,7 +12,7 @@ use super::editor::{Editor, Layout, View, wav};
 use super::reply::Problem;
 use crate::analysis::Report;
 use crate::http::capture::{self, Capture};
-use crate::http::{Container, Fields, Message, Response};
+use crate::http::{Container, Fields, Message, Response, urls};
 use crate::limits::Limits;
 
 /// The line of JSON. A field that the user can fill in is blank if they have not.
@@ -82,8 +82,8 @@ impl<'a> Request<'a> {
         Editor::new(base, self.observed.as_ref(), self.form.view, self.max_size)
     }
 
-    pub fn input(&self) -> Result<Input, Problem> {
-        let editor = self.editor();
+    /// The body with the user's edits, and where the editor's rows lie in it.
+    pub fn edited_body(&self, editor: &Editor<'_>) -> Result<(Vec<u8>, Layout), Problem> {
         let read = match &self.form.text {
             Some(text) => editor.read(text),
             None => editor.read(&editor.text()),
@@ -92,8 +92,13 @@ impl<'a> Request<'a> {
         if body.len() > self.max_size {
             return Err(Problem::TooLarge(self.max_size));
         }
-        // Pasted text is no edit of anything.
-        let is_edited = (self.form.name.is_some() || self.form.is_fetched) && body != self.original;
+        Ok((body, layout))
+    }
+
+    pub fn input(&self) -> Result<Input, Problem> {
+        let editor = self.editor();
+        let (body, layout) = self.edited_body(&editor)?;
+        let is_edited = !self.is_pasted() && body != self.original;
         Ok(Input {
             body,
             response: self.response(is_edited)?,
@@ -121,6 +126,20 @@ impl<'a> Request<'a> {
             cautions
                 .push("The body was incomplete before the edit, so rules may be missing.".into());
         }
+        let is_unread = self.observed.as_ref().is_some_and(|it| !it.is_success());
+        if input.is_edited && is_unread && self.form.status.trim().is_empty() {
+            cautions.push(
+                "With this status, crawlers ignore the text. To test your edits, set Status to 200."
+                    .into(),
+            );
+        }
+        if self.is_pasted() && is_one_url(&input.body) {
+            cautions.push(
+                "This is a URL, not the text of a robots.txt, so the site has not been checked. \
+                 Use the controls above the editor to check a live site."
+                    .into(),
+            );
+        }
         let starts_as_response =
             input.body.starts_with(b"HTTP/") || capture::is_capture(&input.body);
         if self.observed.is_none() && starts_as_response {
@@ -131,6 +150,10 @@ impl<'a> Request<'a> {
             );
         }
         cautions
+    }
+
+    fn is_pasted(&self) -> bool {
+        self.form.name.is_none() && !self.form.is_fetched
     }
 
     fn response(&self, is_edited: bool) -> Result<Option<Response>, Problem> {
@@ -161,6 +184,11 @@ impl Input {
         report.document.is_edited = self.is_edited;
         report
     }
+}
+
+fn is_one_url(body: &[u8]) -> bool {
+    str::from_utf8(body.trim_ascii())
+        .is_ok_and(|text| urls::is_http(text) && !text.contains(char::is_whitespace))
 }
 
 /// The source, the body and the response of a file.

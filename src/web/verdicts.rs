@@ -11,6 +11,7 @@ use crate::http::urls;
 use crate::jobs::check::{self, ExplainedVerdict, Obstacle, Question};
 use crate::parser::Profile;
 use crate::policy::Verdict;
+use crate::report::check::count_verdicts;
 use crate::words;
 
 /// How many rows are listed. All are counted.
@@ -53,9 +54,9 @@ impl Verdicts {
         let parser = Some(form.parser.as_str()).filter(|name| !name.is_empty());
         let parser = parser.map(Profile::named).transpose().map_err(|it| it.to_string())?;
         let mut agents = check::agents(form.agents.trim(), &report.document);
-        // While a list is typed, it ends with a comma.
-        if agents.len() > 1 {
-            agents.pop_if(|last| last.is_empty());
+        // While a list is typed, it has a comma too many.
+        if agents.iter().any(|agent| !agent.is_empty()) {
+            agents.retain(|agent| !agent.is_empty());
         }
         let mut verdicts = Self::default();
         let urls = verdicts.own_urls(&form.urls, report);
@@ -69,23 +70,32 @@ impl Verdicts {
             columns.push(((agents.len() > 1).then_some(agent), answers.verdicts.into_iter()));
         }
         for url in &urls {
+            let mut problem = None;
             for (agent, results) in &mut columns {
-                verdicts.rows.extend(results.next().map(|result| match result {
-                    Ok(explained) => Row::new(explained, *agent, layout),
-                    Err(error) => Row::without_verdict(url, error.to_string()),
-                }));
+                match results.next() {
+                    Some(Ok(explained)) => verdicts.rows.push(Row::new(explained, *agent, layout)),
+                    Some(Err(error)) => problem = Some(error.to_string()),
+                    None => {}
+                }
             }
+            verdicts.rows.extend(problem.map(|reason| Row::without_verdict(url, reason)));
         }
         Ok(verdicts)
     }
 
-    /// The URLs that the file governs. Each of the others gets a row that says so.
+    /// The URLs that the file governs. Each other line gets a row that says why it has no verdict.
     fn own_urls(&mut self, lines: &str, Report { document, .. }: &Report<'_>) -> Vec<String> {
         let mut own = Vec::new();
         for url in lines.lines().map(str::trim).filter(|it| !it.is_empty()).map(urls::redact) {
-            match document.response.and_then(|it| Obstacle::foreign(it, slice::from_ref(&url))) {
-                Some(foreign) => self.rows.push(Row::without_verdict(&url, foreign.to_string())),
-                None => own.push(url),
+            let foreign =
+                document.response.and_then(|it| Obstacle::foreign(it, slice::from_ref(&url)));
+            if has_several_urls(&url) {
+                let reason = "this line has several URLs; put each on its own line".to_owned();
+                self.rows.push(Row::without_verdict(&url, reason));
+            } else if let Some(foreign) = foreign {
+                self.rows.push(Row::without_verdict(&url, foreign.to_string()));
+            } else {
+                own.push(url);
             }
         }
         own
@@ -93,17 +103,10 @@ impl Verdicts {
 
     /// Such as `2 allowed and 1 disallowed`.
     pub fn totals(&self) -> String {
-        let kinds = [
-            (Some(Verdict::Allow), "allowed"),
-            (Some(Verdict::Disallow), "disallowed"),
-            (Some(Verdict::Error), "with an exception"),
-            (None, "with no verdict"),
-        ];
-        let parts = kinds.into_iter().filter_map(|(verdict, word)| {
-            let count = self.rows.iter().filter(|row| row.verdict == verdict).count();
-            (count > 0).then(|| format!("{} {word}", words::number(count)))
-        });
-        if self.problem.is_some() { "no verdict".to_owned() } else { words::list(parts) }
+        if self.problem.is_some() {
+            return "no verdict".to_owned();
+        }
+        count_verdicts(self.rows.iter().map(|row| row.verdict))
     }
 }
 
@@ -117,6 +120,11 @@ impl Row {
     fn without_verdict(url: &str, reason: String) -> Self {
         Self { verdict: None, url: url.to_owned(), agent: None, reason, remark: None, range: None }
     }
+}
+
+/// Such a line would be tested as one path, and only its start could match a rule.
+fn has_several_urls(line: &str) -> bool {
+    line.split_whitespace().skip(1).any(|word| word.starts_with('/') || urls::is_http(word))
 }
 
 fn add_new(sentences: &mut Vec<String>, more: Vec<String>) {

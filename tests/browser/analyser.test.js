@@ -124,7 +124,7 @@ const WORK = {
     await tab.click("nav a", "Lessons");
     await tab.click(".course a", "A WAV file can be");
     await tab.sees("main", "Lesson 3 of");
-    await tab.click("a", "Open it in the analyser");
+    await tab.click("a", "Open polyglot.wav in the analyser");
     await tab.sees("#verdicts", /disallow[^]*line 4: Disallow: \/drafts\//);
     await tab.typeAfter("/drafts/", "old");
     await tab.sees("#verdicts", "no rule matches");

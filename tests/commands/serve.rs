@@ -203,6 +203,24 @@ fn the_status_the_media_type_and_the_parser_can_be_set() {
 }
 
 #[test]
+fn the_text_can_be_saved_while_the_status_is_invalid() {
+    let saved = Served::start(&[]).ask("body", &json!({"text": RULES, "status": "5"}), "");
+    assert_eq!((saved.status, saved.body), (200, RULES.into()));
+}
+
+#[test]
+fn text_that_is_not_judged_as_the_user_expects_says_why() {
+    let (served, missing) = (Served::start(&[]), "HTTP/1.1 404 Not Found\r\n\r\n");
+    let drafted = |status| {
+        let form = json!({"name": "a.http", "text": RULES, "status": status});
+        text(&served.ask("scan", &form, missing).json(), "summary").contains("set Status to 200")
+    };
+    assert_eq!([drafted(""), drafted("200")], [true, false]);
+    let url = json!({"text": "https://a.example/robots.txt\n"});
+    served.ask("scan", &url, "").says(200, "the site has not been checked");
+}
+
+#[test]
 fn an_incomplete_body_gets_a_report_but_no_verdict_or_repair() {
     let (served, cut) = (Served::start(&[]), sample("incomplete-body.http"));
     let form = json!({"name": "a.http", "agents": "a", "urls": "/"});
@@ -210,6 +228,12 @@ fn an_incomplete_body_gets_a_report_but_no_verdict_or_repair() {
     scanned.says(200, "An incomplete file");
     scanned.says(200, "No verdict: the body is incomplete");
     served.ask("repair", &form, &cut).says(400, "Not repaired");
+    for start in ["", "User-agent: *\n"] {
+        let cut = format!("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{start}Disal");
+        let report = String::from_utf8(served.ask("report", &form, cut).body).unwrap();
+        assert!(report.contains("the file may have more rules"));
+        assert!(!report.contains("everything is allowed") && !report.contains("forbids nothing"));
+    }
     let edited = json!({"name": "a.http", "text": RULES});
     served.ask("scan", &edited, &cut).says(200, "was incomplete before the edit");
 }
@@ -218,11 +242,11 @@ fn an_incomplete_body_gets_a_report_but_no_verdict_or_repair() {
 fn each_crawler_of_a_list_gets_a_verdict_on_each_url() {
     let served = Served::start(&[]);
     let rules = "User-agent: GPTBot\nDisallow: /\nUser-agent: *\nDisallow: admin/\n";
-    let urls = "/a\n".repeat(4000) + "nowhere";
-    let form = json!({"agents": "Googlebot, GPTBot,", "urls": urls});
+    let urls = "/a\n".repeat(4000) + "nowhere\n/a, /b";
+    let form = json!({"agents": "Googlebot,, GPTBot,", "urls": urls});
     let scanned = served.ask("scan", &form, rules).json();
     assert_eq!(scanned["verdictTotals"], "4,000 allowed, 4,000 disallowed and 2 with no verdict");
-    for words in ["for GPTBot", "[invalid-path]", "5,002 more"] {
+    for words in ["for GPTBot", "[invalid-path]", "5,002 more", "has several URLs"] {
         assert!(text(&scanned, "verdicts").contains(words), "{words}");
     }
 }

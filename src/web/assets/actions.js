@@ -71,7 +71,7 @@ function repair(button) {
 function revert() {
   run(async (state) => {
     if (!(await replaceBody(state, null, { isEdited: false, status: "", mediaType: "" }))) return;
-    showNotice("The file is as it was opened.");
+    showNotice("All edits were undone.");
     element("text").focus({ preventScroll: true });
   });
 }

@@ -15,7 +15,7 @@ import * as storage from "./storage.js";
 const SETTINGS = /** @type {const} */ (["status", "mediaType", "agents", "parser", "urls"]);
 const FIELDS = /** @type {const} */ (["text", ...SETTINGS]);
 
-const PASTED = "Pasting loses a file’s encoding and line ends.";
+const PASTED = "Pasting loses a file’s encoding and line endings.";
 
 let shown = history.BLANK;
 

@@ -97,7 +97,8 @@ async function settle() {
   const state = current();
   if (!areFresh() || element("analyser").dataset.phase !== "ready") return;
   const headline = element("summary").querySelector("h1")?.textContent;
-  write(element("announcement"), `${headline} URLs: ${element("verdict-totals").textContent}.`);
+  const totals = element("verdict-totals").textContent;
+  write(element("announcement"), totals ? `${headline} URLs: ${totals}.` : `${headline}`);
   if (!fullReport.open || detailed === state) return;
   try {
     const html = await ask("details", state);

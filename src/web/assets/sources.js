@@ -38,7 +38,7 @@ async function load(name, read) {
     if (hadWork) showNotice(`Opened ${source.name} in place of the earlier text.`);
   } catch (error) {
     if (signal.aborted) return;
-    const kept = isBlank(current()) ? "" : "\nThe editor has the earlier text.";
+    const kept = isBlank(current()) ? "" : "\nThe editor still shows the earlier text.";
     showFailure(messageOf(error) + kept, { hidesResults: true });
   }
   showProgress("");

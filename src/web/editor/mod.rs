@@ -156,7 +156,7 @@ impl<'a> Editor<'a> {
         Ok(EditedRow { text, model, is_changed: false })
     }
 
-    /// Whether no line end parts two rows: one is a fold, or the charset changes within a line.
+    /// Whether no line end separates two rows: one is a fold, or the charset changes within a line.
     fn are_joined(&self, row: &EditedRow<'_>, next: &EditedRow<'_>) -> bool {
         let model = self.model(row);
         let had_no_ending = model.ending.is_none() && !model.is_fold();

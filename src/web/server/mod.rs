@@ -154,7 +154,7 @@ impl Server {
         match timeout(patience, Limited::new(body, size).collect()).await {
             Ok(Ok(whole)) => Ok((whole.to_bytes().into(), memory)),
             Ok(Err(error)) if error.is::<hyper::Error>() => {
-                Err(Problem::bad("The upload broke off.").into())
+                Err(Problem::bad("The upload was interrupted.").into())
             }
             Ok(Err(_)) => Err(Problem::TooLarge(max_size).into()),
             Err(_) => {
