@@ -41,6 +41,9 @@ impl fmt::Display for Refusal {
     }
 }
 
+/// The statuses with which a server turns a client away.
+const REFUSALS: [u16; 3] = [401, 403, 429];
+
 /// Fields that firewalls add to a challenge, and to nothing else.
 const CHALLENGE_FIELDS: [&str; 3] = ["cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated"];
 
@@ -109,7 +112,7 @@ impl Response {
 
     /// Whether an archive's crawler was turned away, which says little of what Google gets.
     pub(crate) fn is_refusal_of_another_client(&self) -> bool {
-        self.provenance == Provenance::Archived && matches!(self.status, 401 | 403 | 429)
+        self.provenance == Provenance::Archived && REFUSALS.contains(&self.status)
     }
 
     /// Whether our own fetch was turned away.
@@ -122,6 +125,6 @@ impl Response {
         {
             return Some(Refusal::Challenge);
         }
-        matches!(self.status, 401 | 403 | 429).then_some(Refusal::Status(self.status))
+        REFUSALS.contains(&self.status).then_some(Refusal::Status(self.status))
     }
 }

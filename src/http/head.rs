@@ -124,9 +124,11 @@ impl Head {
     }
 }
 
+/// Of several `Location` fields, urllib, Crawlee and Wget follow the first.
 pub(super) fn redirect(status: u16, headers: &[Header]) -> Option<&[u8]> {
-    let location = matches!(status, 300..=303 | 305..=399).then(|| last(headers, "location"))?;
-    location.filter(|location| !location.is_empty())
+    let is_redirect = matches!(status, 300..=303 | 305..=399);
+    let location = is_redirect.then(|| headers.iter().find(|header| header.is("location")))??;
+    (!location.value.is_empty()).then_some(&location.value)
 }
 
 /// Whether the head of `message`, which `rest` follows, has its empty line.

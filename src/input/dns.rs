@@ -19,7 +19,7 @@ const CONCURRENT_LOOKUPS: usize = 32;
 const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// After this many failures and no answer at all, the resolver is taken to be out of reach.
-const PATIENCE: usize = 4 * CONCURRENT_LOOKUPS;
+const MAX_INITIAL_FAILURES: usize = 4 * CONCURRENT_LOOKUPS;
 
 /// How many of the names of an address are resolved. Whoever holds the address chooses them.
 const MAX_NAMES: usize = 4;
@@ -32,7 +32,7 @@ pub fn look_up(claims: &[Claim], server: Option<SocketAddr>) -> Result<Vec<Evide
         let mut answers = vec![Evidence::LookupFailed; claims.len()];
         let (mut waiting, mut running) = (claims.iter().copied().enumerate(), JoinSet::new());
         let (mut finished, mut is_reachable) = (0, false);
-        while is_reachable || finished < PATIENCE {
+        while is_reachable || finished < MAX_INITIAL_FAILURES {
             for (place, claim) in waiting.by_ref().take(CONCURRENT_LOOKUPS - running.len()) {
                 let resolver = resolver.clone();
                 running.spawn(async move { (place, test(&resolver, claim).await) });

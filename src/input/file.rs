@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Container;
+use crate::bytes::is_listed;
 use crate::decompress::{Codec, Ending, decompress};
 use crate::{escape, http, words};
 
@@ -32,7 +33,8 @@ pub fn open(input: &OsStr) -> Result<(Box<dyn Read>, u64)> {
 
 /// Reads a body of at most `max_size` bytes, with at most `overhead` bytes around it.
 pub fn read(input: &OsStr, max_size: usize, overhead: usize) -> Result<Vec<u8>> {
-    let (bytes, is_whole) = read_up_to(input, max_size.saturating_add(overhead))?;
+    let (bytes, is_whole) = read_up_to(input, max_size.saturating_add(overhead))
+        .map_err(|error| advice_on_fetching(input).unwrap_or(error))?;
     if is_whole {
         return Ok(bytes);
     }
@@ -72,32 +74,42 @@ fn read_up_to(input: &OsStr, limit: usize) -> Result<(Vec<u8>, bool)> {
 }
 
 fn explain(path: &OsStr, error: &io::Error) -> anyhow::Error {
-    let name = &*path.to_string_lossy();
+    let is_url = path.to_string_lossy().contains("://");
     match error.kind() {
         // Windows denies access to a directory, and takes `*`, `?` and `:` for a bad name.
         _ if Path::new(path).is_dir() => anyhow!(IS_DIRECTORY),
         ErrorKind::PermissionDenied => anyhow!("permission denied"),
-        ErrorKind::NotFound | ErrorKind::InvalidFilename if name.contains("://") => anyhow!(
-            "only http:// and https:// URLs are fetched; try `curl URL | robotscope scan -`"
-        ),
-        ErrorKind::NotFound if looks_like_host(name) => {
-            anyhow!("no such file; to fetch it, type https://{}", escape::text(name))
+        ErrorKind::NotFound | ErrorKind::InvalidFilename if is_url => {
+            anyhow!("a file of this kind is not fetched; download it first")
         }
         ErrorKind::NotFound | ErrorKind::InvalidFilename => anyhow!("no such file"),
         _ => anyhow!("{error}"),
     }
 }
 
+/// The error for a robots.txt that is no file, and may have been meant as a URL.
+fn advice_on_fetching(input: &OsStr) -> Option<anyhow::Error> {
+    let name = &*input.to_string_lossy();
+    if Path::new(input).exists() {
+        None
+    } else if name.contains("://") {
+        Some(anyhow!(
+            "only http:// and https:// URLs are fetched; try `curl URL | robotscope scan -`"
+        ))
+    } else {
+        let advice = || anyhow!("no such file; to fetch it, type https://{}", escape::text(name));
+        looks_like_host(name).then(advice)
+    }
+}
+
 /// Whether this is `example.com` or `example.com/robots.txt`, rather than a mistyped file name.
 fn looks_like_host(name: &str) -> bool {
-    const EXTENSIONS: [&str; 13] = [
-        "txt", "http", "warc", "wacz", "arc", "har", "gz", "zst", "wav", "html", "bin", "log",
-        "json",
-    ];
+    const EXTENSIONS: &str = "arc bak bin csv gz har html http json log txt wacz warc wav xml zst";
     let host = name.split(['/', ':']).next().unwrap_or_default().to_ascii_lowercase();
     let is_label =
         |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
-    let has_domain = host.rsplit_once('.').is_some_and(|(_, last)| !EXTENSIONS.contains(&last));
+    let has_domain =
+        host.rsplit_once('.').is_some_and(|(_, last)| !is_listed(last.as_bytes(), EXTENSIONS));
     host == "localhost"
         || has_domain && !host.starts_with("robots.") && host.split('.').all(is_label)
 }

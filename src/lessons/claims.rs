@@ -34,7 +34,7 @@ pub static LESSONS: &[Lesson] = &[
         claim: "The standard says that unknown content is ignored",
         right: "Crawlers must try each line and use the rules that they can parse, so a line \
             that makes no sense does not spoil the others.",
-        wrong: "That is a duty for crawlers, not leave for authors. The only lines that the RFC \
+        wrong: "That is a duty for crawlers, not permission for authors. The only lines that the RFC \
             tells a crawler to ignore are rules outside a group.",
         clause: "§2.3.1.5 has crawlers use the parseable rules; §2.2.2 has them ignore a rule \
             that is in no group.",
@@ -50,7 +50,7 @@ pub static LESSONS: &[Lesson] = &[
         right: "Most verses are no directive and are dropped. As comments they are harmless, and \
             they conform.",
         wrong: "A parser cannot tell a verse from a rule. And since crawlers may act on other \
-            records, a line that one drops may move another.",
+            records, one may obey a line that another drops.",
         clause: "§2.2 admits free text only after `#`; §2.2.4 lets crawlers interpret other records.",
         sources: &[],
         experiments: &[
@@ -128,7 +128,7 @@ pub static LESSONS: &[Lesson] = &[
         wrong: "Nothing, but it is a reason against the trick. HTTP compression gives back \
             the same bytes, as long as only the clients that ask for it get it.",
         clause: "§2.2.1: with no group in the file, no rules apply.",
-        sources: &[],
+        sources: &[DEBATE],
         experiments: &[
             trial("Before", &s::WAV, DRAFT),
             trial("After: the same sound, without the chunk", &s::SOUND, DRAFT),
@@ -187,7 +187,7 @@ pub static LESSONS: &[Lesson] = &[
         name: "non-english",
         claim: "Paths in other languages just work",
         right: "In UTF-8 they conform, and these parsers all compare them with escaped URLs.",
-        wrong: "In any other encoding the parsers part ways, and one closes the whole site. \
+        wrong: "In any other encoding the parsers disagree, and one closes the whole site. \
             Yandex's documentation forbids Cyrillic in the file. Percent-encoding is the safe form.",
         clause: "§2.2.2: bytes outside ASCII are percent-encoded before they are compared.",
         sources: &[GOOGLE_SPEC, YANDEX],
@@ -202,8 +202,8 @@ pub static LESSONS: &[Lesson] = &[
         claim: "The rules are in the file, so crawlers get them",
         right: "Nothing is lost when a template escapes the rules, a route sends them as JSON and \
             a shell saves that as UTF-16. Each step can be undone, and `robotscope trace` shows how.",
-        wrong: "Only crawler-commons undoes one of them, the UTF-16. The two outer layers each hide every rule, and the \
-            innermost still spoils one.",
+        wrong: "Only crawler-commons undoes one of them, the UTF-16. The two outer layers each \
+            hide every rule, and the innermost still spoils one.",
         clause: "§2.3: the file must be UTF-8; §2.2 has no escapes but percent-encoding.",
         sources: &[],
         experiments: &[
@@ -262,13 +262,18 @@ pub static LESSONS: &[Lesson] = &[
         right: "For a while it may not: a cached copy lives about 24 hours, and longer while \
             the server is down.",
         wrong: "After a 4xx a crawler may fetch anything, and Google does. A 5xx closes the \
-            site. Yandex takes any of them, and a file over 500 KB, for no file.",
+            site. Yandex treats any of them, and a file over 500 KB, as no file.",
         clause: "§2.3.1.3 and §2.3.1.4 say what statuses mean; §2.4 allows caching.",
         sources: &[GOOGLE_SPEC, YANDEX],
         experiments: &[
             trial("Good rules, sent with a 404", &s::NOT_FOUND, DRAFT),
             trial("A 403", &s::FORBIDDEN, HOME),
             trial("A 503", &s::DOWN, HOME),
+            trial(
+                "The same 503, for Google and Yandex",
+                &s::DOWN,
+                Crawlers(&["Googlebot", "YandexBot"], "/index.html"),
+            ),
             trial(
                 "Good rules, then 500 KiB of comments",
                 &s::TOO_LARGE,

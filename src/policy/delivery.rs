@@ -1,8 +1,7 @@
 //! What the client around a parser hands to it, given the response that we have.
 
-use regex::bytes::regex;
-
 use super::failure::{Failure, end_of_redirects};
+use super::refresh::refreshes;
 use super::{Circumstances, Verdict};
 use crate::bytes::from;
 use crate::decompress::{Codec, Ending, decompress};
@@ -127,14 +126,6 @@ fn labels(response: &Response) -> Vec<&[u8]> {
 fn has_junk(coded: &[u8]) -> bool {
     let stream = decompress(Codec::Gzip, coded, DEFAULT_MAX_SIZE);
     stream.ending == Ending::Complete && matches!(from(coded, stream.consumed), [1..=255, _, ..])
-}
-
-/// Whether the body is a web page that sends its reader on to another URL.
-fn refreshes(body: &[u8], response: &Response) -> bool {
-    let media_type = response.header("content-type");
-    media_type.is_none_or(|it| regex!("(?i-u)html").is_match(it))
-        && regex!(r"(?i-u)<meta\s[^<>]*(?:refresh[^<>]*url\s*=|url\s*=[^<>]*refresh)")
-            .is_match(body)
 }
 
 impl Statuses {

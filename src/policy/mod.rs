@@ -26,6 +26,7 @@ mod index;
 pub(crate) mod memory_estimate;
 pub(crate) mod pattern;
 mod percent;
+mod refresh;
 mod robots;
 mod select;
 mod trie;

@@ -38,13 +38,8 @@ pub fn write_text(
         writeln!(out, "  {name}  {outcome}  {}", palette.paint(Tone::Faint, models))?;
     }
 
-    let assumed = comparison.recovered.iter().filter(|it| it.gap == Some(Gap::Negotiation));
-    if assumed.clone().next().is_some() {
-        let names = words::list(assumed.map(|it| it.parser.name));
-        writeln!(
-            out,
-            "  This assumes that the server sends no content coding to {names}, which a fetch of the URL would show."
-        )?;
+    for assumption in assumptions(comparison) {
+        writeln!(out, "  {assumption}")?;
     }
 
     let (limitations, in_file): (Vec<_>, Vec<_>) =
@@ -83,6 +78,27 @@ pub fn write_text(
     writeln!(out, "{}", palette.paint(Tone::Faint, stamp))
 }
 
+/// A sentence for each assumption that is made about some clients.
+fn assumptions(comparison: &Comparison) -> impl Iterator<Item = String> {
+    let names_with = |gap| {
+        let affected = comparison.recovered.iter().filter(|it| it.gap == Some(gap));
+        Some(words::list(affected.map(|it| it.parser.name))).filter(|names| !names.is_empty())
+    };
+    let negotiation = names_with(Gap::Negotiation).map(|names| {
+        format!(
+            "This assumes that the server sends no content coding to {names}, which a fetch of \
+             the URL would show."
+        )
+    });
+    let mislabelled = names_with(Gap::Mislabelled).map(|names| {
+        format!(
+            "The body cannot be decoded as labelled. This assumes that the label is ignored for \
+             {names}, which is unconfirmed."
+        )
+    });
+    negotiation.into_iter().chain(mislabelled)
+}
+
 /// The result in a sentence.
 pub(super) fn headline(comparison: &Comparison) -> String {
     let causes = comparison.disagreements.iter().map(|found| found.cause);
@@ -94,7 +110,8 @@ pub(super) fn headline(comparison: &Comparison) -> String {
         format!("Real parsers disagree, for {} in this {place}", words::count(faults, "cause"));
     match (faults, comparison.conclusion(false)) {
         (_, Conclusion::Inconclusive) if comparison.extent.unknown_fetches > 0 => {
-            "Inconclusive: some clients go on to a response that is not here.".to_owned()
+            "Inconclusive: some clients get the rules from a response that is not in the input."
+                .to_owned()
         }
         (_, Conclusion::Inconclusive) => {
             "Inconclusive: the search stopped early, before it found a disagreement.".to_owned()
@@ -142,14 +159,17 @@ pub(super) fn outcome(recovered: &Recovered) -> String {
     let Recovered { groups, rules, exception, .. } = *recovered;
     fetch_outcome(recovered).unwrap_or_else(|| match exception {
         Some(exception) => format!("raises {}", exception.name),
-        None => format!("{}, {}", words::count(groups, "group"), words::count(rules, "rule")),
+        None => {
+            let mark = if recovered.is_assumed() { " (assumed)" } else { "" };
+            format!("{}, {}{mark}", words::count(groups, "group"), words::count(rules, "rule"))
+        }
     })
 }
 
 /// How the fetch ends, if not with bytes for the parser.
 fn fetch_outcome(recovered: &Recovered) -> Option<String> {
     if recovered.gap == Some(Gap::Elsewhere) {
-        return Some("unknown: it goes elsewhere".to_owned());
+        return Some("unknown: not in the input".to_owned());
     }
     let decision = recovered.blanket?;
     Some(match decision.basis {
@@ -254,6 +274,7 @@ struct RecoveredJson {
     rules: usize,
     raises: Option<&'static str>,
     fetch: Option<String>,
+    assumed: bool,
 }
 
 #[derive(Serialize)]
@@ -290,6 +311,7 @@ impl From<&Recovered> for RecoveredJson {
             rules,
             raises,
             fetch: fetch_outcome(recovered),
+            assumed: recovered.is_assumed(),
         }
     }
 }

@@ -244,3 +244,37 @@ fn a_304_with_the_cached_body_holds_the_rules() {
     assert_eq!(check(json!({"size": 40, "text": text}), Into::into).1, 2);
     assert_eq!(check(json!({"size": 31}), Into::into).1, 2);
 }
+
+fn har_of(body: &str) -> String {
+    let response = json!({"status": 200, "content": {"text": body}});
+    let entry = json!({"request": {"url": "http://a/robots.txt"}, "response": response});
+    json!({"log": {"entries": [entry]}}).to_string()
+}
+
+#[test]
+fn a_har_may_start_with_a_bom() {
+    let text = format!("\u{feff}{}\r\n", har_of("ab"));
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for har in [text.as_bytes(), &utf16] {
+        let found = read("a.har", har);
+        assert!(matches!(&found[..], [Ok(file)] if file.body == b"ab"), "{found:?}");
+    }
+}
+
+#[test]
+fn what_follows_the_log_in_a_har_is_not_skipped_in_silence() {
+    let found = read("a.har", (har_of("ab") + &har_of("cd")).as_bytes());
+    assert!(matches!(&found[..], [Ok(_), Err(it)] if it.error.contains("trailing")), "{found:?}");
+}
+
+#[test]
+fn an_archive_is_followed_through_as_many_redirects_as_wget_follows() {
+    let url =
+        |n| format!("http://a/{}", if n == 0 { "robots.txt".to_owned() } else { format!("{n}") });
+    let moved =
+        |n| record("response", &url(n), &format!("HTTP/1.1 301\r\nLocation: /{}\r\n\r\n", n + 1));
+    let file = record("response", &url(20), &format!("{HEAD}\r\nfound"));
+    let warc: Vec<u8> = (0..20).map(moved).chain([file]).flatten().collect();
+    let last = read("a.warc", &warc).pop().unwrap().unwrap();
+    assert_eq!((&last.body[..], last.response.unwrap().redirects.len()), (&b"found"[..], 20));
+}

@@ -321,6 +321,16 @@ fn a_body_that_is_cut_short_does_not_pass_for_the_file() {
 }
 
 #[test]
+fn only_a_missing_robots_txt_is_taken_for_a_host() {
+    assert_refuses(&robotscope(["scan", "site.example"]), "type https://site.example");
+    for command in ["scan old.xml", "check - a --urls a.tsv", "logs - access.log.1"] {
+        let shown = with(b"", command).stderr;
+        assert!(shown.contains("no such file") && !shown.contains("https://"), "{shown}");
+    }
+    assert!(with(b"", "logs - https://site.example/a.log").stderr.contains("download it first"));
+}
+
+#[test]
 fn a_list_of_inputs_is_not_scanned_as_one_of_them() {
     assert!(with(b"-\n", "scan --from -").stderr.contains("./-: no such file"));
 }

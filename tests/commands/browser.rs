@@ -123,6 +123,17 @@ fn the_line_names_chromium_and_says_where_the_standard_differs() {
     }
 }
 
+/// As Chromium 156 does.
+#[test]
+fn a_redirect_that_chromium_does_not_follow_is_rendered() {
+    let runs_script = |status| {
+        let head = format!("HTTP/1.1 {status}\nLocation: /a\nContent-Type: text/html");
+        scan(format!("{head}\n\n<script>go()</script>").as_bytes())["browser"]["runs_script"].take()
+    };
+    assert_eq!([300, 305, 306, 399].map(runs_script), [true; 4]);
+    assert_eq!(runs_script(302), Value::Null);
+}
+
 #[test]
 fn json_tells_a_doubt_from_an_all_clear() {
     let browser = |body| scan(&saved("text/html", body))["browser"].take();

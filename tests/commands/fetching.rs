@@ -38,6 +38,25 @@ fn the_address_is_the_one_that_answered_and_is_saved() {
     assert!((0..60).contains(&(response.captured.unwrap().as_second() - before.as_second())));
 }
 
+#[derive(Debug)]
+struct SilentResolver;
+
+impl Network for SilentResolver {
+    fn resolve(&self, _: &Uri, _: Duration) -> Result<Vec<SocketAddr>> {
+        Err(ureq::Error::Timeout(ureq::Timeout::Resolve).into())
+    }
+
+    fn proxy(&self, _: &Uri) -> Result<Option<Proxy>> {
+        Ok(None)
+    }
+}
+
+#[test]
+fn a_slow_resolver_is_not_taken_for_a_missing_name() {
+    let slow = Fetcher { network: Arc::new(SilentResolver), ..fetcher() };
+    assert!(fetch(&slow, "http://slow.test").unwrap_err().contains("timed out"));
+}
+
 /// Every name is loopback, but for `outside.test`, which only the proxy knows.
 #[derive(Debug, Default)]
 struct FakeNetwork {

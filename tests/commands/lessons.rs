@@ -28,7 +28,7 @@ const EXPECTED: [(&str, &[&str]); 17] = [
     ("layers", &["AAAEAAAA", "AAAAAAAA", "AAAAAAAA", "AAAEAAAD", "DDDDDDDD"]),
     ("star", &["DAAA"]),
     ("hiding", &["DDA", "A", "AD"]),
-    ("error-pages", &["AAAADDAA", "AADDAAAA", "DDDDAAAD", "DA"]),
+    ("error-pages", &["AAAADDAA", "AADDAAAA", "DDDDAAAD", "DA", "DA"]),
     ("false-names", &["IV"]),
 ];
 

@@ -70,7 +70,7 @@ fn a_table_gives_its_url_column() {
 fn a_table_of_one_column_cuts_no_url() {
     for urls in [["/shoes,red.pdf", "/b"], ["/a;v=1.pdf", "/b.jsp;id=2"], ["/p/1,2", "/b;c"]] {
         let lines = urls.join("\r\n");
-        assert_refuses("l.csv", &lines, "may part two columns or belong to the URL");
+        assert_refuses("l.csv", &lines, "may separate two columns or belong to the URL");
         let table = format!("URL\r\n{lines}");
         assert_reads("l.csv", &table, &urls, "");
         assert_eq!(column(&check("l.csv", table, &["--column=URL"]), "url"), urls);

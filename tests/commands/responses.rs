@@ -35,6 +35,12 @@ fn the_last_of_several_heads_is_the_response() {
 }
 
 #[test]
+fn the_first_of_several_locations_is_followed() {
+    let Message { response, .. } = read("HTTP/1.1 302 Found\r\nLocation: /a\r\nLocation: /b", "");
+    assert_eq!(response.next_url().as_deref(), Some("/a"));
+}
+
+#[test]
 fn a_body_cannot_pose_as_a_head() {
     let forged = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\nAllow: /\n";
     let redirect =

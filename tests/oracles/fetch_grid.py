@@ -185,5 +185,29 @@ def odd_codings() -> Iterator[Site]:
     yield Site("mislabelled if asked", {ROBOTS: coded("br", LONG)}, {ROBOTS: response(200, LONG)})
 
 
+def refreshes() -> Iterator[Site]:
+    def meta(content: str) -> str:
+        return f'<meta http-equiv="refresh" content="{content}">'
+
+    def page(markup: str, media: str | None) -> bytes:
+        return response(200, f"<html>{markup}".encode(), kind=media)
+
+    rules, usual = response(200, RULES), meta("0; url=/r0")
+    contents = ("0; /r0", "0,/r0", "1.5 URL='/r0'", "99; url=/r0", "100; url=/r0", "5", "url=/r0")
+    wrappers = (
+        "<noscript>{}</noscript>",
+        "<!-- {} -->",
+        "<script>{}</script>",
+        "<script></script>{}",
+    )
+    for markup in [*map(meta, contents), *(wrapper.format(usual) for wrapper in wrappers)]:
+        yield Site(markup, {ROBOTS: page(markup, "text/html"), "/r0": rules})
+    for media in (None, "application/octet-stream", "application/xhtml+xml"):
+        yield Site(f"a meta refresh as {media}", {ROBOTS: page(usual, media), "/r0": rules})
+        moved = {ROBOTS: redirect(302, "/a.html"), "/a.html": page(usual, media), "/r0": rules}
+        yield Site(f"a redirect to a meta refresh as {media}", moved)
+
+
 def sites() -> list[Site]:
-    return [*statuses(), *redirects(), *codings(), *texts(), *odd_redirects(), *odd_codings()]
+    groups = (statuses, redirects, codings, texts, odd_redirects, odd_codings, refreshes)
+    return [site for group in groups for site in group()]

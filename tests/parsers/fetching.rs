@@ -73,7 +73,7 @@ fn replay(sites: &[Value]) -> (usize, usize) {
 
 #[test]
 fn every_recorded_fetch() {
-    assert_eq!(replay(&recorded()), (1_091, 29));
+    assert_eq!(replay(&recorded()), (1_167, 38));
 }
 
 #[test]
@@ -145,4 +145,36 @@ fn scan_does_not_say_that_google_recovers_a_mislabelled_body() {
     }
     assert!(run_on("gzip, unasked", &["scan"]).stdout.contains("accepts no coding"));
     assert!(!run_on("gzip, if asked", &["scan"]).stdout.contains("content-encoding"));
+}
+
+fn compare_saved(head: &str, body: &[u8]) -> (Vec<String>, i32) {
+    let saved = [format!("HTTP/1.1 {head}\r\n\r\n").as_bytes(), body].concat();
+    let run = robotscope_with_stdin(["compare", "-", "--input=http", "--format=json"], &saved);
+    let found = run.json()[0]["disagreements"].as_array().expect("a list").clone();
+    (found.iter().map(|it| text(it, "cause").to_owned()).collect(), run.code)
+}
+
+#[test]
+fn a_fault_in_the_body_counts_only_for_the_parsers_that_get_the_body() {
+    let latin1 = b"<html>P\xe1gina no encontrada</html>";
+    assert_eq!(compare_saved("200 OK", latin1), (vec!["invalid-utf8-raises".to_owned()], 1));
+    assert_eq!(compare_saved("404 Not Found", latin1), (vec![], 0));
+    assert_eq!(compare_saved("301 Moved\r\nLocation: /r", latin1), (vec![], 2));
+    // Only Google's parser knows this key, and Google does not parse a 404.
+    assert_eq!(compare_saved("404 Not Found", b"User-agent: *\nDisallowed: /a\n"), (vec![], 0));
+    // Scrapy and Crawlee do, and both trim a no-break space.
+    let (causes, _) =
+        compare_saved("404 Not Found", "User-agent: *\n\u{a0}Disallow: /a\n".as_bytes());
+    assert_eq!(causes, ["status", "white-space"]);
+}
+
+#[test]
+fn compare_says_that_it_only_assumes_what_google_gets_from_a_mislabelled_body() {
+    let shown = run_on("plain text labelled gzip", &["compare"]).stdout;
+    assert!(shown.contains("1 rule (assumed)") && shown.contains("is unconfirmed"), "{shown}");
+    let json = run_on("plain text labelled gzip", &["compare", "--format=json"]).json();
+    let parsers = json[0]["parsers"].as_array().unwrap().iter();
+    let assumed: Vec<_> =
+        parsers.filter(|it| it["assumed"] == true).map(|it| &it["parser"]).collect();
+    assert_eq!(assumed, ["google", "rfc9309", "crawler-commons"]);
 }

@@ -41,7 +41,7 @@ fn values<'a>(response: &'a Response, name: &'a str) -> impl Iterator<Item = &'a
     fields.chain(response.malformed.iter().flat_map(move |line| lines(line)).filter_map(value_of))
 }
 
-/// The items of a field, which commas part unless they are in quotes.
+/// The items of a field, separated by the commas that are not in quotes.
 fn list<'a>(response: &'a Response, name: &'a str) -> impl Iterator<Item = &'a [u8]> {
     values(response, name).flat_map(|value| split_unquoted(value, b','))
 }

@@ -63,8 +63,9 @@ impl Response {
 
     fn without_standard(&self, body: &[u8]) -> Option<Browser> {
         self.is_text_plain()?;
-        if matches!(self.status, 205 | 304) || head::redirect(self.status, &self.headers).is_some()
-        {
+        let is_followed = matches!(self.status, 301..=303 | 307 | 308)
+            && head::redirect(self.status, &self.headers).is_some();
+        if is_followed || matches!(self.status, 205 | 304) {
             return None;
         }
         // A tool that saved the response may have decoded it.

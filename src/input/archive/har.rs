@@ -1,10 +1,11 @@
 //! HAR files, the network logs that browsers export, an entry at a time.
 
 use std::fmt;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -75,13 +76,14 @@ struct Content {
 
 /// Gives the archive every response in the file.
 pub fn read(file: &mut dyn Read, archive: &mut Archive) -> Result<()> {
-    let mut file = BufReader::new(Stream::new(file)?);
-    // HAR 1.2 requires readers to skip a BOM.
-    if file.fill_buf()?.starts_with(Bom::UTF8.bytes) {
-        file.consume(Bom::UTF8.bytes.len());
-    }
+    // HAR 1.2 requires readers to skip a BOM. Windows PowerShell saves a copy as UTF-16.
+    let text = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(Stream::new(file)?);
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(text));
     let entries = Walk { path: &["log", "entries"], archive };
-    match entries.deserialize(&mut serde_json::Deserializer::from_reader(file)) {
+    match entries.deserialize(&mut json).and_then(|()| json.end()) {
         Err(error) if !archive.is_stopped => bail!("not a valid HAR file: {error}"),
         _ => Ok(()),
     }

@@ -16,7 +16,8 @@ use jiff::Timestamp;
 
 use self::redirects::PendingRedirects;
 use super::{Failure, Item, LoadedInput, Loader, Place, Sink};
-use crate::http::{Head, MAX_REDIRECTS, Message, Provenance, Redirect, Response, urls};
+use crate::http::capture::MAX_FOLLOWED;
+use crate::http::{Head, Message, Provenance, Redirect, Response, urls};
 use crate::{escape, words};
 
 /// When an archive says that a response was captured.
@@ -90,7 +91,7 @@ impl<'a> Archive<'a> {
             self.pending.end_fetch_of(&url);
         }
         if started_at_robots_txt
-            && redirects.len() <= 2 * MAX_REDIRECTS
+            && redirects.len() < MAX_FOLLOWED
             && let Some(next) = Redirect::new(Some(&url), &head)
         {
             self.pending.insert(&redirects, next, captured);

@@ -201,8 +201,10 @@ impl Fetcher {
         let time_left = || self.timeout.saturating_sub(trip.started.elapsed());
         let resolve = |uri: &Uri| {
             let host = uri.host().unwrap_or_default();
-            let addresses = self.network.resolve(uri, time_left());
-            addresses.ok().with_context(|| format!("{host} has no address in the DNS"))
+            self.network.resolve(uri, time_left()).map_err(|error| match error.downcast_ref() {
+                Some(ureq::Error::Timeout(_)) => error,
+                _ => anyhow!("{host} has no address in the DNS"),
+            })
         };
         let proxy = self.network.proxy(uri)?;
         let (target, next_hop) = match proxy.as_ref().map(Proxy::uri) {

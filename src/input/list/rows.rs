@@ -47,7 +47,7 @@ impl Row {
     }
 
     /// Whether it has several cells, and is hardly one URL with the delimiter in it.
-    pub fn is_evidently_parted(&self, content: Content) -> bool {
+    pub fn has_evident_columns(&self, content: Content) -> bool {
         let (first, Some(second)) = (self.cell(0), self.record.get(1)) else { return false };
         let continues_url = second.contains('=') || ends_like_url(second);
         self.has_quotes
@@ -95,14 +95,14 @@ fn closes_its_quotes(record: &StringRecord, mut source: &str) -> bool {
 pub fn delimiter(text: &str, candidates: &[u8], content: Content) -> u8 {
     let score = |&delimiter: &u8| {
         let rows: Vec<Row> = read(text, delimiter).take(SAMPLE).flatten().collect();
-        let is_parted = |row: &Row| row.width() > 1 && row.has_entry(content);
+        let is_split = |row: &Row| row.width() > 1 && row.has_entry(content);
         let has_header = rows.array_windows().any(|[above, row]| {
-            is_parted(row) && above.width() == row.width() && !above.has_entry(content)
+            is_split(row) && above.width() == row.width() && !above.has_entry(content)
         });
-        let parted = rows.iter().filter(|row| is_parted(row)).count();
+        let split = rows.iter().filter(|row| is_split(row)).count();
         let entries = rows.iter().flat_map(Row::cells).filter(|cell| content.is_entry(cell));
-        let unparted = entries.filter(|cell| cell.contains([',', ';'])).count();
-        (parted, has_header, delimiter == b'\t' && parted > 0, Reverse(unparted))
+        let unsplit = entries.filter(|cell| cell.contains([',', ';'])).count();
+        (split, has_header, delimiter == b'\t' && split > 0, Reverse(unsplit))
     };
     candidates.iter().copied().max_by_key(score).unwrap_or(b',')
 }

@@ -43,8 +43,8 @@ pub fn read(
         }
         ensure!(
             wanted.is_some(),
-            "line {line}: the `{}` may part two columns or belong to the URL; add --column 1 for \
-             columns, or a first line `URL` for whole lines",
+            "line {line}: the `{}` may separate two columns or belong to the URL; add --column 1 \
+             to read the first column, or a first line `URL` to read whole lines",
             char::from(delimiter)
         );
     }
@@ -102,14 +102,14 @@ impl Table<'_> {
         above.iter().rfind(is_named).or_else(|| below.iter().find(is_named)).or(last_above)
     }
 
-    /// The first line that the delimiter parts, unless the header or a row shows several columns.
+    /// The first line that the delimiter splits, unless the header or a row shows several columns.
     fn may_be_one_column(&self, header: Option<&Row>) -> Option<usize> {
         if self.delimiter == b'\t' || header.is_some_and(|header| header.width() > 1) {
             return None;
         }
-        let parted = || self.rows().flatten().filter(|row| row.width() > 1);
-        let has_columns = parted().any(|row| row.is_evidently_parted(self.content));
-        parted().next().filter(|_| !has_columns).map(|row| row.line)
+        let split = || self.rows().flatten().filter(|row| row.width() > 1);
+        let has_columns = split().any(|row| row.has_evident_columns(self.content));
+        split().next().filter(|_| !has_columns).map(|row| row.line)
     }
 
     /// Whether a quoted cell has a line that is a row itself, as two stray quotes make it.

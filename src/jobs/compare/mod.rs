@@ -139,6 +139,10 @@ impl Disagreement {
         let agree = self.verdicts.iter().filter(move |&&(_, said)| said == verdict);
         agree.map(|&(parser, _)| parser).filter(|parser| parser.can_ask_as(&self.agent))
     }
+
+    fn verdict_of(&self, parser: &Profile) -> Option<Verdict> {
+        self.verdicts.iter().find(|(by, _)| *by == parser).map(|&(_, verdict)| verdict)
+    }
 }
 
 /// Compares the real parsers on `body`, for one agent or for those that the file suggests.
@@ -204,6 +208,11 @@ fn compare_within(body: &[u8], agent: Option<&str>, steps_per_parser: usize) -> 
 }
 
 impl Recovered {
+    /// Whether it rests on an assumption about what the client receives or does.
+    pub const fn is_assumed(&self) -> bool {
+        matches!(self.gap, Some(Gap::Negotiation | Gap::Mislabelled))
+    }
+
     fn of(policy: &Policy<'_>, body: &[u8]) -> Self {
         let Policy { profile: parser, exception, .. } = *policy;
         let nothing = Self { parser, groups: 0, rules: 0, exception, blanket: None, gap: None };
@@ -220,8 +229,8 @@ impl Recovered {
     }
 }
 
-/// Whether `parser` gives a verdict, and another than Google's.
+/// Whether `parser` gives a verdict that is not Google's.
 fn differs_from_google(parser: &Profile, found: &Disagreement) -> bool {
-    let said = |by: &Profile| found.verdicts.iter().find(|(parser, _)| *parser == by).map(|v| v.1);
-    said(parser) != said(&GOOGLE) && said(parser) != Some(Verdict::Error)
+    let verdict = found.verdict_of(parser);
+    verdict != found.verdict_of(&GOOGLE) && verdict != Some(Verdict::Error)
 }

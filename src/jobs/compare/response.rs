@@ -1,4 +1,4 @@
-//! Where the parsers' clients part ways before the body is read: redirects, status, coding and type.
+//! Where the parsers' clients differ before the body is read: redirects, status, coding and type.
 
 use super::agents::WGET;
 use super::{Cause, Comparison, Disagreement, Recovered};
@@ -17,7 +17,8 @@ const MAX_PATHS: usize = 64;
 type Question = (String, String);
 
 impl Comparison {
-    /// Adds what the clients make of the `response` that carried `body`.
+    /// Adds what the clients make of the `response` that carried `body`, and drops the
+    /// disagreements about the body that this response keeps from showing.
     #[must_use]
     pub fn with_response(
         mut self,
@@ -30,7 +31,8 @@ impl Comparison {
         for recovered in &mut self.recovered {
             fetch(recovered.parser).revise(recovered);
         }
-        let (google, mut found) = (fetch(&GOOGLE), Vec::<Disagreement>::new());
+        let (google, fetches) = (fetch(&GOOGLE), PROFILES.map(fetch));
+        self.disagreements.retain(|found| shows_over_http(found, google, &fetches));
         for parser in
             REAL_PARSERS.into_iter().filter(|it| agent.is_none_or(|agent| it.can_ask_as(agent)))
         {
@@ -38,18 +40,16 @@ impl Comparison {
             if !other.is_known() {
                 self.extent.unknown_fetches += 1;
             } else if let Some(cause) = other.cause(google).filter(|_| google.is_known())
-                && found.iter().all(|it| it.cause != cause)
+                && self.disagreements.iter().all(|it| it.cause != cause)
                 && let Some(question) = other.witness(google, agent)
             {
-                let ask = |parser| {
-                    Some((
-                        parser,
-                        *fetch(parser).verdicts(std::slice::from_ref(&question)).first()?,
-                    ))
+                let ask = |fetch: &Fetch<'_>| {
+                    let verdict = fetch.verdicts(std::slice::from_ref(&question)).pop()?;
+                    Some((fetch.bare_parser(), verdict))
                 };
-                let verdicts = PROFILES.into_iter().filter_map(ask).collect();
+                let verdicts = fetches.iter().filter_map(ask).collect();
                 let (agent, url) = question;
-                found.push(Disagreement {
+                self.disagreements.push(Disagreement {
                     agent,
                     url,
                     verdicts,
@@ -59,10 +59,21 @@ impl Comparison {
                 });
             }
         }
-        self.disagreements.extend(found);
         self.disagreements.sort_by_key(|found| found.cause);
         self
     }
+}
+
+/// Whether a parser that differs from Google's on the body is given that body, and so ends up with
+/// another verdict than Google's client. Most clients never parse an error page.
+fn shows_over_http(found: &Disagreement, google: Fetch<'_>, fetches: &[Fetch<'_>]) -> bool {
+    let mut readers = fetches.iter().filter(|it| it.reads_body()).map(|it| it.delivery.parser);
+    readers.any(|parser| {
+        REAL_PARSERS.contains(&parser)
+            && parser.can_ask_as(&found.agent)
+            && found.verdict_of(parser) != found.verdict_of(&GOOGLE)
+            && found.verdict_of(parser) != google.blanket()
+    })
 }
 
 /// One client's fetch of the file.
@@ -75,6 +86,10 @@ struct Fetch<'a> {
 impl<'a> Fetch<'a> {
     fn bytes(self) -> &'a [u8] {
         self.delivery.other_bytes.unwrap_or(self.body)
+    }
+
+    fn reads_body(self) -> bool {
+        self.delivery.is_read() && self.delivery.other_bytes.is_none()
     }
 
     fn is_known(self) -> bool {
@@ -121,18 +136,18 @@ impl<'a> Fetch<'a> {
         }
     }
 
-    /// A question to which the two give different answers, but not the same two as on the body alone.
+    /// A question to which the two give different answers because of the response.
     fn witness(self, google: Self, agent: Option<&str>) -> Option<Question> {
         let mut questions = questions(&Policy::parse(&GOOGLE, self.body), agent);
         questions
             .extend(self::questions(&Policy::parse(self.delivery.parser, self.bytes()), agent));
         questions.retain(|(agent, _)| self.delivery.parser.can_ask_as(agent));
         let [ours, googles] = [self, google].map(|fetch| fetch.verdicts(&questions));
-        let [our_bare, googles_bare] = [self, google]
-            .map(|fetch| verdicts(&Policy::parse(fetch.bare_parser(), fetch.body), &questions));
-        let shows = |&n: &usize| {
-            ours[n] != googles[n] && (ours[n], googles[n]) != (our_bare[n], googles_bare[n])
-        };
+        // If both read the body, an answer that is the same without the response has its cause there.
+        let bare = (self.reads_body() && google.reads_body())
+            .then(|| verdicts(&Policy::parse(self.bare_parser(), self.body), &questions));
+        let shows =
+            |&n: &usize| ours[n] != googles[n] && bare.as_ref().is_none_or(|it| it[n] != ours[n]);
         let best = (0..questions.len()).filter(shows).min_by_key(|&n| questions[n].1.len())?;
         Some(questions.swap_remove(best))
     }
