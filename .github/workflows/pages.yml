@@ -15,7 +15,7 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update --no-self-update stable
       - run: rustup target add wasm32-unknown-unknown
       - name: Install the wasm-bindgen that Cargo.lock names
@@ -23,7 +23,7 @@ jobs:
           bindgen=$(cargo pkgid wasm-bindgen)
           cargo install --locked --bin wasm-bindgen "wasm-bindgen-cli@${bindgen##*@}"
       - run: .ci/build-site target/pages
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: target/pages
 
@@ -38,4 +38,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

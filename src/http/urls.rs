@@ -295,7 +295,7 @@ mod tests {
     }
 
     /// The blocks of IANA's IPv4 and IPv6 special-purpose registries that are not globally
-    /// reachable, as of July 2026, with multicast and the former site-local block.
+    /// reachable, with multicast and the former site-local block.
     const SPECIAL: &str = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 \
         172.16.0.0/12 192.0.0.0/24 192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 \
         198.51.100.0/24 203.0.113.0/24 224.0.0.0/4 240.0.0.0/4 ::/127 64:ff9b:1::/48 100::/63 \
