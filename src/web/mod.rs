@@ -16,6 +16,7 @@ mod verdicts;
 #[cfg(target_family = "wasm")]
 mod wasm;
 
+pub use api::answer;
 pub use pages::static_files;
 #[cfg(feature = "cli")]
 pub(crate) use server::serve;
