@@ -157,12 +157,10 @@ pub(super) fn extent_sentence(extent: Extent) -> String {
 /// What a parser ends up with.
 pub(super) fn outcome(recovered: &Recovered) -> String {
     let Recovered { groups, rules, exception, .. } = *recovered;
+    let mark = if recovered.is_assumed() { " (assumed)" } else { "" };
     fetch_outcome(recovered).unwrap_or_else(|| match exception {
         Some(exception) => format!("raises {}", exception.name),
-        None => {
-            let mark = if recovered.is_assumed() { " (assumed)" } else { "" };
-            format!("{}, {}{mark}", words::count(groups, "group"), words::count(rules, "rule"))
-        }
+        None => format!("{}, {}{mark}", words::count(groups, "group"), words::count(rules, "rule")),
     })
 }
 
