@@ -3,6 +3,7 @@
 python3 benches/commands.py target/release/robotscope
 """
 
+import json
 import random
 import statistics
 import subprocess
@@ -29,6 +30,10 @@ COMMANDS = [
     "diff OLD NEW",
     "fix OLD -o -",
     "extract OLD -o OUT --force",
+    "history OLD NEW OLD",
+    "scan OLD --signatures SIGNATURES",
+    "scan LAYERED",
+    "fix LAYERED -o -",
 ]
 
 
@@ -56,9 +61,11 @@ def milliseconds(commands: list[list[str]], rounds: int) -> list[float]:
 
 def inputs(folder: Path, count: int) -> dict[str, str]:
     lines = rules(count, random.Random(count))
-    paths = {name: folder / f"{name}-{count}" for name in ("OLD", "NEW", "OUT")}
+    paths = {name: folder / f"{name}-{count}" for name in ("OLD", "NEW", "LAYERED", "OUT")}
     paths["OLD"].write_text("".join(lines))
     paths["NEW"].write_text("".join([*lines[:-1], "Allow: /*shop\n"]))
+    paths["LAYERED"].write_text(json.dumps("".join(lines)), encoding="utf-16")
+    paths["SIGNATURES"] = Path(__file__).parent.parent / "samples/signatures/own.txt"
     return {name: str(path) for name, path in paths.items()}
 
 
@@ -72,10 +79,10 @@ def main() -> None:
 
         counts = (100, 1000, 10_000)
         sizes = [inputs(Path(folder), count) for count in counts]
-        print(f"{'ms':32}" + "".join(f"{f'{count:,} rules':>14}" for count in counts))
+        print(f"{'ms':34}" + "".join(f"{f'{count:,} rules':>14}" for count in counts))
         for command in COMMANDS:
             runs = [[binary, *(size.get(word, word) for word in command.split())] for size in sizes]
-            print(f"{command:32}" + "".join(f"{ms:14.1f}" for ms in milliseconds(runs, 9)))
+            print(f"{command:34}" + "".join(f"{ms:14.1f}" for ms in milliseconds(runs, 9)))
 
 
 if __name__ == "__main__":

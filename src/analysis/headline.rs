@@ -21,7 +21,7 @@ impl Report<'_> {
     }
 
     /// `description` says what the file is.
-    pub(super) fn headline(&self, description: &str) -> String {
+    pub(super) fn headline_with(&self, description: &str) -> String {
         let document = &self.document;
         let leading = self.leading_finding();
         let first = match leading {

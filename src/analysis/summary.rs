@@ -27,25 +27,39 @@ impl Report<'_> {
     pub fn summary(&self) -> Summary {
         let document = &self.document;
         let rules = RuleCount::of(document);
-        let (description, crawlers) =
-            match document.response.and_then(|r| overriding(r, document.body)) {
-                Some((description, crawlers)) => (description, crawlers.to_owned()),
-                None => match &document.cut {
-                    Some(cut) => (format!("An incomplete file: {}.", cut.loss), arrived(rules)),
-                    None if document.response.is_some_and(Response::is_mislabelled) => {
-                        (describe_body(document, rules), mislabelled(rules))
-                    }
-                    None => (describe_body(document, rules), self.recovered(rules)),
-                },
-            };
+        let description = self.description(|| rules);
         let browser = document.response.and_then(|response| response.browser(document.body));
         Summary {
-            headline: self.headline(&description),
+            headline: self.headline_with(&description),
             description,
             rfc: self.describe_conformance(),
-            crawlers,
+            crawlers: self.crawlers(rules),
             browser: browser.map(|browser| browser.to_string()),
             rules,
+        }
+    }
+
+    /// The [headline](Summary::headline) alone, which takes less work than the whole summary.
+    pub fn headline(&self) -> String {
+        self.headline_with(&self.description(|| RuleCount::of(&self.document)))
+    }
+
+    fn description(&self, rules: impl FnOnce() -> RuleCount) -> String {
+        let document = &self.document;
+        match (document.response.and_then(|it| overriding(it, document.body)), &document.cut) {
+            (Some((description, _)), _) => description,
+            (None, Some(cut)) => format!("An incomplete file: {}.", cut.loss),
+            (None, None) => describe_body(document, rules()),
+        }
+    }
+
+    fn crawlers(&self, rules: RuleCount) -> String {
+        let document = &self.document;
+        match document.response.and_then(|it| overriding(it, document.body)) {
+            Some((_, crawlers)) => crawlers.to_owned(),
+            None if document.cut.is_some() => arrived(rules),
+            None if document.response.is_some_and(Response::is_mislabelled) => mislabelled(rules),
+            None => self.recovered(rules),
         }
     }
 

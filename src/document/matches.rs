@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::free_text::SUSPICIOUS;
 use super::{Document, FreeText, ShortCuts, View};
+use crate::byte_set::ByteSet;
 use crate::bytes::{from, until};
 use crate::limits::Truncation;
 use crate::parser::{GOOGLE, Key, Line, LineKind};
@@ -149,7 +150,8 @@ impl Document<'_> {
         }
         let is_done =
             |kind| matches!(kind, LineKind::Rule | LineKind::OpensGroup | LineKind::JoinsGroup);
-        let others = self.unusual_lines().filter(|line| !is_done(line.kind));
+        let others = self.unusual_lines_with(const { ByteSet::of(b":") });
+        let others = others.filter(|line| !is_done(line.kind));
         others.for_each(|line| search.run_on_line(text, &line));
     }
 }

@@ -115,6 +115,14 @@ impl Response {
         self.provenance == Provenance::Archived && REFUSALS.contains(&self.status)
     }
 
+    /// Whether it leaves open what crawlers get: the rules are elsewhere, or the answer may have been
+    /// meant for one client alone.
+    pub(crate) fn is_inconclusive(&self, body: &[u8]) -> bool {
+        self.access() == Access::Elsewhere
+            || self.refusal(body).is_some()
+            || self.is_refusal_of_another_client()
+    }
+
     /// Whether our own fetch was turned away.
     pub fn refusal(&self, body: &[u8]) -> Option<Refusal> {
         if self.provenance != Provenance::Fetched {

@@ -88,7 +88,7 @@ impl Totals {
         }
         let Some(rank) = report.leading_finding().map(Finding::rank) else { return };
         if self.most_harmful.get(MOST_HARMFUL - 1).is_none_or(|last| rank > last.rank) {
-            let (name, headline) = (origin.to_string(), report.summary().headline);
+            let (name, headline) = (origin.to_string(), report.headline());
             self.rank([Ranked { rank, name, headline }]);
         }
     }

@@ -128,3 +128,15 @@ fn diff_does_not_pass_a_changed_file_that_was_searched_only_in_part() {
     let run = diff(&format!("{body}# more\n"));
     assert!(run.code == 2 && run.stderr.contains("only in part"), "{run:?}");
 }
+
+#[test]
+fn no_crawler_is_called_open_if_the_rules_are_elsewhere() {
+    let crawlers = |head: &str| {
+        let saved = format!("HTTP/1.1 {head}\r\n\r\n");
+        let run =
+            robotscope_with_stdin(["scan", "-", "--input=http", "--format=json"], saved.as_bytes());
+        run.json()[0]["crawlers"].as_array().unwrap().len()
+    };
+    assert_eq!([crawlers("304 Not Modified"), crawlers("301 Moved\r\nLocation: /a")], [0, 0]);
+    assert!(crawlers("404 Not Found") > 0);
+}

@@ -135,6 +135,13 @@ fn a_redirect_that_chromium_does_not_follow_is_rendered() {
 }
 
 #[test]
+fn rules_in_a_page_do_not_excuse_its_script() {
+    let report =
+        scan(b"HTTP/2 200\n\n<pre>User-agent: *<br>Disallow: /a</pre><script>go()</script>");
+    assert!(items(&report, "findings").iter().any(|it| it["code"] == "active-content"), "{report}");
+}
+
+#[test]
 fn json_tells_a_doubt_from_an_all_clear() {
     let browser = |body| scan(&saved("text/html", body))["browser"].take();
     let page = |runs, certain| json!({"action": "page", "runs_script": runs, "certain": certain});

@@ -85,6 +85,16 @@ fn fetch(fetcher: &Fetcher, url: &str) -> Result<Message, String> {
 }
 
 #[test]
+fn a_failure_names_the_proxy_without_its_password() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let closed = listener.local_addr().unwrap();
+    drop(listener);
+    let network = Arc::new(FakeNetwork { proxy: Some(format!("http://me:hunter2@{closed}")) });
+    let error = fetch(&Fetcher { network, ..fetcher() }, "http://outside.test").unwrap_err();
+    assert!(error.ends_with(&format!("refused (through the proxy {closed})")), "{error}");
+}
+
+#[test]
 fn a_bare_origin_means_its_robots_txt() {
     let server = Server::answering(|_| plain(RULES));
     let message = fetch(&fetcher(), &server.url("")).unwrap();

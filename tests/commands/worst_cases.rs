@@ -1,6 +1,7 @@
 //! The bodies that cost the most for their size, given to every command that reads one.
 //!
-//! `ROBOTSCOPE_WORST_CASE_MIB=64` tries them at the size limit.
+//! `ROBOTSCOPE_WORST_CASE_MIB=64` tries them at the size limit, and
+//! `ROBOTSCOPE_WORST_CASE_COMMAND="scan robots.txt"` with one command alone.
 
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
@@ -34,6 +35,7 @@ const COMMANDS: [(&str, i32); 13] = [
 ];
 
 const STAR: &str = "User-agent: *\n";
+const PLAIN: &str = "User-agent: *\nDisallow: /a\n";
 
 fn size() -> usize {
     let mib = env::var("ROBOTSCOPE_WORST_CASE_MIB");
@@ -74,6 +76,13 @@ fn before_spaces(head: &str, line: &[u8]) -> Vec<u8> {
     body
 }
 
+/// The first `len` bytes of a file in each format that nests its parts or points to them.
+fn containers(len: usize) -> Vec<u8> {
+    let read = |format| fs::read(format!("tests/data/payloads/{format}.tiny")).expect("a sample");
+    let files = ["7z", "cab", "ole", "matroska", "w64", "avif", "heic", "jp2"].map(read);
+    files.into_iter().flat_map(|file| file.into_iter().take(len)).collect()
+}
+
 fn either_key(n: usize) -> &'static str {
     ["Allow", "Disallow"][n % 2]
 }
@@ -82,8 +91,12 @@ fn either_key(n: usize) -> &'static str {
 fn survives(body: &[u8], room: usize) {
     let folder = tempfile::tempdir().expect("a temporary folder");
     fs::write(folder.path().join("robots.txt"), body).expect("room for the body");
-    fs::write(folder.path().join("plain.txt"), "User-agent: *\nDisallow: /a\n").expect("room");
-    for (command, highest_code) in COMMANDS {
+    fs::write(folder.path().join("plain.txt"), PLAIN).expect("room");
+    let only = env::var("ROBOTSCOPE_WORST_CASE_COMMAND").ok();
+    let commands =
+        COMMANDS.into_iter().filter(|(it, _)| only.as_ref().is_none_or(|only| only == it));
+    assert!(commands.clone().next().is_some(), "there is no command {only:?}");
+    for (command, highest_code) in commands {
         let (code, peak) = run(folder.path(), command);
         assert!(code <= highest_code, "`{command}` ended with {code}");
         assert!(peak <= room + (32 << 20), "`{command}` took {} MiB", peak >> 20);
@@ -142,6 +155,8 @@ floods! {
     garbled_sequences: flood("é\u{9d}0".as_bytes()),
     findings: flood(b"User-agent: *\nDisallow: /a.sql\nDisallow: /*a*a*a*a*a*a*a$\n"),
     magic_numbers: flood(b"RIFFWAVEMZBM\x1f\x8b\x08PK\x03\x04\xff\xfb\xff\xd8\xff%PDF-ID3\x7fELF"),
+    containers: flood(&containers(usize::MAX)),
+    heads_of_containers: flood(&containers(64)),
     angle_brackets: flood(b"<"),
     unclosed_attributes: flood(b"<a x=\""),
     tags_inside_attributes: flood(b"<a y\" x=\">"),
@@ -215,13 +230,51 @@ fn gzip_bomb() {
     survives(&bomb, 10 * (bomb.len() + size()));
 }
 
-/// Asserts that `scan` reads a file of this name within the bound for its size.
-fn is_scanned(name: &str, file: &[u8], highest_code: i32) {
+/// Asserts that `command` ends by itself on a file of this name, within 32 MiB plus `room`.
+fn reads(command: &str, name: &str, file: &[u8], highest_code: i32, room: usize) {
     let folder = tempfile::tempdir().expect("a temporary folder");
     fs::write(folder.path().join(name), file).expect("room for the file");
-    let (code, peak) = run(folder.path(), &format!("scan {name} --format json --max-size 65MiB"));
+    fs::write(folder.path().join("plain.txt"), PLAIN).expect("room");
+    fs::copy("samples/signatures/own.txt", folder.path().join("own.txt")).expect("room");
+    let (code, peak) = run(folder.path(), &format!("{command} {name}"));
     assert!(code <= highest_code, "{name} ended with {code}");
-    assert!(peak <= 10 * size() + (32 << 20), "{name} took {} MiB", peak >> 20);
+    assert!(peak <= room + (32 << 20), "{name} took {} MiB", peak >> 20);
+}
+
+fn is_scanned(name: &str, file: &[u8], highest_code: i32) {
+    reads("scan --format json --max-size 65MiB", name, file, highest_code, 10 * size());
+}
+
+#[test]
+#[ignore = "needs GNU time, and an optimised build"]
+fn own_signatures() {
+    for piece in ["# old-agency.example\n", "old-agency.example ", "Allow: /old-agency.example\n"] {
+        reads("scan --signatures own.txt", "robots.txt", &flood(piece.as_bytes()), 0, 10 * size());
+    }
+}
+
+/// Each URL of a list is held in memory with its verdict, which takes more room than a body does.
+#[test]
+#[ignore = "needs GNU time, and an optimised build"]
+fn lists() {
+    let wide = |cell: &str| cell.repeat(size() / 2 / cell.len());
+    let lists = [
+        (
+            "rows.csv",
+            series("URL,Title\n", |n, word| format!("/shop/{word}/{n},\"A title, quoted\"\n")),
+        ),
+        ("wide.csv", format!("a{}\n{}\n", wide(",bb"), wide("/a,")).into_bytes()),
+        ("unclosed.csv", [b"URL,Title\n/a,\"".as_slice(), &flood(b"/a,b\n")].concat()),
+        ("words.csv", flood(b"x,y\n")),
+        ("nested.xml", [b"<urlset>".as_slice(), &flood(b"<url>")].concat()),
+        (
+            "unclosed.xml",
+            series("<urlset>", |_, word| format!("<url><loc>http://a.io/{word}</loc></url>")),
+        ),
+    ];
+    for (name, list) in lists {
+        reads("check plain.txt ExampleBot --urls", name, &list, 2, 32 * size());
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `line-separator`: a line break that only some parsers see.
 
+use std::cell::LazyCell;
+
 use memchr::memchr_iter;
 
 use crate::bytes::{from, until};
@@ -100,26 +102,31 @@ fn lone_returns(document: &Document<'_>, findings: &mut Findings<'_>) {
         })
     };
 
-    let sample = until(body, SIZE_LIMIT);
-    let sample_repairs: Vec<Edit> =
-        repairs().take_while(|edit| edit.span.end <= sample.len()).collect();
-    let meant = edit::apply(sample, &sample_repairs);
-    let consequences = [
-        (&WGET, "wget ends lines at LF alone, so it runs these together and loses directives."),
-        (&URLLIB_LEGACY, "urllib-legacy sees empty lines, and drops the rules that follow them."),
-    ];
-    let consequences =
-        consequences.map(|(profile, text)| misreads(profile, sample, &meant).then_some(text));
-    let severity = if consequences == [None, None] { Severity::Note } else { Severity::Warning };
+    let consequences = LazyCell::new(|| consequences(until(body, SIZE_LIMIT), repairs()));
     for repair in repairs() {
+        let severity = Severity::warning_if(!consequences.is_empty());
         findings
             .add_grouped("carriage return", severity, repair.span, || {
                 Description::new("a carriage return with no line feed")
-                    .notes(consequences.into_iter().flatten())
+                    .notes(consequences.iter().copied())
                     .note("Google is not affected.")
             })
             .fix(|| Fix::safe("end the line with a line feed", [repair]));
     }
+}
+
+/// A sentence for each parser that reads `text` differently with and without the `repairs`.
+fn consequences(text: &[u8], repairs: impl Iterator<Item = Edit>) -> Vec<&'static str> {
+    let repairs: Vec<Edit> = repairs.take_while(|edit| edit.span.end <= text.len()).collect();
+    let meant = edit::apply(text, &repairs);
+    let all = [
+        (&WGET, "wget ends lines at LF alone, so it runs these together and loses directives."),
+        (&URLLIB_LEGACY, "urllib-legacy sees empty lines, and drops the rules that follow them."),
+    ];
+    all.into_iter()
+        .filter(|(profile, _)| misreads(profile, text, &meant))
+        .map(|(_, it)| it)
+        .collect()
 }
 
 fn misreads(profile: &'static Profile, actual: &[u8], meant: &[u8]) -> bool {

@@ -27,15 +27,15 @@ pub(super) static CHECK: Check = Check {
 fn run(document: &Document<'_>, findings: &mut Findings<'_>) {
     let Some(response) = document.response else { return };
     // A page in place of the file is one finding, and its scripts are the site's own.
-    let is_bare = document.is_bare_page();
-    if is_bare && !document.body.contains_str("<?xml-stylesheet") {
+    let is_page = document.is_page();
+    if is_page && !document.body.contains_str("<?xml-stylesheet") {
         return;
     }
     let Some(Script { span, trigger }) = response.script(document.body) else { return };
-    if is_bare && trigger != Trigger::StyleSheet {
+    if is_page && trigger != Trigger::StyleSheet {
         return;
     }
-    findings.add(Severity::error_if(!is_bare), span, || {
+    findings.add(Severity::error_if(!is_page), span, || {
         let markup = escape::quoted(span.of(document.body));
         match condition(trigger) {
             None => Description::new(format!("a browser that opens the file runs {markup}")),

@@ -35,8 +35,9 @@ fn values<'a>(response: &'a Response, name: &'a str) -> impl Iterator<Item = &'a
         value.filter(|_| start.eq_ignore_ascii_case(name.as_bytes()))
     };
     let fields = response.headers.iter().flat_map(move |header| {
-        let mut lines = lines(&header.value);
-        lines.next().filter(|_| header.is(name)).into_iter().chain(lines.filter_map(value_of))
+        let first_end = header.value.find_byte(b'\r').unwrap_or(header.value.len());
+        let (first, others) = header.value.split_at(first_end);
+        header.is(name).then_some(first).into_iter().chain(lines(others).filter_map(value_of))
     });
     fields.chain(response.malformed.iter().flat_map(move |line| lines(line)).filter_map(value_of))
 }

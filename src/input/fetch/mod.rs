@@ -159,7 +159,7 @@ impl Fetcher {
             Ok(Received { bytes, error, address }) => {
                 (Ok(bytes), error.map(|it| self.explain(&it)), address)
             }
-            Err(error) => (Err(self.explain(&error)), None, None),
+            Err(error) => (Err(self.explain(&error) + &self.proxy_remark(&url)), None, None),
         };
         Exchange {
             url: url.into(),
@@ -226,6 +226,14 @@ impl Fetcher {
         let tls = Tls { ca_file: self.ca_file.clone(), started: Instant::now() };
         let connector = connector.chain(tls).chain(tap);
         Ok(Agent::with_parts(config, connector, Pinned(next_hop)))
+    }
+
+    /// Names the proxy for `url`, if there is one, since a failure may be its own.
+    fn proxy_remark(&self, url: &Url) -> String {
+        let proxy = url.as_str().parse().ok().and_then(|uri| self.network.proxy(&uri).ok()?);
+        proxy.map_or_else(String::new, |it| {
+            format!(" (through the proxy {}:{})", it.host(), it.port())
+        })
     }
 
     fn explain(&self, error: &anyhow::Error) -> String {

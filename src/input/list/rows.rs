@@ -27,13 +27,12 @@ pub struct Row {
 impl Row {
     /// The cells, without padding.
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        // The crate leaves the quotes on a cell that has a space before them.
-        self.record.iter().map(str::trim).map(|cell| inside_quotes(cell).unwrap_or(cell))
+        self.record.iter().map(unpadded)
     }
 
     /// One cell, which is empty if the row is too short.
     pub fn cell(&self, index: usize) -> &str {
-        self.cells().nth(index).unwrap_or_default()
+        self.record.get(index).map_or("", unpadded)
     }
 
     /// The number of cells.
@@ -56,6 +55,12 @@ impl Row {
             || is_other_cell(second)
             || ends_like_url(first) && !continues_url
     }
+}
+
+/// The crate leaves the quotes on a cell that has a space before them.
+fn unpadded(cell: &str) -> &str {
+    let cell = cell.trim();
+    inside_quotes(cell).unwrap_or(cell)
 }
 
 /// The rows that are not empty. Every line of `text` must end with LF.

@@ -7,9 +7,11 @@ use crate::policy::memory_estimate::fits_beside_another;
 use crate::policy::{AccessLevel, Circumstances, Delivery, Policy, Visit};
 
 /// The access level of each search and AI crawler that does not ignore the file, by its own parser
-/// if that is known, or else by Google's. An incomplete file gives none.
+/// if that is known, or else by Google's. There are none if the input does not show what they get.
 pub fn access_levels(document: &Document<'_>) -> Vec<(&'static Crawler, AccessLevel)> {
-    if document.cut.is_some() {
+    if document.cut.is_some()
+        || document.response.is_some_and(|it| it.is_inconclusive(document.body))
+    {
         return Vec::new();
     }
     let circumstances = Circumstances::of(document.body, document.response);

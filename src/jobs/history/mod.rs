@@ -91,7 +91,7 @@ impl<'a> Timeline<'a> {
             let mut report = snapshot.analyze_with(assumed[index].as_ref(), limits);
             let state = without_file(&report, trusts_status).unwrap_or_else(|| {
                 match last_file.replace((index, &snapshot.body)) {
-                    None => State::First(report.summary().headline),
+                    None => State::First(report.headline()),
                     Some((last, body)) if *body == *snapshot.body => State::Same(last),
                     Some((last, _)) => State::Changed(last),
                 }

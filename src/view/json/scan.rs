@@ -39,7 +39,7 @@ impl Serialize for ReportView<'_> {
         if !overrides.is_empty() {
             map.serialize_entry("overrides", &overrides)?;
         }
-        map.serialize_entry("headline", &report.summary().headline)?;
+        map.serialize_entry("headline", &report.headline())?;
         map.serialize_entry("next_step", &self.next_step().map(|step| step.to_string()))?;
         map.serialize_entry("conforms", &report.conformance())?;
         map.serialize_entry("http", &document.response.map(HttpJson::new))?;
