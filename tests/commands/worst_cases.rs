@@ -155,7 +155,7 @@ floods! {
     garbled_sequences: flood("é\u{9d}0".as_bytes()),
     findings: flood(b"User-agent: *\nDisallow: /a.sql\nDisallow: /*a*a*a*a*a*a*a$\n"),
     magic_numbers: flood(b"RIFFWAVEMZBM\x1f\x8b\x08PK\x03\x04\xff\xfb\xff\xd8\xff%PDF-ID3\x7fELF"),
-    containers: flood(&containers(usize::MAX)),
+    whole_containers: flood(&containers(usize::MAX)),
     heads_of_containers: flood(&containers(64)),
     angle_brackets: flood(b"<"),
     unclosed_attributes: flood(b"<a x=\""),
