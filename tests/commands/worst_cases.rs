@@ -90,6 +90,8 @@ fn either_key(n: usize) -> &'static str {
 /// Asserts that every command ends by itself, within 32 MiB plus `room`.
 fn survives(body: &[u8], room: usize) {
     let folder = tempfile::tempdir().expect("a temporary folder");
+    // A head before a flood must not take the body over the size limit.
+    let body = &body[..body.len().min(size())];
     fs::write(folder.path().join("robots.txt"), body).expect("room for the body");
     fs::write(folder.path().join("plain.txt"), PLAIN).expect("room");
     let only = env::var("ROBOTSCOPE_WORST_CASE_COMMAND").ok();
