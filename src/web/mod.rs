@@ -1,6 +1,6 @@
 //! The analyser and the lessons in a browser.
 //!
-//! The page holds the bytes and sends them with every request. [`api`] answers it, and does no I/O.
+//! The page holds the bytes and sends them with every request. `api` answers it, and does no I/O.
 //! Only the transport differs: `server` for `serve`, and `wasm` for the static site.
 
 mod address;
