@@ -10,7 +10,9 @@ mod token;
 pub use cursor::Cursor;
 pub use page::{title, visible_text};
 pub(crate) use tag::{Role, Tag, TagReader};
-pub(crate) use token::{Token, TokenKind, decode_attribute, decode_references, is_event_handler};
+pub(crate) use token::{
+    Token, TokenKind, decode_attribute, decode_references, is_event_handler, tags,
+};
 
 use blocks::Blocks;
 

@@ -4,14 +4,14 @@ use regex::bytes::regex;
 
 use crate::bytes::starts_with_ignore_case;
 use crate::http::{Response, number};
-use crate::markup::{Token, TokenKind, decode_attribute};
+use crate::markup::{Token, TokenKind, decode_attribute, tags};
 
 /// Scrapy ignores a refresh that waits this many seconds, or more.
 const MAX_DELAY: f64 = 100.0;
 
 /// Whether the body is a web page that sends Scrapy on to another URL.
 pub(super) fn refreshes(body: &[u8], response: &Response) -> bool {
-    may_be_page(response) && tokens(body).any(|token| is_refresh(token, body))
+    may_be_page(response) && tags(body).any(|(token, _)| is_refresh(token, body))
 }
 
 fn may_be_page(response: &Response) -> bool {
@@ -21,13 +21,6 @@ fn may_be_page(response: &Response) -> bool {
         // Scrapy then goes by the URL's extension, which is `.txt` until it is redirected.
         _ => !response.redirects.is_empty() || response.is_text_plain().is_none(),
     }
-}
-
-/// The tokens outside raw text, such as that of `<script>` and `<noscript>`.
-fn tokens(page: &[u8]) -> impl Iterator<Item = Token> {
-    std::iter::successors(Token::next(page, 0), |token| {
-        Token::next(page, token.raw_text(page).map_or(token.span.end, |raw| raw.text.end))
-    })
 }
 
 fn is_refresh(token: Token, page: &[u8]) -> bool {

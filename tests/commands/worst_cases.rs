@@ -99,10 +99,14 @@ fn survives(body: &[u8], room: usize) {
         COMMANDS.into_iter().filter(|(it, _)| only.as_ref().is_none_or(|only| only == it));
     assert!(commands.clone().next().is_some(), "there is no command {only:?}");
     for (command, highest_code) in commands {
-        let (code, peak) = run(folder.path(), command);
-        assert!(code <= highest_code, "`{command}` ended with {code}");
-        assert!(peak <= room + (32 << 20), "`{command}` took {} MiB", peak >> 20);
+        assert_within_bounds(folder.path(), command, highest_code, room);
     }
+}
+
+fn assert_within_bounds(folder: &Path, command: &str, highest_code: i32, room: usize) {
+    let (code, peak) = run(folder, command);
+    assert!(code <= highest_code, "`{command}` ended with {code}");
+    assert!(peak <= room + (32 << 20), "`{command}` took {} MiB", peak >> 20);
 }
 
 /// The exit code and the peak memory. GNU time measures it, because a child of this process would
@@ -238,9 +242,7 @@ fn reads(command: &str, name: &str, file: &[u8], highest_code: i32, room: usize)
     fs::write(folder.path().join(name), file).expect("room for the file");
     fs::write(folder.path().join("plain.txt"), PLAIN).expect("room");
     fs::copy("samples/signatures/own.txt", folder.path().join("own.txt")).expect("room");
-    let (code, peak) = run(folder.path(), &format!("{command} {name}"));
-    assert!(code <= highest_code, "{name} ended with {code}");
-    assert!(peak <= room + (32 << 20), "{name} took {} MiB", peak >> 20);
+    assert_within_bounds(folder.path(), &format!("{command} {name}"), highest_code, room);
 }
 
 fn is_scanned(name: &str, file: &[u8], highest_code: i32) {

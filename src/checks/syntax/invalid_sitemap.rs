@@ -129,7 +129,7 @@ fn diagnose(value: &str, origins: &mut Origins<'_>) -> Option<Flaw> {
     let on_site = |path: &str| Url::parse(site?).ok()?.join(path).ok().map(String::from);
     let bare = unquoted(value).trim_matches(['<', '>']);
     let (scheme, rest) = split_at_scheme(value).unwrap_or(("", value));
-    let host = ascii::before(ascii::before(rest, b'/'), b'?');
+    let host = first_segment(rest);
     let is_fetched = ["http", "https", "ftp"].iter().any(|it| scheme.eq_ignore_ascii_case(it));
     let urls = || ascii::split(value, const { ByteSet::of(b" ,") }).filter(|word| !word.is_empty());
 
@@ -234,7 +234,7 @@ fn is_template(value: &str, host: &str) -> bool {
 
 /// Whether a relative value is a path, and not a word or a placeholder such as `%SITE%/a.xml`.
 fn is_path(value: &str) -> bool {
-    let first = ascii::before(ascii::before(value, b'/'), b'?');
+    let first = first_segment(value);
     let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.');
     let starts_plainly =
         first.bytes().all(is_plain) || starts_with_ignore_case(first.as_bytes(), b"sitemap");
@@ -273,6 +273,11 @@ fn wrong_host(host: &str, site: Option<&str>) -> Option<&'static str> {
                 .then_some("is on a deployment's own host, not on the live site")
         }
     }
+}
+
+/// The text before the first `/` or `?`.
+fn first_segment(text: &str) -> &str {
+    ascii::before(ascii::before(text, b'/'), b'?')
 }
 
 /// The text before and after the first `://`.

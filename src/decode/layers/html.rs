@@ -1,7 +1,5 @@
 //! Lines that were turned into HTML, with `<br>` or `<p>` for their breaks, as a CMS's editor does.
 
-use std::iter;
-
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
@@ -13,7 +11,7 @@ use crate::bytes::{
 use crate::decode::input::{Input, trim_start};
 use crate::decode::layer::{Family, Layer, Traits};
 use crate::decode::output::Output;
-use crate::markup::{Token, TokenKind, is_event_handler};
+use crate::markup::{Token, TokenKind, is_event_handler, tags};
 use crate::parser::SIZE_LIMIT;
 use crate::parser::grammar::TOKEN_BYTES;
 use crate::span::Span;
@@ -95,16 +93,6 @@ fn formats_directives(text: &[u8]) -> bool {
 
 fn count_keys(text: &[u8]) -> usize {
     memchr_iter(b':', text).filter(|&colon| closing_key(until(text, colon)).is_some()).count()
-}
-
-/// Each tag or comment with its bytes, which for `<style>` and `<title>` include the content.
-fn tags(bytes: &[u8]) -> impl Iterator<Item = (Token, Span)> {
-    let mut next = 0;
-    iter::from_fn(move || {
-        let token = Token::next(bytes, next)?;
-        next = token.raw_text(bytes).map_or(token.span.end, |raw| raw.end.unwrap_or(bytes.len()));
-        Some((token, Span::new(token.span.start, next)))
-    })
 }
 
 /// `None` for markup that does more than format text.

@@ -3,6 +3,7 @@
 mod emitter;
 
 use std::borrow::Cow;
+use std::iter;
 
 use bstr::ByteSlice;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
@@ -65,6 +66,16 @@ impl Token {
             Event::Token(_) => None,
         })
     }
+}
+
+/// Each tag or comment with its bytes, which for `<style>` and `<title>` include the content.
+pub(crate) fn tags(page: &[u8]) -> impl Iterator<Item = (Token, Span)> {
+    let mut next = 0;
+    iter::from_fn(move || {
+        let token = Token::next(page, next)?;
+        next = token.raw_text(page).map_or(token.span.end, |raw| raw.end.unwrap_or(page.len()));
+        Some((token, Span::new(token.span.start, next)))
+    })
 }
 
 /// The content of an element in which nothing is markup but its own end tag.
