@@ -60,7 +60,7 @@ pub(super) enum Added<'f> {
 }
 
 impl<'r> Findings<'r> {
-    /// Collects for the check of `code` first.
+    /// `code` is that of the first check to run.
     pub fn new(document: &'r Document<'r>, code: &'static Code) -> Self {
         Self {
             results: Results::new(document.limits.findings_per_code),

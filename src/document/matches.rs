@@ -150,6 +150,7 @@ impl Document<'_> {
         }
         let is_done =
             |kind| matches!(kind, LineKind::Rule | LineKind::OpensGroup | LineKind::JoinsGroup);
+        // Every other directive has a known key or a colon, and so has a commented-out sitemap.
         let others = self.unusual_lines_with(const { ByteSet::of(b":") });
         let others = others.filter(|line| !is_done(line.kind));
         others.for_each(|line| search.run_on_line(text, &line));

@@ -115,8 +115,8 @@ impl Response {
         self.provenance == Provenance::Archived && REFUSALS.contains(&self.status)
     }
 
-    /// Whether it leaves open what crawlers get: the rules are elsewhere, or the answer may have been
-    /// meant for one client alone.
+    /// Whether the response does not show what crawlers get: the rules are elsewhere, or the answer
+    /// may have been meant for one client alone.
     pub(crate) fn is_inconclusive(&self, body: &[u8]) -> bool {
         self.access() == Access::Elsewhere
             || self.refusal(body).is_some()

@@ -87,7 +87,7 @@ fn explain(path: &OsStr, error: &io::Error) -> anyhow::Error {
     }
 }
 
-/// The error for a robots.txt that is no file, and may have been meant as a URL.
+/// The error for an input that names no file, and may have been meant as a URL.
 fn advice_on_fetching(input: &OsStr) -> Option<anyhow::Error> {
     let name = &*input.to_string_lossy();
     if Path::new(input).exists() {

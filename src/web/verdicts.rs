@@ -54,7 +54,7 @@ impl Verdicts {
         let parser = Some(form.parser.as_str()).filter(|name| !name.is_empty());
         let parser = parser.map(Profile::named).transpose().map_err(|it| it.to_string())?;
         let mut agents = check::agents(form.agents.trim(), &report.document);
-        // While a list is typed, it has a comma too many.
+        // A list that is still being typed may have an extra comma.
         if agents.iter().any(|agent| !agent.is_empty()) {
             agents.retain(|agent| !agent.is_empty());
         }
@@ -122,7 +122,7 @@ impl Row {
     }
 }
 
-/// Such a line would be tested as one path, and only its start could match a rule.
+/// Whether the line lists several URLs. Tested as one path, only the first could match a rule.
 fn has_several_urls(line: &str) -> bool {
     line.split_whitespace().skip(1).any(|word| word.starts_with('/') || urls::is_http(word))
 }

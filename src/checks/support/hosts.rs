@@ -77,8 +77,8 @@ pub fn is_storage(host: &str) -> bool {
         || subdomain(&host).split(['.', '-']).any(is_storage_word)
 }
 
-/// [`is_storage`] for a host in lower case that an intruder may have named. No such service has a
-/// throwaway domain.
+/// Like [`is_storage`], but not on a throwaway domain, where an intruder may have chosen a name such
+/// as `cdn`. `host` must be in lower case.
 pub fn is_credible_storage(host: &str) -> bool {
     is_storage(host) && !urls::is_under(host, CHEAP_ENDINGS) && !urls::is_under(host, ANONYMOUS)
 }

@@ -131,7 +131,6 @@ impl Args {
                 _ = self.begin(&mut out).and_then(|()| self.write_failure(&mut out, failure));
             }
         })?;
-
         let report = self.analyze(&loaded);
         self.output.write(&self.named_files(), |out, palette| {
             self.begin(out)?;

@@ -46,8 +46,8 @@ pub(super) fn decode(input: Input<'_>) -> Option<Layer> {
     )
 }
 
-/// Where the trailer fields end that `rest`, the end of `bytes`, starts with. What follows them was
-/// appended to the file later, and crawlers read it.
+/// Where the trailer ends in `bytes`. `rest` is what follows the last chunk. Any text after the
+/// trailer was appended to the file later, and crawlers read it.
 fn end_of_trailer(bytes: &[u8], mut rest: &[u8]) -> usize {
     while !starts_with_directive(first_line(rest)) && !take_line(&mut rest).is_empty() {}
     if is_blank(rest) { bytes.len() } else { bytes.len() - rest.len() }

@@ -57,7 +57,8 @@ impl Row {
     }
 }
 
-/// The crate leaves the quotes on a cell that has a space before them.
+/// A cell without the white space and quotes around it. The crate leaves the quotes on a cell that
+/// has a space before them.
 fn unpadded(cell: &str) -> &str {
     let cell = cell.trim();
     inside_quotes(cell).unwrap_or(cell)

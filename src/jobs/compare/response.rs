@@ -18,7 +18,7 @@ type Question = (String, String);
 
 impl Comparison {
     /// Adds what the clients make of the `response` that carried `body`, and drops the
-    /// disagreements about the body that this response keeps from showing.
+    /// disagreements about the body that have no effect with this response.
     #[must_use]
     pub fn with_response(
         mut self,
@@ -143,7 +143,7 @@ impl<'a> Fetch<'a> {
             .extend(self::questions(&Policy::parse(self.delivery.parser, self.bytes()), agent));
         questions.retain(|(agent, _)| self.delivery.parser.can_ask_as(agent));
         let [ours, googles] = [self, google].map(|fetch| fetch.verdicts(&questions));
-        // If both read the body, an answer that is the same without the response has its cause there.
+        // If both read the body, a verdict that is the same without the response is due to the body.
         let bare = (self.reads_body() && google.reads_body())
             .then(|| verdicts(&Policy::parse(self.bare_parser(), self.body), &questions));
         let shows =
